@@ -1,0 +1,136 @@
+//! A queue of items ordered by due time, then by arrival. It knows no engine and reads no clock.
+
+use std::collections::{BTreeMap, HashMap};
+use std::time::Instant;
+
+/// Names a timer for its whole life, however often it is queued.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct TimerId(pub u64);
+
+/// A position in the queue's order.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Position {
+    due: Instant,
+    arrival: u64,
+}
+
+struct Entry<T> {
+    position: Position,
+    keeps_alive: bool,
+    item: T,
+}
+
+pub struct TimerQueue<T> {
+    order: BTreeMap<Position, TimerId>,
+    entries: HashMap<TimerId, Entry<T>>,
+    arrivals: u64,
+    keeping_alive: usize,
+}
+
+impl<T> Default for TimerQueue<T> {
+    fn default() -> Self {
+        Self { order: BTreeMap::new(), entries: HashMap::new(), arrivals: 0, keeping_alive: 0 }
+    }
+}
+
+impl<T> TimerQueue<T> {
+    /// Queues an item, in place of any with the same id.
+    pub fn insert(&mut self, id: TimerId, due: Instant, keeps_alive: bool, item: T) {
+        self.remove(id);
+        let position = self.cutoff(due);
+        self.arrivals += 1;
+        self.keeping_alive += usize::from(keeps_alive);
+        self.order.insert(position, id);
+        self.entries.insert(id, Entry { position, keeps_alive, item });
+    }
+
+    pub fn get(&self, id: TimerId) -> Option<&T> {
+        self.entries.get(&id).map(|entry| &entry.item)
+    }
+
+    pub fn remove(&mut self, id: TimerId) -> Option<T> {
+        let entry = self.entries.remove(&id)?;
+        self.order.remove(&entry.position);
+        self.keeping_alive -= usize::from(entry.keeps_alive);
+        Some(entry.item)
+    }
+
+    pub fn set_keeps_alive(&mut self, id: TimerId, keeps_alive: bool) {
+        if let Some(entry) = self.entries.get_mut(&id) {
+            self.keeping_alive -= usize::from(entry.keeps_alive);
+            self.keeping_alive += usize::from(keeps_alive);
+            entry.keeps_alive = keeps_alive;
+        }
+    }
+
+    /// Whether any item is worth waiting for.
+    pub fn keeps_alive(&self) -> bool {
+        self.keeping_alive > 0
+    }
+
+    pub fn next_due(&self) -> Option<Instant> {
+        self.order.first_key_value().map(|(position, _)| position.due)
+    }
+
+    /// The position after every item that is already queued and is due by `now`.
+    pub fn cutoff(&self, now: Instant) -> Position {
+        Position { due: now, arrival: self.arrivals }
+    }
+
+    pub fn pop_before(&mut self, cutoff: Position) -> Option<T> {
+        let (_, &id) = self.order.first_key_value().filter(|(first, _)| **first < cutoff)?;
+        self.remove(id)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use std::iter;
+    use std::time::Duration;
+
+    use super::*;
+
+    fn queue_of(start: Instant, delays: &[u64]) -> TimerQueue<u64> {
+        let mut queue = TimerQueue::default();
+        for (id, &delay) in (0..).zip(delays) {
+            queue.insert(TimerId(id), start + Duration::from_millis(delay), true, id);
+        }
+        queue
+    }
+
+    fn pop_all(queue: &mut TimerQueue<u64>, cutoff: Position) -> Vec<u64> {
+        iter::from_fn(|| queue.pop_before(cutoff)).collect()
+    }
+
+    #[test]
+    fn due_items_leave_by_time_then_by_arrival() {
+        let start = Instant::now();
+        let mut queue = queue_of(start, &[5, 1, 9, 5, 1]);
+        let cutoff = queue.cutoff(start + Duration::from_millis(5));
+        assert_eq!(pop_all(&mut queue, cutoff), [1, 4, 0, 3]);
+        assert_eq!(queue.next_due(), Some(start + Duration::from_millis(9)));
+    }
+
+    #[test]
+    fn an_item_queued_again_after_the_cutoff_waits_even_if_the_clock_stood_still() {
+        let start = Instant::now();
+        let mut queue = queue_of(start, &[0, 0]);
+        let cutoff = queue.cutoff(start);
+        queue.insert(TimerId(0), start, true, 0);
+        assert_eq!(pop_all(&mut queue, cutoff), [1]);
+        let cutoff = queue.cutoff(start);
+        assert_eq!(pop_all(&mut queue, cutoff), [0]);
+    }
+
+    #[test]
+    fn only_referenced_items_keep_the_queue_alive() {
+        let mut queue = queue_of(Instant::now(), &[1, 2]);
+        queue.set_keeps_alive(TimerId(0), false);
+        queue.set_keeps_alive(TimerId(0), false);
+        assert!(queue.keeps_alive());
+        queue.remove(TimerId(1));
+        assert!(!queue.keeps_alive());
+        queue.set_keeps_alive(TimerId(0), true);
+        assert!(queue.keeps_alive());
+    }
+}

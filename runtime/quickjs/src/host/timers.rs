@@ -1,0 +1,253 @@
+//! `setTimeout`, `setInterval`, `setImmediate`, `queueMicrotask`, and the handles they return.
+
+use std::cell::{Cell, RefCell};
+use std::time::{Duration, Instant};
+
+use rquickjs::class::{Trace, Tracer};
+use rquickjs::function::{Rest, This};
+use rquickjs::{Class, Ctx, Function, IntoJs, Object, Result, Symbol, Value};
+
+use super::native::{self, Arguments, Call, Visibility, undefined};
+use super::state::State;
+use super::timer_queue::{Position, TimerId, TimerQueue};
+use super::{errors, reflect};
+
+/// A longer delay counts as 1 ms, as in Node.
+const MAX_DELAY_MS: f64 = i32::MAX as f64;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Phase {
+    Timers,
+    Immediates,
+}
+
+type Handle<'js> = Class<'js, Timer<'js>>;
+
+#[derive(Default)]
+pub struct Timers<'js> {
+    timers: RefCell<TimerQueue<Handle<'js>>>,
+    immediates: RefCell<TimerQueue<Handle<'js>>>,
+    last_id: Cell<u64>,
+    /// The delay and the next due time of the interval whose callback is running.
+    running_interval: Cell<Option<(Duration, Instant)>>,
+    timeout_prototype: RefCell<Option<Object<'js>>>,
+    immediate_prototype: RefCell<Option<Object<'js>>>,
+}
+
+impl<'js> Timers<'js> {
+    /// When the loop next has work, or `None` if nothing keeps it alive.
+    pub fn next_wake(&self) -> Option<Instant> {
+        let (timers, immediates) = (self.timers.borrow(), self.immediates.borrow());
+        if immediates.keeps_alive() {
+            immediates.next_due()
+        } else {
+            timers.next_due().filter(|_| timers.keeps_alive())
+        }
+    }
+
+    pub fn cutoff(&self, phase: Phase) -> Position {
+        self.queue(phase).borrow().cutoff(Instant::now())
+    }
+
+    /// Calls the first callback before `cutoff`, and returns whether there was one.
+    pub fn fire_next(&self, phase: Phase, cutoff: Position) -> Result<bool> {
+        let Some(handle) = self.queue(phase).borrow_mut().pop_before(cutoff) else {
+            return Ok(false);
+        };
+        let timer = handle.borrow();
+        if timer.repeats {
+            // Queued during its own callback, so that clearing it by number finds it.
+            self.running_interval.set(Some((timer.delay, Instant::now() + timer.delay)));
+            self.arm(&handle);
+        }
+        timer.finished.set(phase == Phase::Immediates);
+        let arguments = (This(handle.clone()), Rest(timer.arguments.clone()));
+        let result = timer.callback.call::<_, Value>(arguments);
+        if let Some((_, due)) = self.running_interval.take() {
+            self.enqueue(&handle, due);
+        }
+        result.map(|_| true)
+    }
+
+    fn queue(&self, phase: Phase) -> &RefCell<TimerQueue<Handle<'js>>> {
+        match phase {
+            Phase::Timers => &self.timers,
+            Phase::Immediates => &self.immediates,
+        }
+    }
+
+    fn arm(&self, handle: &Handle<'js>) {
+        let delay = handle.borrow().delay;
+        let due = Instant::now() + delay;
+        // Timers of one delay fire in the order they were queued, and an interval is queued
+        // again after its callback: so it goes behind any that the callback sets.
+        if self.running_interval.get().is_some_and(|(period, _)| period == delay) {
+            self.running_interval.set(Some((delay, due)));
+        }
+        self.enqueue(handle, due);
+    }
+
+    fn enqueue(&self, handle: &Handle<'js>, due: Instant) {
+        let timer = handle.borrow();
+        if !timer.finished.get() {
+            let mut queue = self.queue(timer.phase).borrow_mut();
+            queue.insert(timer.id, due, timer.referenced.get(), handle.clone());
+        }
+    }
+
+    fn cancel(&self, timer: &Timer<'js>) {
+        timer.finished.set(true);
+        self.queue(timer.phase).borrow_mut().remove(timer.id);
+    }
+
+    fn prototype(&self, ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
+        let cached = match phase {
+            Phase::Timers => &self.timeout_prototype,
+            Phase::Immediates => &self.immediate_prototype,
+        };
+        if let Some(prototype) = &*cached.borrow() {
+            return Ok(prototype.clone());
+        }
+        let prototype = handle_prototype(ctx, phase)?;
+        cached.replace(Some(prototype.clone()));
+        Ok(prototype)
+    }
+}
+
+pub struct Timer<'js> {
+    id: TimerId,
+    phase: Phase,
+    callback: Function<'js>,
+    arguments: Vec<Value<'js>>,
+    delay: Duration,
+    repeats: bool,
+    referenced: Cell<bool>,
+    /// Whether it can never fire again. A timeout that has fired can, by `refresh`.
+    finished: Cell<bool>,
+}
+
+impl<'js> Trace<'js> for Timer<'js> {
+    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
+        tracer.mark(&self.callback);
+        self.arguments.trace(tracer);
+    }
+}
+
+native::class!(Timer<'js>, "Timeout", |ctx| handle_prototype(ctx, Phase::Timers));
+
+pub fn install(globals: &Object<'_>) -> Result<()> {
+    native::methods(
+        globals,
+        &[
+            ("setTimeout", 2, |call| schedule(call, Phase::Timers, false)),
+            ("setInterval", 2, |call| schedule(call, Phase::Timers, true)),
+            ("setImmediate", 1, |call| schedule(call, Phase::Immediates, false)),
+            ("clearTimeout", 1, |call| clear(call, Phase::Timers)),
+            ("clearInterval", 1, |call| clear(call, Phase::Timers)),
+            ("clearImmediate", 1, |call| clear(call, Phase::Immediates)),
+            ("queueMicrotask", 1, |call| {
+                callback(call)?.defer(())?;
+                undefined(call)
+            }),
+        ],
+    )
+}
+
+fn callback<'js>(call: &Call<'_, 'js>) -> Result<Function<'js>> {
+    let function = call.at(0).try_into_function();
+    function.map_err(|value| errors::wrong_type("callback", "of type function", &value))
+}
+
+fn schedule<'js>(call: &Call<'_, 'js>, phase: Phase, repeats: bool) -> Result<Value<'js>> {
+    let callback = callback(call)?;
+    let (delay, arguments) = match phase {
+        Phase::Timers => (delay(reflect::number(&call.at(1))?), call.rest(2)),
+        Phase::Immediates => (Duration::ZERO, call.rest(1)),
+    };
+    let timers = &State::of(call.ctx()).timers;
+    timers.last_id.update(|id| id + 1);
+    let timer = Timer {
+        id: TimerId(timers.last_id.get()),
+        phase,
+        callback,
+        arguments,
+        delay,
+        repeats,
+        referenced: Cell::new(true),
+        finished: Cell::new(false),
+    };
+    let handle = Class::instance_proto(timer, timers.prototype(call.ctx(), phase)?)?;
+    timers.arm(&handle);
+    Ok(handle.into_value())
+}
+
+fn delay(milliseconds: f64) -> Duration {
+    let in_range = (1.0..=MAX_DELAY_MS).contains(&milliseconds);
+    Duration::from_millis(if in_range { milliseconds as u64 } else { 1 })
+}
+
+fn clear<'js>(call: &Call<'_, 'js>, phase: Phase) -> Result<Value<'js>> {
+    let timers = &State::of(call.ctx()).timers;
+    let target = call.at(0);
+    let handle = if target.is_number() || target.is_string() {
+        let id = reflect::string(&target)?.parse().ok().map(TimerId);
+        id.and_then(|id| timers.timers.borrow().get(id).cloned())
+    } else {
+        target.as_object().and_then(Handle::from_object)
+    };
+    if let Some(handle) = handle.filter(|handle| handle.borrow().phase == phase) {
+        timers.cancel(&handle.borrow());
+    }
+    undefined(call)
+}
+
+fn handle_prototype<'js>(ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
+    let name = if phase == Phase::Timers { "Timeout" } else { "Immediate" };
+    let prototype = Object::new(ctx.clone())?;
+    native::constructor(&prototype, name, 0, |call| {
+        Err(errors::type_error(call.ctx(), "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor"))
+    })?;
+    let method = |name, body| {
+        native::define(&prototype, name, native::function(ctx, name, 0, body)?, Visibility::Hidden)
+    };
+    method("ref", |call| set_referenced(call, true))?;
+    method("unref", |call| set_referenced(call, false))?;
+    method("hasRef", |call| {
+        let handle = call.receiver::<Timer>()?;
+        let timer = handle.borrow();
+        let spent = timer.phase == Phase::Immediates && timer.finished.get();
+        (timer.referenced.get() && !spent).into_js(call.ctx())
+    })?;
+    let dispose = native::function(ctx, "[Symbol.dispose]", 0, |call| {
+        close(call)?;
+        undefined(call)
+    })?;
+    let key: Value = ctx.globals().get::<_, Object>("Symbol")?.get("dispose")?;
+    native::define(&prototype, key, dispose, Visibility::Hidden)?;
+    if phase == Phase::Timers {
+        method("close", close)?;
+        method("refresh", |call| {
+            State::of(call.ctx()).timers.arm(&call.receiver()?);
+            Ok(call.this())
+        })?;
+        let id = native::function(ctx, "[Symbol.toPrimitive]", 0, |call| {
+            call.receiver::<Timer>()?.borrow().id.0.into_js(call.ctx())
+        })?;
+        native::define(&prototype, Symbol::to_primitive(ctx.clone()), id, Visibility::Hidden)?;
+    }
+    Ok(prototype)
+}
+
+fn close<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
+    State::of(call.ctx()).timers.cancel(&call.receiver::<Timer>()?.borrow());
+    Ok(call.this())
+}
+
+fn set_referenced<'js>(call: &Call<'_, 'js>, referenced: bool) -> Result<Value<'js>> {
+    let handle = call.receiver::<Timer>()?;
+    let timer = handle.borrow();
+    timer.referenced.set(referenced);
+    let state = State::of(call.ctx());
+    state.timers.queue(timer.phase).borrow_mut().set_keeps_alive(timer.id, referenced);
+    Ok(call.this())
+}
