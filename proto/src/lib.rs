@@ -2,8 +2,10 @@
 
 mod digest;
 mod keys;
+mod manifest;
 
 pub use digest::{Digest, DigestMismatch, Verified};
 pub use keys::{
     EngineId, InvalidNamespace, Namespace, ProgramKey, ResolverId, SourceKey, SourceKind,
 };
+pub use manifest::{Affinity, InvalidManifest, Manifest, PayloadRef};
