@@ -1,1 +1,3 @@
 //! The client library.
+
+pub mod resolve;
