@@ -1,6 +1,8 @@
 //! What Preheat's clients and server agree on: digests, keys and the `preheat.v1` protocol.
 
 mod digest;
+#[cfg(feature = "grpc")]
+pub mod grpc;
 mod keys;
 mod manifest;
 

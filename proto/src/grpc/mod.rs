@@ -1,0 +1,25 @@
+//! The `preheat.v1` protocol: its generated code, and the codecs and limits that both ends share.
+
+mod batch;
+mod bitmap;
+mod convert;
+pub mod delta;
+mod error;
+pub mod limits;
+
+pub use batch::{BlobHeader, BlobSink, Packer, Unpacker};
+pub use bitmap::Bitmap;
+pub use convert::{digest, optional_digest, required};
+pub use error::WireError;
+
+/// The code generated from `preheat/v1/*.proto`.
+#[allow(missing_docs, clippy::all)]
+pub mod v1 {
+    tonic::include_proto!("preheat.v1");
+}
+
+/// The encoded `FileDescriptorSet` of [`v1`], for reflection.
+pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors");
+
+/// The metadata that names a call's namespace.
+pub const NAMESPACE_HEADER: &str = "preheat-namespace";
