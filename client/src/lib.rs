@@ -1,3 +1,5 @@
 //! The client library.
 
 pub mod resolve;
+#[cfg(feature = "remote")]
+pub mod remote;

@@ -1,0 +1,110 @@
+//! Why a server does not start, why a call fails, and the status that each failure becomes.
+
+use std::{io, net::IpAddr, path::PathBuf};
+
+use preheat_proto::{
+    DigestMismatch, InvalidManifest, InvalidNamespace,
+    grpc::{NAMESPACE_HEADER, WireError, limits::OverLimit},
+};
+use tonic::Status;
+
+/// The server could not start, or could not go on.
+#[derive(Debug, thiserror::Error)]
+pub enum ServerError {
+    /// The address is malformed, unknown or taken.
+    #[error("cannot listen on {address:?}")]
+    Listen {
+        /// The address as it was given.
+        address: String,
+        /// The system's reason.
+        source: io::Error,
+    },
+    /// Other machines could reach the address.
+    #[error(
+        "refusing to listen on {0}, which is not a loopback address: the server has no \
+         authentication, and whoever can write to it can run code on all its clients"
+    )]
+    NotLoopback(IpAddr),
+    /// Another server holds the data folder.
+    #[error("another server is using the data folder {}", .0.display())]
+    DataInUse(PathBuf),
+    /// The data folder cannot be made or written.
+    #[error("cannot use the data folder")]
+    Data(#[from] io::Error),
+    /// The index is unreadable.
+    #[error("cannot open the index {}; deleting it costs only cache misses", path.display())]
+    Index {
+        /// The index's folder.
+        path: PathBuf,
+        /// sled's reason.
+        source: sled::Error,
+    },
+    /// The gRPC layer failed.
+    #[error("cannot serve gRPC")]
+    Grpc(#[source] Box<dyn std::error::Error + Send + Sync>),
+}
+
+/// One call failed.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum CallError {
+    #[error("the call has no `{NAMESPACE_HEADER}` metadata")]
+    NoNamespace,
+    #[error(transparent)]
+    Namespace(#[from] InvalidNamespace),
+    #[error(transparent)]
+    Request(#[from] WireError),
+    /// The client's stream broke, or tonic refused one of its messages.
+    #[error(transparent)]
+    Stream(#[from] Status),
+    #[error("the client stopped reading")]
+    ClientGone,
+    #[error(transparent)]
+    Storage(#[from] io::Error),
+    #[error(transparent)]
+    Task(#[from] tokio::task::JoinError),
+}
+
+pub(crate) type CallResult<T> = Result<T, CallError>;
+
+impl From<OverLimit> for CallError {
+    fn from(error: OverLimit) -> Self {
+        Self::Request(error.into())
+    }
+}
+
+impl From<DigestMismatch> for CallError {
+    fn from(error: DigestMismatch) -> Self {
+        Self::Request(error.into())
+    }
+}
+
+impl From<InvalidManifest> for CallError {
+    fn from(error: InvalidManifest) -> Self {
+        Self::Request(error.into())
+    }
+}
+
+impl From<CallError> for Status {
+    fn from(error: CallError) -> Self {
+        use io::ErrorKind::{QuotaExceeded, StorageFull};
+
+        let message = error.to_string();
+        match error {
+            CallError::Stream(status) => status,
+            CallError::ClientGone => Status::cancelled(message),
+            CallError::Request(WireError::OverLimit(_)) => Status::out_of_range(message),
+            CallError::NoNamespace | CallError::Namespace(_) | CallError::Request(_) => {
+                Status::invalid_argument(message)
+            }
+            // The details name the server's own paths, so they go to its log alone.
+            CallError::Storage(cause) if matches!(cause.kind(), StorageFull | QuotaExceeded) => {
+                tracing::error!("{message}");
+                Status::resource_exhausted("the server's disk is full")
+            }
+            CallError::Storage(_) | CallError::Task(_) => {
+                tracing::error!("{message}");
+                Status::internal("the server failed, and its log says why")
+            }
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! The gRPC services, a file for each.
+
+mod admission;
+mod blobs;
+mod call;
+mod payloads;
+mod programs;
+
+use std::sync::Arc;
+
+use preheat_proto::grpc::{
+    DESCRIPTORS, limits,
+    v1::{blobs_server, payloads_server, programs_server},
+};
+use tonic::service::Routes;
+use tonic_health::ServingStatus;
+use tower::Layer;
+
+use crate::{ServerError, store::Store};
+
+pub(crate) async fn routes(store: Arc<Store>) -> Result<Routes, ServerError> {
+    let (reporter, health) = tonic_health::server::health_reporter();
+    for service in
+        [blobs_server::SERVICE_NAME, payloads_server::SERVICE_NAME, programs_server::SERVICE_NAME]
+    {
+        reporter.set_service_status(service, ServingStatus::Serving).await;
+    }
+    let reflection = || {
+        tonic_reflection::server::Builder::configure()
+            .register_encoded_file_descriptor_set(DESCRIPTORS)
+            .register_encoded_file_descriptor_set(tonic_health::pb::FILE_DESCRIPTOR_SET)
+    };
+    let bad_descriptors = |error: tonic_reflection::server::Error| ServerError::Grpc(error.into());
+
+    let admission = admission::layer(store);
+    let max = limits::MESSAGE.max;
+    let blobs = blobs_server::BlobsServer::new(blobs::Service);
+    let payloads = payloads_server::PayloadsServer::new(payloads::Service);
+    let programs = programs_server::ProgramsServer::new(programs::Service);
+    Ok(Routes::new(health)
+        .add_service(reflection().build_v1().map_err(bad_descriptors)?)
+        .add_service(reflection().build_v1alpha().map_err(bad_descriptors)?)
+        .add_service(admission.layer(blobs.max_decoding_message_size(max)))
+        .add_service(admission.layer(payloads.max_decoding_message_size(max)))
+        .add_service(admission.layer(programs.max_decoding_message_size(max))))
+}

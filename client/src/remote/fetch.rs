@@ -1,0 +1,142 @@
+//! The exchanges that read from a server.
+
+use preheat_proto::{
+    Affinity, Digest, EngineId, Manifest, PayloadRef, ProgramKey, SourceKey, Verified,
+    grpc::{
+        Bitmap, Unpacker, WireError, digest, limits,
+        v1::{
+            FetchProgramRequest, FetchProgramResponse, LookupPayloadsRequest, ProgramParts,
+            ProgramQuery, fetch_program_request::Step, fetch_program_response::Part,
+            lookup_payloads_response::Part as LookupPart,
+        },
+    },
+};
+use tokio::{sync::mpsc, task::coop};
+use tokio_stream::wrappers::UnboundedReceiverStream;
+use tonic::Streaming;
+
+use super::{
+    FetchedProgram,
+    download::Download,
+    error::{RemoteError, Result},
+    link::Link,
+    upload::in_messages,
+};
+
+pub(super) async fn program(
+    link: Link,
+    key: &ProgramKey,
+    affinity: &Affinity,
+    known: Option<Digest>,
+    have: &(dyn Fn(&PayloadRef) -> bool + Sync),
+) -> Result<Option<FetchedProgram>> {
+    let (sender, steps) = mpsc::unbounded_channel();
+    // A send fails only if the call has ended, and then its answer says why.
+    let send = |step| drop(sender.send(FetchProgramRequest { step: Some(step) }));
+    send(Step::Query(ProgramQuery {
+        key: Some(key.into()),
+        affinity: Some(affinity.into()),
+        known_manifest: known.map(Vec::from).unwrap_or_default(),
+    }));
+    let mut answer = link.programs().fetch(UnboundedReceiverStream::new(steps)).await?.into_inner();
+
+    let mut unpacker = Unpacker::new(Download::default());
+    let Some(encoded) = receive_manifest(&mut answer, &mut unpacker).await? else {
+        return Ok(None);
+    };
+    let manifest = Manifest::decode(&encoded).map_err(WireError::from)?;
+    if (manifest.engine, manifest.resolver) != (key.engine, key.resolver) {
+        return Err(RemoteError::BadAnswer(
+            "its manifest is for another engine or resolver".into(),
+        ));
+    }
+
+    let mut lacking = Vec::new();
+    let mut positions = Bitmap::default();
+    for (position, entry) in manifest.payloads.iter().enumerate() {
+        if !have(entry) {
+            positions.insert(position);
+            lacking.push((entry.source, entry.payload));
+            unpacker.sink().expect(entry.payload);
+        }
+        // `have` may touch the disk, and the deadline is only noticed at a yield.
+        coop::consume_budget().await;
+    }
+    unpacker.sink().expect(manifest.graph);
+    unpacker.sink().expect(manifest.strings);
+    send(Step::Wanted(ProgramParts { graph: true, strings: true, payloads: positions.0 }));
+    drop(sender);
+
+    while let Some(response) = answer.message().await? {
+        if let Some(Part::Blobs(batch)) = response.part {
+            unpacker.unpack(&batch)?;
+        }
+    }
+    let mut download = unpacker.finish()?;
+    let payloads = download.take_payloads(lacking)?;
+    let tables = download.take(manifest.graph).zip(download.take(manifest.strings));
+    Ok(tables.map(|(graph, strings)| FetchedProgram {
+        manifest: encoded,
+        graph,
+        strings,
+        payloads,
+    }))
+}
+
+/// `None` if the server ends the call in place of sending one.
+async fn receive_manifest(
+    answer: &mut Streaming<FetchProgramResponse>,
+    unpacker: &mut Unpacker<Download>,
+) -> Result<Option<Verified>> {
+    let mut chosen = None;
+    while let Some(response) = answer.message().await? {
+        match response.part {
+            Some(Part::Manifest(manifest)) if chosen.is_none() => {
+                let manifest = digest("the manifest's digest", &manifest.digest)?;
+                unpacker.sink().expect(*chosen.insert(manifest));
+            }
+            Some(Part::Manifest(_)) => {
+                return Err(RemoteError::BadAnswer("it names two manifests".into()));
+            }
+            Some(Part::Blobs(batch)) => unpacker.unpack(&batch)?,
+            None => {}
+        }
+        if let Some(manifest) = chosen.and_then(|chosen| unpacker.sink().take(chosen)) {
+            limits::MANIFEST.check(manifest.len() as u64).map_err(WireError::from)?;
+            return Ok(Some(manifest));
+        }
+    }
+    Ok(None)
+}
+
+pub(super) async fn payloads(
+    link: Link,
+    engine: EngineId,
+    sources: &[SourceKey],
+) -> Result<Vec<(SourceKey, Verified)>> {
+    let requests = in_messages(sources.to_vec(), move |sources| LookupPayloadsRequest {
+        engine: engine.0.into(),
+        sources,
+    })?;
+    let mut answer = link.payloads().lookup(requests).await?.into_inner();
+
+    let mut found = vec![None; sources.len()];
+    let mut unpacker = Unpacker::new(Download::default());
+    while let Some(response) = answer.message().await? {
+        match response.part {
+            Some(LookupPart::Hits(hits)) => {
+                for hit in hits.hits {
+                    let Some(slot @ None) = found.get_mut(hit.position as usize) else {
+                        return Err(RemoteError::BadAnswer("it has a hit for no source".into()));
+                    };
+                    let payload = digest("a hit's payload", &hit.payload)?;
+                    unpacker.sink().expect(*slot.insert(payload));
+                }
+            }
+            Some(LookupPart::Blobs(batch)) => unpacker.unpack(&batch)?,
+            None => {}
+        }
+    }
+    let hits = sources.iter().zip(found).filter_map(|(&source, payload)| Some((source, payload?)));
+    Ok(unpacker.finish()?.take_payloads(hits)?)
+}

@@ -1,0 +1,65 @@
+//! A connection that labels each call and counts its bytes.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering},
+    },
+    task::{Context, Poll},
+};
+
+use http::{HeaderMap, Request, Response};
+use http_body_util::BodyExt;
+use preheat_proto::grpc::{
+    limits,
+    v1::{
+        blobs_client::BlobsClient, payloads_client::PayloadsClient, programs_client::ProgramsClient,
+    },
+};
+use tonic::{body::Body, codegen::BoxFuture, transport::Channel};
+use tower::Service;
+
+#[derive(Clone)]
+pub(super) struct Link {
+    pub channel: Channel,
+    pub headers: HeaderMap,
+    pub bytes: Arc<AtomicU64>,
+}
+
+impl Link {
+    pub fn blobs(&self) -> BlobsClient<Self> {
+        BlobsClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
+    }
+
+    pub fn payloads(&self) -> PayloadsClient<Self> {
+        PayloadsClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
+    }
+
+    pub fn programs(&self) -> ProgramsClient<Self> {
+        ProgramsClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
+    }
+}
+
+impl Service<Request<Body>> for Link {
+    type Response = Response<Body>;
+    type Error = tonic::transport::Error;
+    type Future = BoxFuture<Self::Response, Self::Error>;
+
+    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), Self::Error>> {
+        self.channel.poll_ready(context)
+    }
+
+    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
+        request.headers_mut().extend(self.headers.clone());
+        let response = self.channel.call(request.map(|body| counted(body, self.bytes.clone())));
+        let bytes = self.bytes.clone();
+        Box::pin(async move { Ok(response.await?.map(|body| counted(body, bytes))) })
+    }
+}
+
+fn counted(body: Body, bytes: Arc<AtomicU64>) -> Body {
+    Body::new(body.map_frame(move |frame| {
+        bytes.fetch_add(frame.data_ref().map_or(0, |data| data.len() as u64), Ordering::Relaxed);
+        frame
+    }))
+}

@@ -1,0 +1,146 @@
+//! Runs an async exchange for a caller that blocks, within a deadline.
+
+use std::{
+    io, panic,
+    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicU64},
+    thread,
+    time::{Duration, Instant},
+};
+
+use http::{HeaderMap, HeaderValue, Uri, header::AUTHORIZATION};
+use preheat_proto::{Namespace, grpc::NAMESPACE_HEADER};
+use tokio::runtime::{self, Handle, Runtime};
+use tonic::transport::{Channel, Endpoint};
+
+use super::{
+    address,
+    error::{RemoteError, Result},
+    link::Link,
+};
+
+/// Lets a whole program be on its way at once, however distant the server.
+const WINDOW: u32 = 32 << 20;
+/// Lets a batch of blobs travel as one HTTP/2 frame.
+const FRAME: u32 = 1 << 20;
+/// After this long unused, a connection may have been dropped on the way without notice.
+const MAX_IDLE: Duration = Duration::from_secs(30);
+
+pub(super) struct Connector {
+    endpoint: Endpoint,
+    headers: HeaderMap,
+    token: Option<String>,
+    /// Left by the last call that went well. Calls that overlap each have their own.
+    idle: Mutex<Option<Session>>,
+}
+
+/// A connection and the runtime that drives it. Dropping it ends all of a call's tasks.
+struct Session {
+    runtime: DetachOnDrop,
+    channel: Option<Channel>,
+    last_used: Instant,
+}
+
+/// A plain drop would panic in async code, and would wait for a name lookup that hangs.
+struct DetachOnDrop(Option<Runtime>);
+
+impl Connector {
+    pub fn new(url: &str, namespace: &Namespace, token: Option<String>) -> Result<Self> {
+        let endpoint = address::parse(url)?
+            .tcp_nodelay(true)
+            .initial_stream_window_size(WINDOW)
+            .initial_connection_window_size(WINDOW)
+            .max_frame_size(FRAME);
+
+        let mut headers = HeaderMap::new();
+        let namespace = HeaderValue::from_str(namespace.as_str()).expect("a namespace is ASCII");
+        headers.insert(NAMESPACE_HEADER, namespace);
+        let token = token.filter(|token| !token.is_empty());
+        if let Some(token) = &token {
+            let mut bearer = HeaderValue::try_from(format!("Bearer {token}"))
+                .map_err(|_| RemoteError::BadToken)?;
+            bearer.set_sensitive(true);
+            headers.insert(AUTHORIZATION, bearer);
+        }
+        Ok(Self { endpoint, headers, token, idle: Mutex::default() })
+    }
+
+    pub fn server(&self) -> &Uri {
+        self.endpoint.uri()
+    }
+
+    /// Runs `exchange`, which must be safe to repeat, and adds its traffic to `bytes`.
+    pub fn call<T: Send, F: Future<Output = Result<T>>>(
+        &self,
+        bytes: &Arc<AtomicU64>,
+        deadline: Duration,
+        exchange: impl Fn(Link) -> F + Sync,
+    ) -> Result<T> {
+        let started = Instant::now();
+        let link = |channel| Link { channel, headers: self.headers.clone(), bytes: bytes.clone() };
+        let result = outside_any_runtime(|| {
+            let idle = self.idle().take().filter(|idle| idle.last_used.elapsed() < MAX_IDLE);
+            let mut session = idle.map_or_else(Session::new, Ok)?;
+            let attempts = async {
+                if let Some(channel) = session.channel.clone() {
+                    match exchange(link(channel)).await {
+                        // The server may have closed the connection while it lay idle.
+                        Err(RemoteError::Unreachable(_)) => {}
+                        result => return result,
+                    }
+                }
+                let channel = self.endpoint.connect().await;
+                let channel = channel.map_err(|error| RemoteError::unreachable(&error))?;
+                exchange(link(session.channel.insert(channel).clone())).await
+            };
+            let left = deadline.saturating_sub(started.elapsed());
+            let bounded = async { tokio::time::timeout(left, attempts).await };
+            let value = session
+                .runtime
+                .block_on(bounded)
+                .map_err(|_| RemoteError::TimedOut(deadline))??;
+            session.last_used = Instant::now();
+            *self.idle() = Some(session);
+            Ok(value)
+        });
+        match &self.token {
+            Some(token) => result.map_err(|error| error.without(token)),
+            None => result,
+        }
+    }
+
+    fn idle(&self) -> MutexGuard<'_, Option<Session>> {
+        self.idle.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}
+
+impl Session {
+    fn new() -> io::Result<Self> {
+        let runtime = runtime::Builder::new_current_thread().enable_io().enable_time().build()?;
+        Ok(Self { runtime: DetachOnDrop(Some(runtime)), channel: None, last_used: Instant::now() })
+    }
+}
+
+impl DetachOnDrop {
+    fn block_on<F: Future>(&self, future: F) -> F::Output {
+        self.0.as_ref().expect("only a drop takes the runtime").block_on(future)
+    }
+}
+
+impl Drop for DetachOnDrop {
+    fn drop(&mut self) {
+        if let Some(runtime) = self.0.take() {
+            runtime.shutdown_background();
+        }
+    }
+}
+
+/// tokio refuses to run one runtime inside another, so a host's async thread borrows a new one.
+fn outside_any_runtime<T: Send>(work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+    if Handle::try_current().is_err() {
+        return work();
+    }
+    thread::scope(|scope| {
+        let worker = thread::Builder::new().name("preheat-remote".into());
+        worker.spawn_scoped(scope, work)?.join().unwrap_or_else(|cause| panic::resume_unwind(cause))
+    })
+}
