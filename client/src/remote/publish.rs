@@ -47,7 +47,8 @@ pub(super) async fn program(
         let description = [response.manifest_missing, missing.graph, missing.strings]
             .into_iter()
             .zip(parts(program))
-            .filter_map(|(missing, blob)| missing.then(|| Ok(Outgoing::whole(blob))));
+            .filter(|&(missing, _)| missing)
+            .map(|(_, blob)| Ok(Outgoing::whole(blob)));
 
         let mut seen = HashSet::new();
         let mut entries = Bitmap(missing.payloads).select(&manifest.payloads)?;

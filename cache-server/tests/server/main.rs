@@ -1,0 +1,12 @@
+//! The server and its client, over real sockets on loopback.
+
+mod blobs;
+mod faulty_servers;
+mod fixtures;
+mod harness;
+mod lifecycle;
+mod payloads;
+mod programs;
+mod publishing;
+mod ranking;
+mod remote;
