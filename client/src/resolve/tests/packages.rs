@@ -189,3 +189,14 @@ fn the_id_depends_on_the_set_of_conditions() {
     assert_ne!(id(&["a", "b"]), id(&["ab"]));
     assert_ne!(id(&["a"]), id(&[]));
 }
+
+/// Node's `import` chooses the same file, then misspells it as `lib/.js` and fails.
+#[test]
+fn a_main_with_a_trailing_slash_still_prefers_a_file() {
+    let tree = Tree::new(&[
+        r#"node_modules/p/package.json = {"main": "lib/"}"#,
+        "node_modules/p/lib.js",
+        "node_modules/p/lib/index.js",
+    ]);
+    tree.check_both("main.js", &[("p", "node_modules/p/lib.js")]);
+}

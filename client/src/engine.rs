@@ -1,0 +1,25 @@
+//! What the client needs from an engine.
+
+use preheat_proto::EngineId;
+
+use crate::{Graph, Malformed, Ordinal};
+
+/// An engine's linker. It runs on any thread, and never compiles.
+pub trait Engine: Send + Sync {
+    /// The id that its payloads and images are kept under.
+    fn id(&self) -> EngineId;
+
+    /// Makes the engine's sections of an image. `objects` has an item for each of the graph's
+    /// modules: `None` for JSON, and for a module that the image will lack.
+    fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed>;
+}
+
+/// One payload, ready to be linked.
+pub struct Object<'a> {
+    /// The engine's part of the payload.
+    pub code: &'a [u8],
+    /// For each of the payload's strings, its number in the program's table.
+    pub ordinals: Vec<Ordinal>,
+    /// The length of the source text that the image will hold.
+    pub text_length: usize,
+}

@@ -1,0 +1,114 @@
+//! Checks an image's facts at the moment of their use.
+
+use std::{
+    io,
+    os::fd::OwnedFd,
+    sync::{
+        Arc,
+        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+    },
+};
+
+use rustix::fs::{Mode, OFlags};
+
+use super::{Stamp, Verdict};
+use crate::{Edge, Image, ModuleId, project::Root};
+
+/// With fewer facts than this, starting a thread costs more than it saves.
+const FACTS_WORTH_A_THREAD: u32 = 96;
+/// Lasts until program code first runs.
+const FIRST_MOMENT: u64 = 1;
+
+/// Knows which of an image's modules and edges still fit the checkout.
+///
+/// A verdict counts for one *moment*: a stretch in which no program code runs.
+pub(crate) struct Freshness(Arc<Checks>);
+
+struct Checks {
+    image: Arc<Image>,
+    root: OwnedFd,
+    stamps: Vec<Option<Stamp>>,
+    /// For each fact, the moment of its last check, shifted left, and whether it held.
+    verdicts: Vec<AtomicU64>,
+    moment: AtomicU64,
+    has_new_stamps: AtomicBool,
+}
+
+impl Checks {
+    fn holds(&self, fact: u32, moment: u64) -> bool {
+        let remembered = &self.verdicts[fact as usize];
+        let last = remembered.load(Relaxed);
+        if last >> 1 == moment {
+            return last & 1 == 1;
+        }
+        let (graph, known) = (self.image.graph(), self.stamps[fact as usize]);
+        let verdict = graph.fact(fact).check(&self.root, graph.fact_path(fact), known);
+        if matches!(verdict, Verdict::Holds(Some(stamp)) if Some(stamp) != known) {
+            self.has_new_stamps.store(true, Relaxed);
+        }
+        let holds = verdict != Verdict::Fails;
+        remembered.store(moment << 1 | u64::from(holds), Relaxed);
+        holds
+    }
+}
+
+impl Freshness {
+    pub fn new(image: Arc<Image>, root: &Root, stamps: Vec<Option<Stamp>>) -> io::Result<Self> {
+        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
+        let root = rustix::fs::open(root.path().as_str(), flags, Mode::empty())?;
+        let verdicts = stamps.iter().map(|_| AtomicU64::new(0)).collect();
+        let (moment, has_new_stamps) = (FIRST_MOMENT.into(), false.into());
+        Ok(Self(Arc::new(Checks { image, root, stamps, verdicts, moment, has_new_stamps })))
+    }
+
+    /// Checks the start-up facts on another thread, from the end that the loader reaches last.
+    /// Its verdicts count for the first moment only.
+    pub fn check_ahead(&self) {
+        let count = self.0.image.graph().startup_fact_count();
+        if count < FACTS_WORTH_A_THREAD {
+            return;
+        }
+        let checks = self.0.clone();
+        // If no thread can be had, the loader checks everything itself.
+        let _ = std::thread::Builder::new().name("preheat-check".into()).spawn(move || {
+            for fact in (0..count).rev().take_while(|_| checks.moment.load(Relaxed) == FIRST_MOMENT)
+            {
+                checks.holds(fact, FIRST_MOMENT);
+            }
+        });
+    }
+
+    pub fn next_moment(&self) {
+        self.0.moment.fetch_add(1, Relaxed);
+    }
+
+    pub fn image(&self) -> &Arc<Image> {
+        &self.0.image
+    }
+
+    fn all_hold(&self, facts: &[u32]) -> bool {
+        let moment = self.0.moment.load(Relaxed);
+        facts.iter().all(|&fact| self.0.holds(fact, moment))
+    }
+
+    /// Whether the image has this module as the checkout has it.
+    pub fn module_holds(&self, module: ModuleId) -> bool {
+        let graph = self.0.image.graph();
+        self.0.image.has(module)
+            && self.all_hold(&[graph.source_fact(module)])
+            && self.all_hold(graph.format_facts(module))
+    }
+
+    /// Where an edge leads, if resolving it afresh would lead there too.
+    pub fn follow(&self, edge: &Edge) -> Option<ModuleId> {
+        let graph = self.0.image.graph();
+        edge.target().filter(|&target| {
+            self.all_hold(graph.edge_facts(edge)) && self.all_hold(&[graph.source_fact(target)])
+        })
+    }
+
+    /// Whether a file had to be hashed that a new stamp would spare next time.
+    pub fn has_new_stamps(&self) -> bool {
+        self.0.has_new_stamps.load(Relaxed)
+    }
+}

@@ -1,0 +1,114 @@
+//! What a graph assumes of the file system, and how that is checked.
+
+mod freshness;
+mod observer;
+mod stamp;
+
+use std::{
+    fs::File,
+    io::{self, Read},
+    os::fd::AsFd,
+};
+
+use camino::Utf8PathBuf;
+use preheat_proto::Digest;
+use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat};
+
+pub(crate) use self::{freshness::Freshness, observer::Observer, stamp::Stamp};
+use crate::resolve::Entry;
+
+/// The largest file that is loaded as a module or a `package.json`.
+const MAX_FILE_BYTES: u64 = 512 << 20;
+
+/// Something that is true of a path in every checkout that a graph fits.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub(crate) enum Fact {
+    /// What `lstat` finds there.
+    Is(Entry),
+    /// It is a regular file with this hash.
+    Content(Digest),
+}
+
+/// A fact that was seen to hold.
+#[derive(Debug)]
+pub(crate) struct Observation {
+    pub path: Utf8PathBuf,
+    pub fact: Fact,
+    /// While the file keeps this stamp, the fact still holds.
+    pub stamp: Option<Stamp>,
+}
+
+/// The result of checking a fact.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Verdict {
+    Fails,
+    /// With the stamp that spares the next check, if there is one to be trusted.
+    Holds(Option<Stamp>),
+}
+
+impl Fact {
+    /// Checks the fact for `path`, which may be relative to `folder`. A file that still has the
+    /// `known` stamp is not opened.
+    pub fn check(&self, folder: impl AsFd, path: &str, known: Option<Stamp>) -> Verdict {
+        let holds = match self {
+            Self::Is(expected) => entry_at(folder, path) == *expected,
+            Self::Content(hash) => match lstat(&folder, path) {
+                Some(stat) if known == Some(Stamp::of(&stat)) => return Verdict::Holds(known),
+                Some(stat) if is_file(&stat) => match read_at(folder, path) {
+                    Ok((bytes, stamp)) if Digest::of(&bytes) == *hash => {
+                        return Verdict::Holds(stamp);
+                    }
+                    _ => false,
+                },
+                _ => false,
+            },
+        };
+        if holds { Verdict::Holds(None) } else { Verdict::Fails }
+    }
+}
+
+fn lstat(folder: impl AsFd, path: &str) -> Option<Stat> {
+    rustix::fs::statat(folder, path, AtFlags::SYMLINK_NOFOLLOW).ok()
+}
+
+fn is_file(stat: &Stat) -> bool {
+    FileType::from_raw_mode(stat.st_mode) == FileType::RegularFile
+}
+
+/// What is at `path`. Anything that cannot be a module, such as a socket, counts as absent.
+fn entry_at(folder: impl AsFd, path: &str) -> Entry {
+    match lstat(&folder, path).map(|stat| FileType::from_raw_mode(stat.st_mode)) {
+        Some(FileType::RegularFile) => Entry::File,
+        Some(FileType::Directory) => Entry::Directory,
+        Some(FileType::Symlink) => rustix::fs::readlinkat(folder, path, Vec::new())
+            .ok()
+            .and_then(|target| target.into_string().ok())
+            .map_or(Entry::Absent, Entry::Link),
+        _ => Entry::Absent,
+    }
+}
+
+/// Reads a regular file. The stamp is taken first, so a write during the read outdates it.
+pub(crate) fn read_at(folder: impl AsFd, path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
+    // Without NONBLOCK, a pipe in the file's place would hang the open.
+    let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK;
+    let file = File::from(rustix::fs::openat(folder, path, flags, Mode::empty())?);
+    let stat = rustix::fs::fstat(&file)?;
+    if !is_file(&stat) {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    if stat.st_size as u64 > MAX_FILE_BYTES {
+        return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
+    }
+    let stamp = Stamp::of(&stat).if_settled();
+    let mut bytes = Vec::with_capacity(stat.st_size as usize + 1);
+    file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
+    Ok((bytes, stamp))
+}
+
+/// Waits, if that is brief, until the file at `path` can be given a stamp.
+pub(crate) fn wait_until_settled(path: &str) {
+    if let Some(stat) = lstat(rustix::fs::CWD, path) {
+        Stamp::of(&stat).wait_until_settled();
+    }
+}

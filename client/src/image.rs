@@ -1,0 +1,180 @@
+//! The linked executable: one immutable file that every process maps read-only.
+//!
+//! ```text
+//! identity        the engine id and the resolver id
+//! string offsets  u32 per string, and one more
+//! graph           as it travels
+//! texts           per module: where its source lies, or that the image lacks the module
+//! string bytes
+//! sources         every module's text
+//! engine…         whatever the engine's linker made: code, debug data, its own tables
+//! ```
+//!
+//! Within each section, modules lie in the graph's order. A start that throws no error and prints
+//! no function never touches the sources of JavaScript modules.
+
+#![allow(unsafe_code, reason = "mapping a file")]
+
+use std::{fs::File, io, ops::Range};
+
+use memmap2::{Mmap, MmapMut, MmapOptions};
+use preheat_proto::{Digest, DigestMismatch, EngineId, ResolverId, Verified};
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+use crate::{Graph, Malformed, ModuleId, Span, StringTable, container::Framing, facts::Stamp};
+
+const FRAMING: Framing = Framing { what: "image", magic: *b"PHIMAGE\0", version: 1 };
+
+/// Spans are 32 bits wide.
+const MAX_SECTION_BYTES: usize = u32::MAX as usize;
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Identity {
+    engine: Digest,
+    resolver: Digest,
+}
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Text {
+    is_present: u32,
+    span: Span,
+}
+
+/// Why a file cannot be used as an image.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ImageError {
+    #[error(transparent)]
+    Io(#[from] io::Error),
+    #[error(transparent)]
+    Damaged(#[from] DigestMismatch),
+    #[error(transparent)]
+    Malformed(#[from] Malformed),
+}
+
+struct Parts<'a> {
+    graph: Graph<'a>,
+    graph_bytes: &'a [u8],
+    texts: &'a [Text],
+    sources: &'a [u8],
+    engine_sections: Vec<Range<usize>>,
+}
+
+self_cell::self_cell!(
+    struct Mapped {
+        owner: Mmap,
+        #[covariant]
+        dependent: Parts,
+    }
+);
+
+/// A mapped image whose digest has been checked. There is no other way to get one.
+pub struct Image {
+    file: File,
+    mapped: Mapped,
+    stamp: Stamp,
+}
+
+impl Image {
+    /// Lays out an image. A module without a text is one that the image lacks.
+    pub(crate) fn write(
+        (engine, resolver): (EngineId, ResolverId),
+        strings: StringTable,
+        graph: &[u8],
+        texts: &[Option<&str>],
+        engine_sections: &[Vec<u8>],
+    ) -> Result<Verified, Malformed> {
+        let mut sources = Vec::with_capacity(texts.iter().flatten().map(|text| text.len()).sum());
+        let texts: Vec<Text> = (texts.iter())
+            .map(|text| Text {
+                is_present: text.is_some().into(),
+                span: Span::append_bytes(&mut sources, text.unwrap_or_default().as_bytes()),
+            })
+            .collect();
+        let identity = Identity { engine: engine.0, resolver: resolver.0 };
+        let mut sections = vec![identity.as_bytes(), strings.offsets.as_bytes(), graph];
+        sections.extend([texts.as_bytes(), strings.bytes, &sources]);
+        sections.extend(engine_sections.iter().map(Vec::as_slice));
+        if sections.iter().any(|section| section.len() > MAX_SECTION_BYTES) {
+            return Err(FRAMING.malformed("a section is larger than 4 GiB"));
+        }
+        Ok(Verified::made_here(FRAMING.write(&sections)))
+    }
+
+    /// Maps `file`. It is hashed unless it still has the stamp that it had when it last was.
+    pub(crate) fn open(
+        file: File,
+        (engine, resolver): (EngineId, ResolverId),
+        digest: Digest,
+        checked_with: Stamp,
+    ) -> Result<Self, ImageError> {
+        let stamp = Stamp::of(&rustix::fs::fstat(&file).map_err(io::Error::from)?);
+        // SAFETY: images are read-only files in a private folder, and are replaced by renaming,
+        // never by writing, so the mapped bytes do not change.
+        let map = unsafe { Mmap::map(&file) }?;
+        if stamp != checked_with {
+            Verified::check(&map[..], digest)?;
+        }
+        let mapped = Mapped::try_new(map, |map| {
+            let mut sections = FRAMING.read(map)?;
+            let identity: &Identity = sections.take()?;
+            if (identity.engine, identity.resolver) != (engine.0, resolver.0) {
+                return Err(FRAMING.malformed("linked for another engine or resolver"));
+            }
+            let (offsets, graph_bytes) = (sections.take()?, sections.take()?);
+            let (texts, bytes, sources) = (sections.take()?, sections.take()?, sections.take()?);
+            let graph = Graph::read_linked(graph_bytes, StringTable { offsets, bytes })?;
+            let mut engine_sections = Vec::new();
+            while !sections.is_empty() {
+                engine_sections.push(sections.range()?);
+            }
+            Ok(Parts { graph, graph_bytes, texts, sources, engine_sections })
+        })?;
+        Ok(Self { file, mapped, stamp })
+    }
+
+    /// The prelinked graph.
+    pub fn graph(&self) -> &Graph<'_> {
+        &self.mapped.borrow_dependent().graph
+    }
+
+    pub(crate) fn graph_bytes(&self) -> &[u8] {
+        self.mapped.borrow_dependent().graph_bytes
+    }
+
+    pub(crate) fn stamp(&self) -> Stamp {
+        self.stamp
+    }
+
+    /// Waits until the image would survive a loss of power.
+    pub(crate) fn sync(&self) -> io::Result<()> {
+        self.file.sync_data()
+    }
+
+    /// Whether the image holds this module's code and text. One that was linked from a fetched
+    /// graph lacks the modules that differ in this checkout.
+    pub(crate) fn has(&self, module: ModuleId) -> bool {
+        self.mapped.borrow_dependent().texts[module.index()].is_present != 0
+    }
+
+    /// A module's source, as UTF-8. Asking does not page it in.
+    pub fn text(&self, module: ModuleId) -> &[u8] {
+        let parts = self.mapped.borrow_dependent();
+        &parts.sources[parts.texts[module.index()].span.range()]
+    }
+
+    /// One of the sections that [`crate::Engine::link`] returned.
+    pub fn engine_section(&self, index: usize) -> &[u8] {
+        &self.mapped.borrow_owner()[self.mapped.borrow_dependent().engine_sections[index].clone()]
+    }
+
+    /// Maps an engine section again, copy-on-write, for data that the engine changes.
+    pub fn private_engine_section(&self, index: usize) -> io::Result<MmapMut> {
+        let range = &self.mapped.borrow_dependent().engine_sections[index];
+        let mut options = MmapOptions::new();
+        options.offset(range.start as u64).len(range.len());
+        // SAFETY: as in `open`; and writes to a private mapping never reach the file.
+        unsafe { options.map_copy(&self.file) }
+    }
+}

@@ -1,0 +1,186 @@
+//! All that is known about a program, in a form that is easy to change.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    sync::Arc,
+};
+
+use camino::{Utf8Path, Utf8PathBuf};
+use preheat_proto::{SourceKey, Verified};
+use rustix::fs::CWD;
+
+use crate::{
+    Source,
+    facts::{Fact, Observation, Verdict, wait_until_settled},
+    project::{Root, depth},
+    resolve::{Entry, Format, Mode},
+    scan,
+    source::source_kind,
+    store::{Day, Linked},
+};
+
+/// Where a specifier led, and why.
+#[derive(Clone)]
+pub(crate) struct Answer {
+    pub target: Utf8PathBuf,
+    /// How many folders above the importer's the answer depends on by name.
+    pub climb: u16,
+    pub facts: Vec<Arc<Observation>>,
+}
+
+pub(crate) struct DraftModule {
+    pub source: Arc<Observation>,
+    pub format: Format,
+    pub format_facts: Vec<Arc<Observation>>,
+    pub text: Arc<str>,
+    /// JSON has none.
+    pub payload: Option<Arc<Verified>>,
+    pub answers: BTreeMap<(String, Mode), Answer>,
+    pub last_used: Day,
+}
+
+impl DraftModule {
+    pub fn key(&self) -> Option<SourceKey> {
+        let Fact::Content(hash) = self.source.fact else { return None };
+        Some(SourceKey { kind: source_kind(self.format)?, hash })
+    }
+
+    /// An inline source map holds the original source, which never leaves the machine.
+    pub fn may_be_published(&self) -> bool {
+        !scan::has_inline_source_map(&self.text)
+    }
+}
+
+/// Something that a running program found out.
+pub(crate) enum Lesson {
+    Module { source: Source, payload: Option<Arc<Verified>> },
+    Answer { importer: Utf8PathBuf, specifier: String, mode: Mode, answer: Answer },
+    Used(Utf8PathBuf),
+}
+
+/// Modules by their absolute paths.
+#[derive(Default)]
+pub(crate) struct Draft {
+    pub modules: BTreeMap<String, DraftModule>,
+}
+
+impl Draft {
+    /// What an image knows, without the modules whose payloads are gone.
+    pub fn of(linked: &Linked, payload: impl Fn(SourceKey) -> Option<Arc<Verified>>) -> Self {
+        let Linked { image, record } = linked;
+        let (graph, root) = (image.graph(), &record.root);
+        let facts: Vec<Arc<Observation>> = (0..graph.fact_count())
+            .map(|fact| {
+                let (path, stamp) = (graph.fact_path(fact), record.stamps[fact as usize]);
+                Arc::new(Observation { path: root.absolute(path), fact: graph.fact(fact), stamp })
+            })
+            .collect();
+        let list = |numbers: &[u32]| numbers.iter().map(|&n| facts[n as usize].clone()).collect();
+
+        let modules = graph.modules().filter(|&module| image.has(module)).filter_map(|module| {
+            let edges = graph.requests(module).iter().chain(graph.calls(module));
+            let answers = edges.filter_map(|edge| {
+                let target = root.absolute(graph.path(edge.target()?));
+                let answer =
+                    Answer { target, climb: edge.climb, facts: list(graph.edge_facts(edge)) };
+                Some(((graph.strings.text(edge.specifier).to_owned(), edge.mode()), answer))
+            });
+            let payload = match graph.source_key(module) {
+                Some(key) => Some(payload(key)?),
+                None => None,
+            };
+            let module = DraftModule {
+                source: facts[graph.source_fact(module) as usize].clone(),
+                format: graph.format(module),
+                format_facts: list(graph.format_facts(module)),
+                text: String::from_utf8_lossy(image.text(module)).into(),
+                payload,
+                answers: answers.collect(),
+                last_used: record.last_used[module.index()],
+            };
+            Some((module.source.path.to_string(), module))
+        });
+        Self { modules: modules.collect() }
+    }
+
+    pub fn learn(&mut self, lesson: Lesson, today: Day) {
+        match lesson {
+            Lesson::Module { source, payload } => {
+                let Source { format, text, file, format_facts: Some(format_facts) } = source else {
+                    return;
+                };
+                // Where a specifier leads does not depend on the importer's text.
+                let earlier = self.modules.remove(file.path.as_str());
+                let answers = earlier.map(|module| module.answers).unwrap_or_default();
+                let path = file.path.to_string();
+                let (source, last_used) = (file, today);
+                let module =
+                    DraftModule { source, format, format_facts, text, payload, answers, last_used };
+                self.modules.insert(path, module);
+            }
+            Lesson::Answer { importer, specifier, mode, answer } => {
+                if let Some(importer) = self.modules.get_mut(importer.as_str()) {
+                    importer.answers.insert((specifier, mode), answer);
+                }
+            }
+            Lesson::Used(path) => {
+                if let Some(module) = self.modules.get_mut(path.as_str()) {
+                    module.last_used = today;
+                }
+            }
+        }
+    }
+
+    /// Drops the modules that have long been unused, and whatever rests on a fact that fails now.
+    /// The facts that remain get their current stamps.
+    pub fn prune(&mut self, today: Day) {
+        let mut verdicts: HashMap<(Utf8PathBuf, Fact), Option<Arc<Observation>>> = HashMap::new();
+        let mut by_address = HashMap::new();
+        let mut holds = |seen: &mut Arc<Observation>| {
+            // The map keeps each observation alive, so that its address stays its own.
+            let (_, current) = by_address.entry(Arc::as_ptr(seen)).or_insert_with(|| {
+                let verdict = verdicts.entry((seen.path.clone(), seen.fact.clone()));
+                (seen.clone(), verdict.or_insert_with(|| observe_again(seen)).clone())
+            });
+            current.clone().map(|current| *seen = current).is_some()
+        };
+        self.modules.retain(|_, module| {
+            module.answers.retain(|_, answer| answer.facts.iter_mut().all(&mut holds));
+            !module.last_used.is_forgotten(today)
+                && holds(&mut module.source)
+                && module.format_facts.iter_mut().all(&mut holds)
+        });
+    }
+
+    /// Keeps only what holds in any checkout and says nothing of paths outside `root`.
+    pub fn keep_portable(&mut self, root: &Root) {
+        let is_portable = |seen: &Arc<Observation>| {
+            root.contains(&seen.path)
+                && !matches!(&seen.fact, Fact::Is(Entry::Link(to)) if to.starts_with('/'))
+        };
+        // Depth 0 stands for an absolute path, even if the root is `/`.
+        let least_depth = depth(root.path()).max(1);
+        self.modules.retain(|path, module| {
+            let folder_depth = depth(Utf8Path::new(path)) - 1;
+            module.answers.retain(|_, answer| {
+                folder_depth >= least_depth + usize::from(answer.climb)
+                    && answer.facts.iter().all(is_portable)
+            });
+            is_portable(&module.source)
+                && module.format_facts.iter().all(is_portable)
+                && module.may_be_published()
+        });
+    }
+}
+
+fn observe_again(seen: &Observation) -> Option<Arc<Observation>> {
+    if matches!(seen.fact, Fact::Content(_)) && seen.stamp.is_none() {
+        wait_until_settled(seen.path.as_str());
+    }
+    match seen.fact.check(CWD, seen.path.as_str(), seen.stamp) {
+        Verdict::Fails => None,
+        Verdict::Holds(stamp) => {
+            Some(Arc::new(Observation { path: seen.path.clone(), fact: seen.fact.clone(), stamp }))
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Finds the project that an entry belongs to, and the key that names it in any checkout.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use preheat_proto::{Affinity, Digest, EngineId, ProgramKey, ResolverId};
+use serde::{Deserialize, Serialize};
+
+const LOCKFILES: [&str; 6] = [
+    "package-lock.json",
+    "npm-shrinkwrap.json",
+    "pnpm-lock.yaml",
+    "yarn.lock",
+    "bun.lock",
+    "bun.lockb",
+];
+const WORKSPACE_FILE: &str = "pnpm-workspace.yaml";
+
+/// The folder that a graph's paths are relative to.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Root(Utf8PathBuf);
+
+impl Root {
+    /// The nearest folder above `entry` with a lockfile or workspace file, else the outermost
+    /// with a `package.json`, else the entry's own.
+    pub fn of(entry: &Utf8Path) -> Self {
+        let folders = || entry.ancestors().skip(1);
+        let marks_root = |folder: &&Utf8Path| {
+            LOCKFILES.iter().chain(&[WORKSPACE_FILE]).any(|name| folder.join(name).is_file())
+        };
+        let root = folders()
+            .find(marks_root)
+            .or_else(|| folders().filter(|folder| folder.join("package.json").is_file()).last())
+            .or_else(|| folders().next());
+        Self(root.unwrap_or(entry).to_owned())
+    }
+
+    pub fn path(&self) -> &Utf8Path {
+        &self.0
+    }
+
+    /// `path` relative to the root, or as it is if it does not lie below the root.
+    pub fn relative<'a>(&self, path: &'a Utf8Path) -> &'a str {
+        let below = path.as_str().strip_prefix(self.0.as_str().trim_end_matches('/'));
+        let below = below.and_then(|rest| rest.strip_prefix('/'));
+        below.filter(|rest| !rest.is_empty()).unwrap_or(path.as_str())
+    }
+
+    /// The reverse of [`Root::relative`].
+    pub fn absolute(&self, path: &str) -> Utf8PathBuf {
+        self.0.join(path)
+    }
+
+    pub fn contains(&self, path: &Utf8Path) -> bool {
+        !self.relative(path).starts_with('/')
+    }
+
+    /// The key of the program that starts at `entry`.
+    pub fn key(&self, entry: &Utf8Path, engine: EngineId, resolver: ResolverId) -> ProgramKey {
+        let mut folders = entry.ancestors().skip(1).take_while(|f| f.starts_with(&self.0));
+        let package = folders.find_map(|folder| Some((package_name(folder)?, folder)));
+        let (package, folder) = package.unwrap_or((String::new(), &self.0));
+        let entry = entry.strip_prefix(folder).unwrap_or(entry).to_string();
+        ProgramKey { engine, resolver, package, entry }
+    }
+
+    /// What tells this checkout's version of the program from those of other branches.
+    pub fn affinity(&self, entry: &Utf8Path) -> Affinity {
+        let hash = |path: &Utf8Path| std::fs::read(path).ok().map(|bytes| Digest::of(&bytes));
+        let lockfile = LOCKFILES.iter().find_map(|name| hash(&self.0.join(name)));
+        Affinity { lockfile, entry: hash(entry).unwrap_or_default() }
+    }
+}
+
+fn package_name(folder: &Utf8Path) -> Option<String> {
+    #[derive(Deserialize)]
+    struct Package {
+        name: String,
+    }
+    let text = crate::source::text_of(&std::fs::read(folder.join("package.json")).ok()?);
+    serde_json::from_str::<Package>(&text).ok().map(|package| package.name)
+}
+
+/// How many folders deep `path` lies: 0 for `/`.
+pub(crate) fn depth(path: &Utf8Path) -> usize {
+    path.components().count().saturating_sub(1)
+}

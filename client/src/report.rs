@@ -1,0 +1,126 @@
+//! What a process did with the cache, and the reason for every miss.
+
+use std::{fmt::Display, io, io::Write, path::Path};
+
+use serde::Serialize;
+
+/// One process's use of the cache.
+#[derive(Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct Report {
+    /// The entry's real path.
+    pub entry: String,
+    /// The engine id, in hexadecimal. Machines share code only if theirs are equal.
+    pub engine_id: String,
+    /// The resolver id, likewise. Machines share graphs only if these are equal too.
+    pub resolver_id: String,
+    /// Where the image came from.
+    pub image: ImageOrigin,
+    /// JavaScript modules loaded from files.
+    pub modules: u64,
+    /// Of those, the ones that were given cached bytecode.
+    pub cached: u64,
+    /// Of the cached ones, those that ran from the image.
+    pub in_place: u64,
+    /// The modules that were not cached.
+    pub compiled: u64,
+    /// Requests that the graph answered.
+    pub replayed: u64,
+    /// Requests that the resolver answered.
+    pub resolved: u64,
+    /// Images that this process linked.
+    pub linked: u64,
+    /// Exchanges with the server that a start waited for.
+    pub exchanges: u64,
+    /// Bytes exchanged to fetch from the server.
+    pub fetched_bytes: u64,
+    /// Bytes exchanged to publish to it.
+    pub pushed_bytes: u64,
+    /// Why the start was not a warm one, grouped by cause.
+    pub misses: Vec<Miss>,
+    /// Whether there is an image that the server has not been given. [`crate::publish`] sends it.
+    #[serde(skip)]
+    pub is_unpublished: bool,
+    /// The engine's own counters.
+    #[serde(flatten)]
+    pub engine: std::collections::BTreeMap<&'static str, u64>,
+}
+
+/// Where a start found its image.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum ImageOrigin {
+    /// There was none.
+    #[default]
+    None,
+    /// In the local store.
+    Local,
+    /// It was linked from what the server sent.
+    Fetched,
+}
+
+/// One cause of misses.
+#[derive(Debug, Serialize)]
+pub struct Miss {
+    /// The cause.
+    pub reason: Reason,
+    /// How often it came up.
+    pub count: u64,
+    /// The file or the error, the first time.
+    pub detail: String,
+}
+
+/// Why the cache did not help.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "snake_case")]
+#[non_exhaustive]
+pub enum Reason {
+    /// The cache is switched off.
+    Disabled,
+    /// The store cannot be used, or others can write to it.
+    StoreUnusable,
+    /// The store has no image of this entry for this engine and these settings.
+    NoImage,
+    /// The image or its record is damaged or foreign.
+    DamagedImage,
+    /// A payload is damaged or foreign.
+    DamagedPayload,
+    /// A module is not the one that the image has.
+    Changed,
+    /// The image does not have a module.
+    NotInImage,
+    /// The server does not know the program.
+    NotOnServer,
+    /// The server failed, or sent something that cannot be used.
+    ServerFailed,
+    /// The server failed a short while ago, so it was not asked.
+    ServerResting,
+    /// What was learned could not be saved, so the next start will miss too.
+    NotSaved,
+}
+
+impl Report {
+    /// The one place where a fault becomes a miss.
+    pub(crate) fn miss(&mut self, reason: Reason, detail: impl Display) {
+        match self.misses.iter_mut().find(|miss| miss.reason == reason) {
+            Some(miss) => miss.count += 1,
+            None => self.misses.push(Miss { reason, count: 1, detail: detail.to_string() }),
+        }
+    }
+
+    /// Adds what a background thread did.
+    pub(crate) fn absorb(&mut self, background: Self) {
+        self.linked += background.linked;
+        self.pushed_bytes += background.pushed_bytes;
+        for miss in background.misses {
+            self.miss(miss.reason, miss.detail);
+        }
+    }
+
+    /// Appends one line of JSON, in one write, so that processes can share the file.
+    pub fn append_to(&self, file: &Path) -> io::Result<()> {
+        let mut line = serde_json::to_vec(self)?;
+        line.push(b'\n');
+        fs_err::OpenOptions::new().create(true).append(true).open(file)?.write_all(&line)
+    }
+}

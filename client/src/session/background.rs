@@ -1,0 +1,158 @@
+//! Saves and publishes off the program's critical path.
+//!
+//! Each has a thread of its own, so that a slow server never holds up a local save.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    },
+    thread::{self, JoinHandle},
+    time::{Duration, Instant},
+};
+
+use super::save::save;
+use crate::{
+    Reason, Report,
+    program::Lesson,
+    program_cache::{Fault, ProgramCache},
+    sharing::{self, Fetched},
+};
+
+/// A program that has loaded nothing for this long has probably started.
+const QUIET: Duration = Duration::from_millis(250);
+/// One that keeps loading is saved this often.
+const LONGEST_DELAY: Duration = Duration::from_secs(5);
+/// The longest wait for another process to finish linking.
+const LOCK_PATIENCE: Duration = Duration::from_secs(30);
+
+pub(super) enum Task {
+    /// Save these soon. An empty list renews the stamps.
+    Learn(Vec<Lesson>),
+    SaveNow,
+    /// Store what a start fetched.
+    Keep(Box<Fetched>),
+    Publish,
+}
+
+pub(super) struct Background {
+    tasks: Sender<Task>,
+    is_leaving: Arc<AtomicBool>,
+    thread: JoinHandle<Report>,
+}
+
+impl Background {
+    pub fn start(cache: Arc<ProgramCache>) -> std::io::Result<Self> {
+        let (tasks, inbox) = channel();
+        let is_leaving = Arc::new(AtomicBool::new(false));
+        let saver = Saver {
+            cache,
+            is_leaving: is_leaving.clone(),
+            unsaved: None,
+            publisher: None,
+            report: Report::default(),
+        };
+        let thread =
+            thread::Builder::new().name("preheat-save".into()).spawn(|| saver.run(inbox))?;
+        Ok(Self { tasks, is_leaving, thread })
+    }
+
+    pub fn send(&self, task: Task) {
+        // If the thread has died, `finish` reports it.
+        let _ = self.tasks.send(task);
+    }
+
+    /// Waits for the local save, and for publishing too if the settings ask for that.
+    pub fn finish(self, report: &mut Report) {
+        self.is_leaving.store(true, Relaxed);
+        drop(self.tasks);
+        match self.thread.join() {
+            Ok(background) => {
+                report.is_unpublished = background.is_unpublished;
+                report.absorb(background);
+            }
+            Err(_) => report.miss(Reason::NotSaved, "the saving thread panicked"),
+        }
+    }
+}
+
+struct Saver {
+    cache: Arc<ProgramCache>,
+    is_leaving: Arc<AtomicBool>,
+    /// Lessons, and when the first of them came.
+    unsaved: Option<(Vec<Lesson>, Instant)>,
+    publisher: Option<JoinHandle<Report>>,
+    report: Report,
+}
+
+impl Saver {
+    fn run(mut self, inbox: Receiver<Task>) -> Report {
+        loop {
+            let task = match &self.unsaved {
+                None => inbox.recv().map_err(|_| RecvTimeoutError::Disconnected),
+                Some((_, since)) if since.elapsed() > LONGEST_DELAY => Ok(Task::SaveNow),
+                Some(_) => inbox.recv_timeout(QUIET),
+            };
+            match task {
+                Ok(Task::Learn(lessons)) => {
+                    self.unsaved.get_or_insert((Vec::new(), Instant::now())).0.extend(lessons);
+                }
+                Ok(Task::SaveNow) | Err(RecvTimeoutError::Timeout) => self.save(),
+                Ok(Task::Keep(fetched)) => {
+                    let kept = fetched.keep(&self.cache);
+                    kept.unwrap_or_else(|fault| self.report.miss(Reason::NotSaved, fault));
+                }
+                Ok(Task::Publish) => self.publish(),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        self.save();
+        if let Some(publisher) = self.publisher.take() {
+            if self.cache.config.sync || publisher.is_finished() {
+                self.report.absorb(publisher.join().unwrap_or_default());
+            } else {
+                self.report.is_unpublished = true;
+            }
+        }
+        self.report
+    }
+
+    /// Whether the program has ended, and waits for nothing but its own local save.
+    fn is_in_a_hurry(&self) -> bool {
+        self.is_leaving.load(Relaxed) && !self.cache.config.sync
+    }
+
+    fn save(&mut self) {
+        let Some((lessons, _)) = self.unsaved.take() else { return };
+        let since = Instant::now();
+        let saved = (self.cache.folder)
+            .lock(|| !self.is_in_a_hurry() && since.elapsed() < LOCK_PATIENCE)
+            .map_err(Fault::from)
+            .and_then(|lock| save(&self.cache, &lock.ok_or(Fault::Busy)?, lessons));
+        match saved {
+            Ok(is_new) => {
+                self.report.linked += u64::from(is_new);
+                self.publish();
+            }
+            Err(fault) => self.report.miss(Reason::NotSaved, fault),
+        }
+    }
+
+    fn publish(&mut self) {
+        if !sharing::is_due(&self.cache) {
+            return;
+        }
+        if self.is_in_a_hurry() {
+            self.report.is_unpublished = true;
+            return;
+        }
+        let (cache, earlier) = (self.cache.clone(), self.publisher.take());
+        let publish = move || {
+            let mut report = earlier.and_then(|thread| thread.join().ok()).unwrap_or_default();
+            sharing::publish_current(&cache, &mut report);
+            report
+        };
+        self.publisher = thread::Builder::new().name("preheat-publish".into()).spawn(publish).ok();
+    }
+}

@@ -1,0 +1,182 @@
+//! Step two of a start: fetch a program, and link it against this checkout's files.
+
+use std::{
+    sync::{Arc, Mutex},
+    time::Instant,
+};
+
+use preheat_proto::{Digest, PayloadRef, SourceKey, Verified};
+use rustc_hash::FxHashMap;
+use rustix::fs::CWD;
+
+use super::{Server, Shared};
+use crate::{
+    Graph, Malformed, Reason, Report,
+    facts::{Fact, Verdict, read_at},
+    program::{Part, link},
+    program_cache::{Fault, ProgramCache},
+    project::Root,
+    remote::{FetchedProgram, ProgramBlobs},
+    source::text_of,
+    store::{Day, Linked, Lock, Record},
+    strings::DecodedStrings,
+};
+
+type Payloads = FxHashMap<SourceKey, Arc<Verified>>;
+
+pub(crate) enum Outcome {
+    Nothing,
+    /// Another process fetched or compiled the program while this one waited.
+    LinkedByAnother(Linked),
+    Fetched(Box<Fetched>),
+}
+
+/// An image that can run, with the storing that is left for the background.
+pub(crate) struct Fetched {
+    lock: Lock,
+    linked: Linked,
+    new_payloads: Vec<(SourceKey, Arc<Verified>)>,
+    shared: Shared,
+}
+
+impl Fetched {
+    pub fn linked(&self) -> Linked {
+        self.linked.clone()
+    }
+
+    pub fn keep(self, cache: &ProgramCache) -> Result<(), Fault> {
+        // Processes that wait for the image can go on as soon as it is committed.
+        cache.folder.commit(&self.lock, &self.linked)?;
+        for (key, payload) in &self.new_payloads {
+            cache.store.put_payload(*key, payload)?;
+        }
+        Ok(cache.folder.put_shared(&self.lock, &self.shared)?)
+    }
+}
+
+impl Server {
+    /// Tries to better the `local` image. Whatever else happens, `payloads` gets what arrived.
+    pub fn fetch(
+        &mut self,
+        local: Option<Digest>,
+        payloads: &mut Payloads,
+        report: &mut Report,
+    ) -> Outcome {
+        if !self.may_be_asked(report) {
+            return Outcome::Nothing;
+        }
+        let cache = self.cache.clone();
+        let newer = || cache.folder.open().ok()?.filter(|now| Some(now.record.image) != local);
+        let began = Instant::now();
+        let lock =
+            cache.folder.lock(|| newer().is_none() && began.elapsed() < cache.config.timeout);
+        self.waited += began.elapsed();
+        if let Some(linked) = newer() {
+            return Outcome::LinkedByAnother(linked);
+        }
+        if !self.may_be_asked(report) {
+            return Outcome::Nothing;
+        }
+
+        let root = Root::of(&cache.entry);
+        let key = root.key(&cache.entry, cache.engine.id(), cache.resolver);
+        let affinity = root.affinity(&cache.entry);
+        let shared = local.and(cache.folder.shared()).filter(|shared| shared.server == self.id);
+        let known = shared.map(|shared| Digest::of(&shared.manifest));
+        let stored = Mutex::new(Payloads::default());
+        let have = |wanted: &PayloadRef| {
+            let found = cache.store.payload(wanted.source).unwrap_or_default();
+            let found = found.filter(|payload| payload.digest() == wanted.payload);
+            let mut stored = stored.lock().expect("nothing panics under this lock");
+            found.map(|payload| stored.insert(wanted.source, Arc::new(payload))).is_some()
+        };
+        report.exchanges += 1;
+        let timeout = cache.config.timeout;
+        let answer = self.call(report, |r| r.fetch_program(&key, &affinity, known, &have, timeout));
+        let FetchedProgram { manifest, graph, strings, payloads: arrived } = match answer {
+            Some(Some(program)) => program,
+            Some(None) => {
+                report.miss(Reason::NotOnServer, format_args!("{} {}", key.package, key.entry));
+                return Outcome::Nothing;
+            }
+            None => return Outcome::Nothing,
+        };
+
+        let new_payloads: Vec<_> = arrived.into_iter().map(|(k, p)| (k, Arc::new(p))).collect();
+        payloads.extend(stored.into_inner().expect("nothing panics under this lock"));
+        payloads.extend(new_payloads.iter().cloned());
+        let blobs = ProgramBlobs { manifest, graph, strings };
+        let fetched = lock.map_err(Fault::from).and_then(|lock| {
+            let lock = lock.ok_or(Fault::Busy)?;
+            let linked = self.link(&lock, &blobs, payloads, root)?;
+            Ok(Fetched { lock, linked, new_payloads, shared: Shared::new(self.id, blobs) })
+        });
+        match fetched {
+            Ok(fetched) => {
+                report.linked += 1;
+                return Outcome::Fetched(Box::new(fetched));
+            }
+            Err(Fault::Malformed(malformed)) => report.miss(Reason::ServerFailed, malformed),
+            Err(fault) => report.miss(Reason::NotSaved, fault),
+        }
+        Outcome::Nothing
+    }
+
+    /// Links the modules whose files here have the hashes that the graph gives. The facts of
+    /// edges are checked at their use, as in any image.
+    fn link(
+        &self,
+        lock: &Lock,
+        blobs: &ProgramBlobs,
+        payloads: &Payloads,
+        root: Root,
+    ) -> Result<Linked, Fault> {
+        let strings = DecodedStrings::new(&blobs.strings)?;
+        let graph = Graph::read(&blobs.graph, strings.table())?;
+        if !graph.stays_within_root() {
+            return Err(Malformed { what: "graph", problem: "a path leaves the project" }.into());
+        }
+
+        let path = |fact| root.absolute(graph.fact_path(fact));
+        let mut stamps = vec![None; graph.fact_count() as usize];
+        let texts: Vec<Option<Arc<str>>> = (graph.modules())
+            .map(|module| {
+                let fact = graph.source_fact(module);
+                let (bytes, stamp) = read_at(CWD, path(fact).as_str()).ok()?;
+                (Digest::of(&bytes) == graph.source_hash(module)).then(|| {
+                    stamps[fact as usize] = stamp;
+                    text_of(&bytes)
+                })
+            })
+            .collect();
+        for (number, stamp) in (0..).zip(&mut stamps).filter(|(_, stamp)| stamp.is_none()) {
+            if let fact @ Fact::Content(_) = graph.fact(number)
+                && let Verdict::Holds(current) = fact.check(CWD, path(number).as_str(), None)
+            {
+                *stamp = current;
+            }
+        }
+
+        let parts: Vec<Option<Part>> = (graph.modules().zip(&texts))
+            .map(|(module, text)| {
+                let payload = match graph.source_key(module) {
+                    Some(key) => Some(&**payloads.get(&key)?),
+                    None => None,
+                };
+                Some(Part { text: text.as_deref()?, payload })
+            })
+            .collect();
+        let cache = &self.cache;
+        let bytes = link(&*cache.engine, cache.resolver, (&graph, &blobs.graph), &parts)?;
+        let image = cache.folder.add_image(lock, &bytes)?;
+        let record = Record {
+            image: bytes.digest(),
+            image_stamp: image.stamp(),
+            stamps,
+            last_used: vec![Day::today(); parts.len()],
+            shared_with: Some(self.id),
+            root,
+        };
+        Ok(Linked { image: Arc::new(image), record })
+    }
+}

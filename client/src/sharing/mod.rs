@@ -1,0 +1,143 @@
+//! What a start asks of the server, and what it gives back.
+
+mod fetch;
+mod look_up;
+mod publish;
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use preheat_proto::{Digest, Namespace, Verified};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+pub use self::publish::publish;
+pub(crate) use self::{
+    fetch::{Fetched, Outcome},
+    publish::{is_due, publish_current},
+};
+use crate::{
+    Place, Reason, Report,
+    program_cache::ProgramCache,
+    remote::{ProgramBlobs, Remote, RemoteError},
+    store::Record,
+};
+
+/// How long a server that failed is left alone, by every process that shares the store.
+const REST: Duration = Duration::from_secs(30);
+/// A program that computes its specifiers cannot be scanned ahead. It must not pay a round trip
+/// for each module.
+const MAX_EXCHANGES: u64 = 16;
+
+pub(crate) fn check_address(url: &str) -> Result<(), String> {
+    Remote::new(url, Namespace::default(), None).map(drop).map_err(|error| error.to_string())
+}
+
+/// The server, as one thread of one program uses it.
+pub(crate) struct Server {
+    cache: Arc<ProgramCache>,
+    id: Digest,
+    remote: Option<Remote>,
+    /// How long the start has waited for the server so far.
+    waited: Duration,
+    /// Modules that a lookup has covered.
+    scouted: FxHashSet<Place>,
+    has_scouted_image: bool,
+}
+
+/// A program as a server has it: the base against which the next version is sent.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Shared {
+    server: Digest,
+    #[serde(with = "serde_bytes")]
+    manifest: Vec<u8>,
+    #[serde(with = "serde_bytes")]
+    graph: Vec<u8>,
+    #[serde(with = "serde_bytes")]
+    strings: Vec<u8>,
+}
+
+impl Shared {
+    fn new(server: Digest, blobs: ProgramBlobs) -> Self {
+        Self {
+            server,
+            manifest: blobs.manifest.into_inner(),
+            graph: blobs.graph.into_inner(),
+            strings: blobs.strings.into_inner(),
+        }
+    }
+
+    fn into_blobs(self) -> ProgramBlobs {
+        let [manifest, graph, strings] =
+            [self.manifest, self.graph, self.strings].map(Verified::made_here);
+        ProgramBlobs { manifest, graph, strings }
+    }
+}
+
+impl Server {
+    /// `None` if no server is set. Nothing is sent until it is needed.
+    pub fn of(cache: &Arc<ProgramCache>) -> Option<Self> {
+        Some(Self {
+            id: Digest::of(cache.config.server.as_ref()?.as_bytes()),
+            cache: cache.clone(),
+            remote: None,
+            waited: Duration::ZERO,
+            scouted: FxHashSet::default(),
+            has_scouted_image: false,
+        })
+    }
+
+    /// Whether the server has yet to be given this record's program.
+    pub fn lacks(&self, record: &Record) -> bool {
+        record.shared_with != Some(self.id)
+    }
+
+    fn is_resting(&self) -> bool {
+        self.cache.store.since_failure(self.id).is_some_and(|since| since < REST)
+    }
+
+    /// Whether a start may wait for another exchange.
+    fn may_be_asked(&mut self, report: &mut Report) -> bool {
+        if self.waited >= self.cache.config.timeout || report.exchanges >= MAX_EXCHANGES {
+            return false;
+        }
+        if self.is_resting() {
+            report.miss(Reason::ServerResting, self.cache.config.server.as_deref().unwrap_or(""));
+            self.waited = Duration::MAX;
+        }
+        self.waited != Duration::MAX
+    }
+
+    /// Runs one exchange. A failure is a miss, and the server then rests.
+    fn call<T>(
+        &mut self,
+        report: &mut Report,
+        exchange: impl FnOnce(&Remote) -> Result<T, RemoteError>,
+    ) -> Option<T> {
+        let config = &self.cache.config;
+        let remote = self.remote.take().map(Ok).unwrap_or_else(|| {
+            let token = config.token.clone().map(|token| token.0);
+            Remote::new(config.server.as_deref().unwrap_or(""), config.namespace.clone(), token)
+        });
+        let began = Instant::now();
+        let answer = remote.and_then(|remote| {
+            let remote = self.remote.insert(remote);
+            let before = remote.traffic();
+            let answer = exchange(remote);
+            report.fetched_bytes += remote.traffic().fetched_bytes - before.fetched_bytes;
+            report.pushed_bytes += remote.traffic().pushed_bytes - before.pushed_bytes;
+            answer
+        });
+        self.waited = self.waited.saturating_add(began.elapsed());
+        answer
+            .map_err(|error| {
+                report.miss(Reason::ServerFailed, error);
+                self.waited = Duration::MAX;
+                // In a store that cannot be written, each process finds out for itself.
+                let _ = self.cache.store.note_failure(self.id);
+            })
+            .ok()
+    }
+}

@@ -1,0 +1,114 @@
+//! Step five of a start: give the server the portable part of the current image.
+
+use std::{path::Path, sync::Arc, time::Instant};
+
+use indexmap::IndexSet;
+use preheat_proto::{Manifest, PayloadRef, Verified};
+use rustc_hash::FxHashMap;
+
+use super::{Server, Shared};
+use crate::{
+    Config, Engine, EntryError, Reason, Report,
+    program::assemble,
+    program_cache::{Fault, ProgramCache},
+    remote::ProgramBlobs,
+    resolve::Resolver,
+    session::real_entry,
+    store::{Day, Linked},
+};
+
+/// Nothing waits for publishing, so it may take this many times as long as a start's exchange.
+const PATIENCE: u32 = 10;
+
+/// Publishes the program at `entry` as the local store has it, unless the server has it already.
+///
+/// This takes over from a process that ended with [`Report::is_unpublished`].
+pub fn publish(
+    config: Config,
+    engine: Arc<dyn Engine>,
+    resolver: &Resolver,
+    entry: &Path,
+) -> Result<Report, EntryError> {
+    let mut report = Report::default();
+    match ProgramCache::open(config, engine, resolver.id(), real_entry(entry)?) {
+        Ok(Some(cache)) => publish_current(&cache, &mut report),
+        Ok(None) => report.miss(Reason::Disabled, ""),
+        Err(error) => report.miss(Reason::StoreUnusable, error),
+    }
+    Ok(report)
+}
+
+/// Whether the current image should be published now.
+pub(crate) fn is_due(cache: &Arc<ProgramCache>) -> bool {
+    Server::of(cache).is_some_and(|server| server.unpublished().is_some())
+}
+
+pub(crate) fn publish_current(cache: &Arc<ProgramCache>, report: &mut Report) {
+    if let Some(Err(fault)) = Server::of(cache).map(|mut server| server.publish(report)) {
+        report.miss(Reason::NotSaved, fault);
+    }
+}
+
+impl Server {
+    fn unpublished(&self) -> Option<Linked> {
+        let current = self.cache.folder.open().ok()??;
+        (self.lacks(&current.record) && !self.is_resting()).then_some(current)
+    }
+
+    fn publish(&mut self, report: &mut Report) -> Result<(), Fault> {
+        let cache = self.cache.clone();
+        let (began, timeout) = (Instant::now(), cache.config.timeout * PATIENCE);
+        let lock = cache.folder.lock_publishing(|| began.elapsed() < timeout)?;
+        let _publishing = lock.ok_or(Fault::Busy)?;
+        let Some(linked) = self.unpublished() else { return Ok(()) };
+
+        let root = &linked.record.root;
+        let mut draft = cache.draft_of(&linked);
+        draft.prune(Day::today());
+        // A payload is of use at any path, so it is named even if its module is not in the graph.
+        let payloads: Vec<_> = (draft.modules.values())
+            .filter(|module| module.may_be_published())
+            .filter_map(|module| module.key().zip(module.payload.clone()))
+            .collect();
+        draft.keep_portable(root);
+        let assembly = assemble(&draft, cache.engine.id(), root, &cache.entry)?;
+        let named: IndexSet<_> = (payloads.iter())
+            .map(|(source, payload)| PayloadRef { source: *source, payload: payload.digest() })
+            .collect();
+        let manifest = Manifest {
+            engine: cache.engine.id(),
+            resolver: cache.resolver,
+            graph: assembly.graph.digest(),
+            strings: assembly.strings.digest(),
+            payloads: named.into_iter().collect(),
+        };
+        let manifest = Verified::made_here(manifest.encode());
+        let blobs = ProgramBlobs { manifest, graph: assembly.graph, strings: assembly.strings };
+
+        let key = root.key(&cache.entry, cache.engine.id(), cache.resolver);
+        let affinity = root.affinity(&cache.entry);
+        let base = cache.folder.shared().filter(|base| base.server == self.id);
+        if !payloads.is_empty() {
+            let base = base.map(Shared::into_blobs);
+            let payloads: FxHashMap<_, _> = payloads.into_iter().collect();
+            let load = |wanted: &PayloadRef| payloads.get(&wanted.source).map(|p| (**p).clone());
+            let sent = self.call(report, |remote| {
+                remote.publish_program(&key, &affinity, &blobs, base.as_ref(), &load, timeout)
+            });
+            if sent.is_none() {
+                return Ok(());
+            }
+        }
+
+        let began = Instant::now();
+        let lock = cache.folder.lock(|| began.elapsed() < timeout)?.ok_or(Fault::Busy)?;
+        cache.folder.put_shared(&lock, &Shared::new(self.id, blobs))?;
+        if let Some(mut current) = cache.folder.open()?
+            && current.record.image == linked.record.image
+        {
+            current.record.shared_with = Some(self.id);
+            cache.folder.commit(&lock, &current)?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,92 @@
+//! The local store, which many processes share with no daemon.
+//!
+//! ```text
+//! v1/
+//!   payloads/a/<key>     a payload, then its digest
+//!   programs/<id>/       one entry file in one checkout: see `program.rs`
+//!   servers/<id>         its time is when that server last failed
+//! ```
+//!
+//! Files appear by renaming and never change, and each is checked against a digest, so readers
+//! take no lock and a crash leaves nothing but a miss.
+
+mod files;
+mod program;
+
+use std::{
+    io,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+};
+
+use camino::Utf8Path;
+use preheat_proto::{Digest, EngineId, Namespace, ResolverId, SourceKey, Verified};
+
+use self::files::{read_sealed, write_sealed};
+pub(crate) use self::program::{Day, Linked, Lock, ProgramFolder, Record};
+
+/// A store, as one engine in one namespace sees it.
+pub(crate) struct Store {
+    folder: PathBuf,
+    namespace: Namespace,
+    engine: EngineId,
+}
+
+impl Store {
+    /// Refuses a store that another user could put code into.
+    pub fn open(folder: &Path, namespace: Namespace, engine: EngineId) -> io::Result<Self> {
+        let folder = std::path::absolute(folder)?.join("v1");
+        let found = match fs_err::metadata(&folder) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => {
+                files::create_private_folder(&folder)?;
+                fs_err::metadata(&folder)?
+            }
+            found => found?,
+        };
+        let is_trusted_owner = [0, rustix::process::geteuid().as_raw()].contains(&found.uid());
+        if !is_trusted_owner || found.mode() & 0o022 != 0 {
+            return Err(io::Error::other(format!("other users can write to {}", folder.display())));
+        }
+        Ok(Self { folder, namespace, engine })
+    }
+
+    fn name(&self, purpose: &str, first: &[u8], second: &[u8]) -> String {
+        let parts = [self.namespace.as_str().as_bytes(), &self.engine.0.0, first, second];
+        Digest::of_parts(purpose, &parts).to_string()
+    }
+
+    fn payload_path(&self, key: SourceKey) -> PathBuf {
+        let name = self.name("preheat store payload", &key.kind.0.to_le_bytes(), &key.hash.0);
+        self.folder.join("payloads").join(&name[..1]).join(name)
+    }
+
+    pub fn payload(&self, key: SourceKey) -> io::Result<Option<Verified>> {
+        read_sealed(&self.payload_path(key))
+    }
+
+    pub fn put_payload(&self, key: SourceKey, payload: &Verified) -> io::Result<()> {
+        let path = self.payload_path(key);
+        match read_sealed(&path) {
+            Ok(Some(stored)) if stored.digest() == payload.digest() => Ok(()),
+            _ => write_sealed(&path, payload),
+        }
+    }
+
+    pub fn program(&self, resolver: ResolverId, entry: &Utf8Path) -> ProgramFolder {
+        let name = self.name("preheat store program", &resolver.0.0, entry.as_str().as_bytes());
+        ProgramFolder::new(self.folder.join("programs").join(name), (self.engine, resolver))
+    }
+
+    /// How long ago a server last failed any process on this host.
+    #[cfg(feature = "remote")]
+    pub fn since_failure(&self, server: Digest) -> Option<std::time::Duration> {
+        let marker = self.folder.join("servers").join(server.to_string());
+        marker.metadata().ok()?.modified().ok()?.elapsed().ok()
+    }
+
+    #[cfg(feature = "remote")]
+    pub fn note_failure(&self, server: Digest) -> io::Result<()> {
+        let marker = self.folder.join("servers").join(server.to_string());
+        files::write_atomically(&marker, &[]).map(drop)
+    }
+}

@@ -1,0 +1,168 @@
+//! One entry file's folder in the store.
+//!
+//! ```text
+//! <digest>.image   the current image
+//! record           which image that is, and this checkout's stamps
+//! shared           the manifest, graph and table last fetched or published
+//! link.lock        held while linking
+//! publish.lock     held while publishing
+//! ```
+
+use std::{
+    fs::{File, Permissions, TryLockError},
+    io,
+    os::unix::fs::PermissionsExt,
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, SystemTime},
+};
+
+use preheat_proto::{Digest, EngineId, ResolverId, Verified};
+use serde::{Deserialize, Serialize};
+
+use super::files::{create_private_folder, read_value, write_atomically, write_value};
+use crate::{Image, facts::Stamp, image::ImageError, project::Root};
+
+const LOCK_POLL: Duration = Duration::from_millis(2);
+
+/// Days since 1970.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Day(pub u32);
+
+impl Day {
+    pub fn today() -> Self {
+        Self((SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400) as u32)
+    }
+
+    /// Use is noted weekly, so that most warm starts write nothing.
+    pub fn is_worth_renewing(self, today: Self) -> bool {
+        today.0.saturating_sub(self.0) > 7
+    }
+
+    /// A module that was last used this long ago drops out of the next image.
+    pub fn is_forgotten(self, today: Self) -> bool {
+        today.0.saturating_sub(self.0) > 30
+    }
+}
+
+/// What one checkout knows about its image.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct Record {
+    pub image: Digest,
+    pub image_stamp: Stamp,
+    pub root: Root,
+    /// For each of the graph's facts.
+    pub stamps: Vec<Option<Stamp>>,
+    /// For each of its modules.
+    pub last_used: Vec<Day>,
+    /// The server that has this image's program already.
+    pub shared_with: Option<Digest>,
+}
+
+/// An image with its record.
+#[derive(Clone)]
+pub(crate) struct Linked {
+    pub image: Arc<Image>,
+    pub record: Record,
+}
+
+/// Released when it is dropped, or when the process dies.
+pub(crate) struct Lock(#[expect(dead_code, reason = "closing it unlocks it")] File);
+
+pub(crate) struct ProgramFolder {
+    folder: PathBuf,
+    ids: (EngineId, ResolverId),
+}
+
+impl ProgramFolder {
+    pub(super) fn new(folder: PathBuf, ids: (EngineId, ResolverId)) -> Self {
+        Self { folder, ids }
+    }
+
+    fn image_path(&self, digest: Digest) -> PathBuf {
+        self.folder.join(format!("{digest}.image"))
+    }
+
+    /// Maps the current image, if there is one.
+    pub fn open(&self) -> Result<Option<Linked>, ImageError> {
+        match self.open_once() {
+            // Another process replaced the image between our reading the record and opening it.
+            Err(ImageError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
+                self.open_once()
+            }
+            opened => opened,
+        }
+    }
+
+    fn open_once(&self) -> Result<Option<Linked>, ImageError> {
+        let Some(record) = read_value::<Record>(&self.folder.join("record"))? else {
+            return Ok(None);
+        };
+        let file = fs_err::File::open(self.image_path(record.image))?.into_file();
+        let image = Image::open(file, self.ids, record.image, record.image_stamp)?;
+        Ok(Some(Linked { image: Arc::new(image), record }))
+    }
+
+    /// Waits for the right to link, for as long as `keep_waiting` says so.
+    pub fn lock(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
+        self.lock_file("link.lock", keep_waiting)
+    }
+
+    fn lock_file(&self, name: &str, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
+        create_private_folder(&self.folder)?;
+        let file = fs_err::File::create(self.folder.join(name))?.into_file();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(Lock(file))),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if keep_waiting() => std::thread::sleep(LOCK_POLL),
+                Err(TryLockError::WouldBlock) => return Ok(None),
+            }
+        }
+    }
+
+    /// Adds an image, and maps it. Other processes see it once it is committed.
+    pub fn add_image(&self, _: &Lock, bytes: &Verified) -> Result<Image, ImageError> {
+        let file = write_atomically(&self.image_path(bytes.digest()), &[bytes])?;
+        file.set_permissions(Permissions::from_mode(0o400))?;
+        // With a time in the past, even a write within the same clock tick changes the stamp.
+        file.set_modified(SystemTime::now() - Duration::from_secs(60))?;
+        let stamp = Stamp::of(&rustix::fs::fstat(&file).map_err(io::Error::from)?);
+        let file = fs_err::File::open(self.image_path(bytes.digest()))?.into_file();
+        Image::open(file, self.ids, bytes.digest(), stamp)
+    }
+
+    /// Makes `linked` the current image. Processes that have mapped the old one keep it.
+    pub fn commit(&self, _: &Lock, linked: &Linked) -> io::Result<()> {
+        // The record's stamp vouches for the image, so the image must reach the disk first.
+        linked.image.sync()?;
+        write_value(&self.folder.join("record"), &linked.record)?;
+
+        let current = self.image_path(linked.record.image);
+        for file in fs_err::read_dir(&self.folder)? {
+            let path = file?.path();
+            let is_image = path.extension().is_some_and(|extension| extension == "image");
+            let is_leftover = path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
+            if (is_image && path != current) || is_leftover {
+                fs_err::remove_file(path)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+#[cfg(feature = "remote")]
+impl ProgramFolder {
+    /// Waits for the right to publish, for as long as `keep_waiting` says so.
+    pub fn lock_publishing(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
+        self.lock_file("publish.lock", keep_waiting)
+    }
+
+    pub fn shared(&self) -> Option<crate::sharing::Shared> {
+        read_value(&self.folder.join("shared")).ok()?
+    }
+
+    pub fn put_shared(&self, _: &Lock, shared: &crate::sharing::Shared) -> io::Result<()> {
+        write_value(&self.folder.join("shared"), shared)
+    }
+}
