@@ -5,7 +5,7 @@
 //! thread, for as long as it is borrowed.
 #![allow(unsafe_code)]
 
-use std::ffi::{c_int, c_void};
+use std::ffi::c_int;
 use std::mem::MaybeUninit;
 use std::ops::Range;
 use std::{ptr, slice};
@@ -31,54 +31,15 @@ macro_rules! js_lifetime {
 js_lifetime!(State<'js>, Lazy<'js>, Timer<'js>, Location<'js>, PairIterator<'js>);
 js_lifetime!(SearchParams, Encoder, Decoder);
 
-/// The engine asks its interrupt handler once in this many calls and jumps.
-const INTERRUPT_PERIOD: usize = 10_000;
-
-/// Throws an uncatchable error, and makes every later call and jump throw one too.
-///
-/// One such error is not enough: promise executors, async generators and modules with top-level
-/// `await` turn it into a rejection and carry on. So the engine's countdown to its next interrupt
-/// is run down, and the handler runs it down again each time. This replaces the runtime's
-/// interrupt handler.
+/// Throws an uncatchable error, and makes every later call and jump throw one too. This replaces
+/// the runtime's interrupt handler.
 pub fn halt(ctx: &Ctx<'_>) -> Error {
-    unsafe extern "C" fn interrupt(ctx: *mut qjs::JSContext, _: *mut c_void) -> c_int {
-        // SAFETY: the engine passes the context that it is running.
-        unsafe { count_down(ctx, INTERRUPT_PERIOD - 1) };
-        1
+    unsafe extern "C" {
+        fn ph_halt(ctx: *mut qjs::JSContext);
     }
-    let raw = ctx.as_raw().as_ptr();
-    // SAFETY: the context is live, and the handler does not use its opaque pointer.
-    unsafe {
-        qjs::JS_SetInterruptHandler(qjs::JS_GetRuntime(raw), Some(interrupt), ptr::null_mut())
-    };
-    loop {
-        // SAFETY: the context is live.
-        unsafe { count_down(raw, INTERRUPT_PERIOD) };
-        // A call can also fail for want of stack, which still counts towards the interrupt.
-        // With no memory for an error object, the engine throws `null`, and would do so forever.
-        let thrown = ctx.catch();
-        if thrown.is_uncatchable_error() || thrown.is_null() {
-            return ctx.throw(thrown);
-        }
-    }
-}
-
-/// Calls a function that does nothing, up to `calls` times or until a call throws.
-///
-/// # Safety
-/// `ctx` must be live, and its runtime locked by this thread.
-unsafe fn count_down(ctx: *mut qjs::JSContext, calls: usize) {
-    // SAFETY: `Function.prototype` returns `undefined`, so only the function itself needs freeing.
-    unsafe {
-        let nothing = qjs::JS_GetFunctionProto(ctx);
-        for _ in 0..calls {
-            let result = qjs::JS_Call(ctx, nothing, qjs::JS_UNDEFINED, 0, ptr::null_mut());
-            if qjs::JS_IsException(result) {
-                break;
-            }
-        }
-        qjs::JS_FreeValue(ctx, nothing);
-    }
+    // SAFETY: the context is live.
+    unsafe { ph_halt(raw(ctx)) };
+    Error::Exception
 }
 
 /// Undoes [`halt`], so that the embedder can use the runtime again.

@@ -1,0 +1,38 @@
+//! Publishes a program from the local store, on behalf of a `preheat run` that has ended.
+//!
+//! This is how a short program exits without waiting for the server. It is not for users.
+
+use std::{
+    env,
+    os::unix::process::CommandExt,
+    path::{Path, PathBuf},
+    process::{Command, ExitCode, Stdio},
+};
+
+use crate::program::Resolution;
+
+pub const NAME: &str = "internal-publish";
+
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    resolution: Resolution,
+    entry: PathBuf,
+}
+
+/// Starts this command in the background. `entry` is absolute.
+pub fn hand_over(entry: &Path, resolution: &Resolution) {
+    let Ok(preheat) = env::current_exe() else { return };
+    let mut command = Command::new(preheat);
+    command.arg(NAME).arg(entry);
+    command.args(resolution.conditions.iter().map(|name| format!("--conditions={name}")));
+    // It must hold none of the caller's pipes open, and outlive a Ctrl-C at the terminal.
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
+    // If it cannot start, the program stays unpublished, and its next run tries again.
+    let _ = command.spawn();
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let report = preheat_quickjs::publish(args.entry, args.resolution.options())?;
+    Ok(if report.misses.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
+}

@@ -1,0 +1,37 @@
+//! `preheat run`: runs a program on the embedded runtime.
+
+use std::{env, ffi::OsString, path, process::ExitCode};
+
+use anyhow::Context;
+use preheat_quickjs::Runtime;
+
+use super::publish;
+use crate::program::{Resolution, finish, status_of};
+
+/// Run a program on the embedded runtime
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    resolution: Resolution,
+
+    /// The program's entry file, and then its own arguments
+    #[arg(value_name = "FILE", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (entry, arguments) = args.command.split_first().expect("clap requires a file");
+    let entry = path::absolute(entry).with_context(|| format!("cannot open {entry:?}"))?;
+    let preheat = env::args_os().next().unwrap_or_default();
+    let argv = [&preheat, entry.as_os_str()].into_iter().chain(arguments.iter().map(|a| &**a));
+
+    let mut options = args.resolution.options();
+    options.host.argv = argv.map(|argument| argument.to_string_lossy().into_owned()).collect();
+    let report_file = options.cache.report.clone();
+    let mut runtime = Runtime::load(&entry, options)?;
+    let status = status_of(runtime.run());
+    if finish(runtime, report_file.as_deref()).is_unpublished {
+        publish::hand_over(&entry, &args.resolution);
+    }
+    Ok(status)
+}

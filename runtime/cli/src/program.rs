@@ -1,0 +1,69 @@
+//! What the commands for the embedded runtime share: their settings, and how they end.
+
+use std::{
+    fmt::Display,
+    io::{self, Write},
+    path::Path,
+    process::ExitCode,
+};
+
+use preheat_quickjs::{Config, Ending, Options, Report, Runtime};
+use rustix::process::{Resource, getrlimit};
+
+/// Node's status when a top-level `await` never settles.
+const UNSETTLED: u8 = 13;
+
+#[derive(clap::Args)]
+pub struct Resolution {
+    /// Also match this condition in packages' "exports" and "imports"; may be repeated
+    #[arg(short = 'C', long = "conditions", value_name = "NAME")]
+    pub conditions: Vec<String>,
+}
+
+/// Tells the user of something that they have to fix.
+pub fn complain(problem: impl Display) {
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "preheat: {problem}");
+}
+
+impl Resolution {
+    /// The options that the environment and these flags give.
+    pub fn options(&self) -> Options {
+        let (cache, problems) = Config::from_env();
+        problems.into_iter().for_each(complain);
+        let mut options = Options::default();
+        options.cache = cache;
+        options.conditions = self.conditions.clone();
+        // The arguments and the environment may take a quarter of the main thread's stack, and
+        // native code needs some room below the engine's last check.
+        let stack = getrlimit(Resource::Stack).current.unwrap_or(u64::MAX);
+        options.stack_size = Some((stack / 3 * 2).try_into().unwrap_or(usize::MAX));
+        options
+    }
+}
+
+/// Prints what the ending has to say, and gives the status to exit with.
+pub fn status_of(ending: Ending) -> ExitCode {
+    match ending {
+        Ending::Exited(status) => ExitCode::from(status as u8),
+        Ending::Uncaught(error) => {
+            let _ = writeln!(io::stderr(), "{error}");
+            ExitCode::FAILURE
+        }
+        Ending::Unsettled => {
+            complain("the program ended while a top-level await was still waiting");
+            ExitCode::from(UNSETTLED)
+        }
+    }
+}
+
+/// Finishes saving, and appends the report to `report_file`.
+pub fn finish(mut runtime: Runtime, report_file: Option<&Path>) -> Report {
+    let report = runtime.finish();
+    // The process is about to end, which frees the heap faster than the engine can.
+    std::mem::forget(runtime);
+    if let Some(Err(error)) = report_file.map(|file| report.append_to(file)) {
+        complain(format_args!("PREHEAT_REPORT: {error}"));
+    }
+    report
+}

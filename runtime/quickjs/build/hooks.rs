@@ -1,0 +1,42 @@
+//! Every place where the engine is made to call Preheat. `c/hooks.h` says what each hook does.
+
+/// Text to find, how often it must occur, and what replaces it. `$0` stands for the text found.
+const HOOKS: &[(&str, usize, &str)] = &[
+    // State that the hooks need.
+    ("JSRuntimeFinalizerState *finalizers;", 1, "$0 PhRuntime ph;"),
+    ("uint8_t backtrace_barrier : 1; /* stop", 1, "uint8_t ph_in_place : 1; $0"),
+    // atoms.c
+    ("if (JS_InitAtoms(rt))", 1, "if (ph_init_atoms(rt))"),
+    ("/* free the atoms */", 1, "ph_unpin_atoms(rt);"),
+    (
+        "JSAtom atom = __JS_FindAtom(ctx->rt, str,",
+        1,
+        "JSAtom atom = ph_find_ascii_atom(ctx->rt, str,",
+    ),
+    // functions.c
+    ("*sp++ = js_closure(ctx,", 2, "*sp++ = ph_closure(b, ctx,"),
+    ("if (js_op_define_class(ctx,", 1, "if (ph_define_class(b, ctx,"),
+    ("free_function_bytecode(rt, (JSFunctionBytecode *)gp)", 1, "ph_free_function(rt, (void *)gp)"),
+    // compile.c
+    ("js_strndup(ctx, (const char *)", 3, "ph_function_source(s, (const char *)"),
+    ("m->func_obj = fun_obj;", 1, "$0 m->resolved = (flags & PH_EVAL_LEAVE_REQUESTS) != 0;"),
+    ("unlikely(sp < rt->stack_limit)", 1, "$0 && (rt->ph.has_overflowed = true)"),
+    // loader.c
+    ("*sp++ = js_import_meta(ctx);", 1, "*sp++ = ph_import_meta(ctx);"),
+    ("JS_EnqueueJob(ctx, js_dynamic_import_job,", 1, "JS_EnqueueJob(ctx, ph_dynamic_import_job,"),
+    (
+        "JS_EvalInternal(ctx, this_obj, str, len, \"<input>\",",
+        1,
+        "ph_eval(ctx, this_obj, str, len,",
+    ),
+    // pacing.c
+    ("(rt->malloc_state.malloc_size >> 1);", 1, "ph_headroom_after_collection(rt);"),
+];
+
+/// Panics if the engine is not the version that the hooks were written for.
+pub fn apply(source: String) -> String {
+    HOOKS.iter().fold(source, |source, &(text, count, replacement)| {
+        assert_eq!(source.matches(text).count(), count, "occurrences of `{text}` in quickjs.c");
+        source.replace(text, &replacement.replace("$0", text))
+    })
+}

@@ -1,0 +1,66 @@
+// One module's code, as it lies in a payload and in an image. All offsets count from the start of
+// the module's own code, line tables or text, so linking moves it without changing them.
+//
+//   code    function, function, ..., the module's root function; inner ones come first
+//   lines   the functions' line tables, in the engine's encoding
+//
+//   function   its constants' data, PhFunction, JSClosureVar[], PhConstant[], JSVarDef[], bytecode
+//
+// Everything in `code` starts at a multiple of 4. The variable tables and the bytecode are the
+// engine's own, so the interpreter reads them where they lie. Only the atoms in them depend on the
+// program: a payload lists where they are, and linking replaces them.
+
+typedef struct PhFunction {
+    uint16_t flags;
+    uint16_t arg_count;
+    uint16_t var_count;
+    uint16_t defined_arg_count;
+    uint16_t stack_size;
+    uint16_t var_ref_count;
+    uint16_t closure_var_count;
+    uint16_t func_kind;
+    JSAtom name;
+    uint32_t constant_count;
+    uint32_t bytecode_length;
+    int32_t line;
+    int32_t column;
+    uint32_t text_offset;
+    uint32_t text_length; // 0: the function has no text
+    uint32_t lines_offset;
+    uint32_t lines_length;
+} PhFunction;
+
+// The engine's one-bit properties of a function, and their places in `flags`.
+#define PH_FOR_EACH_FLAG(X)                                                                        \
+    X(is_strict_mode, 0)                                                                           \
+    X(has_prototype, 1)                                                                            \
+    X(has_simple_parameter_list, 2)                                                                \
+    X(is_derived_class_constructor, 3)                                                             \
+    X(need_home_object, 4)                                                                         \
+    X(new_target_allowed, 5)                                                                       \
+    X(super_call_allowed, 6)                                                                       \
+    X(super_allowed, 7)                                                                            \
+    X(arguments_allowed, 8)                                                                        \
+    X(backtrace_barrier, 9)
+
+// By the engine's tag, `value` is the constant itself or the offset of:
+//   JS_TAG_FUNCTION_BYTECODE   a PhFunction
+//   JS_TAG_FLOAT64             8 bytes
+//   JS_TAG_STRING              length * 2 + is_wide, then the characters (regular expressions,
+//                              template parts and strings of digits: all others are atoms)
+//   JS_TAG_BIG_INT             a count, then the limbs
+//   JS_TAG_OBJECT              a template object: a count, then a cooked and a raw PhConstant each
+typedef struct PhConstant {
+    int32_t tag;
+    uint32_t value;
+} PhConstant;
+
+// Where one module's parts lie in memory. They outlive the runtime.
+typedef struct PhUnit {
+    const uint8_t *code;
+    const uint8_t *lines;
+    const char *text;
+} PhUnit;
+
+// Hands bytes to Rust, which appends them to `vector`.
+typedef void PhAppend(void *vector, const void *bytes, size_t length);

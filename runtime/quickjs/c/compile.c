@@ -1,0 +1,118 @@
+// Compiles one source without loading anything else, and reads its import and export tables.
+
+// The offset follows the text's terminating zero.
+static char *ph_function_source(JSParseState *s, const char *start, size_t length) {
+    char *copy = js_malloc(s->ctx, length + 1 + sizeof(uint32_t));
+    if (copy) {
+        memcpy(copy, start, length);
+        copy[length] = '\0';
+        put_u32((uint8_t *)copy + length + 1, start - (const char *)s->buf_start);
+    }
+    return copy;
+}
+
+static uint32_t ph_source_offset(const JSFunctionBytecode *b) {
+    return get_u32((const uint8_t *)b->source + b->source_len + 1);
+}
+
+// When the stack fills up while the parser looks ahead, it takes that for an answer and goes on. What
+// comes of it, a syntax error or code, says nothing about the source.
+static JSValue ph_compile(JSContext *ctx, const char *text, size_t length, const char *name,
+                          int first_line, int flags) {
+    ctx->rt->ph.has_overflowed = false;
+    flags |= JS_EVAL_FLAG_COMPILE_ONLY;
+    JSValue result = JS_EvalInternal(ctx, JS_UNDEFINED, text, length, name, first_line, flags, -1);
+    if (!ctx->rt->ph.has_overflowed)
+        return result;
+    JS_FreeValue(ctx, result);
+    return JS_ThrowStackOverflow(ctx);
+}
+
+// `text` and `name` end in a zero. The context owns the module.
+JSModuleDef *ph_compile_module(JSContext *ctx, const char *text, size_t length, const char *name) {
+    int flags = JS_EVAL_TYPE_MODULE | PH_EVAL_LEAVE_REQUESTS;
+    JSValue module = ph_compile(ctx, text, length, name, 1, flags);
+    if (JS_IsException(module))
+        return NULL;
+    JS_FreeValue(ctx, module);
+    return JS_VALUE_GET_PTR(module);
+}
+
+// Compiles `(function (...) {` on line 0, a source, and `})`. Returns that function's bytecode.
+JSValue ph_compile_wrapper(JSContext *ctx, const char *text, size_t length, const char *name) {
+    JSValue script = ph_compile(ctx, text, length, name, 0, JS_EVAL_TYPE_GLOBAL);
+    if (JS_IsException(script))
+        return script;
+
+    JSFunctionBytecode *outer = JS_VALUE_GET_PTR(script);
+    JSFunctionBytecode *wrapper = NULL;
+    if (outer->cpool_count == 1 && JS_VALUE_GET_TAG(outer->cpool[0]) == JS_TAG_FUNCTION_BYTECODE)
+        wrapper = JS_VALUE_GET_PTR(outer->cpool[0]);
+    JSValue result;
+    // A source with a stray `}` could close the wrapper early and still parse.
+    if (wrapper && (size_t)wrapper->source_len == length - 2 && !wrapper->closure_var_count) {
+        // The wrapper's own text is not in the file.
+        js_free(ctx, wrapper->source);
+        wrapper->source = NULL;
+        wrapper->source_len = 0;
+        result = js_dup(outer->cpool[0]);
+    } else {
+        result = JS_ThrowSyntaxError(ctx, "unexpected '}'");
+    }
+    JS_FreeValue(ctx, script);
+    return result;
+}
+
+// One row of a compiled module's tables. The atoms and the value are borrowed.
+typedef struct PhRow {
+    JSValue attributes;
+    JSAtom name;          // a specifier, or an exported name
+    JSAtom imported_name; // JS_ATOM_NULL for a namespace
+    int32_t request;      // -1 for a local export
+    uint32_t variable;
+} PhRow;
+
+static JSAtom ph_unless_namespace(JSAtom name) {
+    return name == JS_ATOM__star_ ? JS_ATOM_NULL : name;
+}
+
+// Each of these four returns false past the last row.
+
+bool ph_request_row(const JSModuleDef *m, int i, PhRow *row) {
+    if (i >= m->req_module_entries_count)
+        return false;
+    row->name = m->req_module_entries[i].module_name;
+    row->attributes = m->req_module_entries[i].attributes;
+    return true;
+}
+
+bool ph_import_row(const JSModuleDef *m, int i, PhRow *row) {
+    if (i >= m->import_entries_count)
+        return false;
+    row->imported_name = ph_unless_namespace(m->import_entries[i].import_name);
+    row->request = m->import_entries[i].req_module_idx;
+    row->variable = m->import_entries[i].var_idx;
+    return true;
+}
+
+bool ph_export_row(const JSModuleDef *m, int i, PhRow *row) {
+    if (i >= m->export_entries_count)
+        return false;
+    const JSExportEntry *entry = &m->export_entries[i];
+    row->name = entry->export_name;
+    if (entry->export_type == JS_EXPORT_TYPE_LOCAL) {
+        row->request = -1;
+        row->variable = entry->u.local.var_idx;
+    } else {
+        row->request = entry->u.req_module_idx;
+        row->imported_name = ph_unless_namespace(entry->local_name);
+    }
+    return true;
+}
+
+bool ph_star_row(const JSModuleDef *m, int i, PhRow *row) {
+    if (i >= m->star_export_entries_count)
+        return false;
+    row->request = m->star_export_entries[i].req_module_idx;
+    return true;
+}

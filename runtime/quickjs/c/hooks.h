@@ -1,0 +1,51 @@
+// What the engine calls. `build/hooks.rs` lists the places.
+
+#include "quickjs.h"
+
+struct JSFunctionBytecode;
+struct JSParseState;
+struct JSStackFrame;
+struct JSVarRef;
+
+// Compile a module without loading the modules that it requests.
+#define PH_EVAL_LEAVE_REQUESTS (1 << 20)
+
+typedef struct PhRuntime {
+    // Atoms from JS_ATOM_END on whose strings lie in an image.
+    uint32_t pinned_count;
+    // What the code that runs in place would weigh on the heap had it been compiled.
+    size_t weight_in_place;
+    uint64_t collections;
+    // Set whenever a check finds the stack full.
+    bool has_overflowed;
+} PhRuntime;
+
+// Sets up the atom table, with an image's strings if one is waiting.
+static int ph_init_atoms(JSRuntime *rt);
+// Keeps the engine from freeing strings that it did not allocate.
+static void ph_unpin_atoms(JSRuntime *rt);
+// The engine looks UTF-8 up among Latin-1 atoms, and so can take one name for another, depending
+// on what has run before. That must not find its way into a payload.
+static JSAtom ph_find_ascii_atom(JSRuntime *rt, const char *text, size_t length, int type);
+
+// These two decode a function when its first closure is made.
+static JSValue ph_closure(struct JSFunctionBytecode *parent, JSContext *ctx, JSValue function,
+                          struct JSVarRef **var_refs, struct JSStackFrame *frame);
+static int ph_define_class(struct JSFunctionBytecode *parent, JSContext *ctx, JSValue *sp,
+                           JSAtom name, int flags, struct JSVarRef **var_refs,
+                           struct JSStackFrame *frame, bool is_computed_name);
+// Keeps the engine from freeing what a function only borrows.
+static void ph_free_function(JSRuntime *rt, struct JSFunctionBytecode *b);
+
+// Copies a function's text, and notes where in the source it began.
+static char *ph_function_source(struct JSParseState *s, const char *start, size_t length);
+
+// These two ask the context's loader, if it has one.
+static JSValue ph_import_meta(JSContext *ctx);
+static JSValue ph_dynamic_import_job(JSContext *ctx, int argc, JSValueConst *argv);
+// Names `eval` and `new Function` code after its maker, so that its import() has a base.
+static JSValue ph_eval(JSContext *ctx, JSValueConst this_obj, const char *text, size_t length,
+                       int line, int flags, int scope);
+
+// How far the heap may grow before the next collection.
+static size_t ph_headroom_after_collection(JSRuntime *rt);

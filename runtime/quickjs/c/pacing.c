@@ -1,0 +1,18 @@
+// The engine collects whenever its heap has grown by half. Code that runs in place is not on the
+// heap, so a warm start would collect more often than one from source. Here it counts all the same.
+
+void ph_add_weight(JSRuntime *rt, size_t weight) {
+    rt->ph.weight_in_place += weight;
+    // A host switches collection off with the largest threshold.
+    if (rt->malloc_gc_threshold < SIZE_MAX - weight)
+        rt->malloc_gc_threshold += weight;
+}
+
+static size_t ph_headroom_after_collection(JSRuntime *rt) {
+    rt->ph.collections++;
+    return (rt->malloc_state.malloc_size + rt->ph.weight_in_place) / 2;
+}
+
+uint64_t ph_collections(const JSRuntime *rt) {
+    return rt->ph.collections;
+}

@@ -1,0 +1,157 @@
+//! Compiles one source, and takes its interface and its code from the result.
+
+#![allow(unsafe_code, reason = "calls into `compile.c` and `write.c`")]
+
+use std::ffi::CString;
+
+use preheat_client::{Export, Import, Interface, Request, Variable, scan};
+use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
+use rustc_hash::FxHashMap;
+
+use super::{
+    Executable, Module,
+    ffi::{self, owned, raw},
+    module::Wrapper,
+};
+use crate::object::Written;
+
+/// It stands on line 0, so that lines and columns are the file's own.
+const WRAPPER_START: &str = "(function (exports, require, module, __filename, __dirname) {\n";
+const WRAPPER_END: &str = "\n})";
+
+/// A source that has just been compiled, and not linked yet.
+pub(crate) struct Compiled<'js> {
+    pub executable: Executable<'js>,
+    pub interface: Interface,
+}
+
+fn terminated(parts: &[&str]) -> Vec<u8> {
+    [parts, &["\0"]].concat().concat().into_bytes()
+}
+
+pub(crate) fn compile_module<'js>(ctx: &Ctx<'js>, name: &str, text: &str) -> Result<Compiled<'js>> {
+    let (name, bytes) = (CString::new(name)?, terminated(&[text]));
+    // SAFETY: both end in a zero, which the length leaves out.
+    let module =
+        unsafe { ffi::ph_compile_module(raw(ctx), bytes.as_ptr(), text.len(), name.as_ptr()) };
+    let module = Module::made(module)?;
+    Ok(Compiled { executable: Executable::Module(module), interface: interface(ctx, module)? })
+}
+
+pub(crate) fn compile_commonjs<'js>(
+    ctx: &Ctx<'js>,
+    name: &str,
+    text: &str,
+) -> Result<Compiled<'js>> {
+    // A hashbang is only allowed at the very start, where the wrapper is.
+    let (comment, rest) = text.strip_prefix("#!").map_or(("", text), |rest| ("//", rest));
+    let (name, bytes) =
+        (CString::new(name)?, terminated(&[WRAPPER_START, comment, rest, WRAPPER_END]));
+    // SAFETY: as in `compile_module`. The result is a new reference.
+    let bytecode = unsafe {
+        owned(
+            ctx,
+            ffi::ph_compile_wrapper(raw(ctx), bytes.as_ptr(), bytes.len() - 1, name.as_ptr()),
+        )
+    }?;
+    let interface = Interface::commonjs(scan::commonjs_exports(text));
+    Ok(Compiled { executable: Executable::Wrapper(Wrapper(bytecode)), interface })
+}
+
+/// Unlike `JSON.parse`, this names the file in a syntax error.
+pub(crate) fn parse_json<'js>(ctx: &Ctx<'js>, name: &str, text: &[u8]) -> Result<Value<'js>> {
+    let (name, bytes) = (CString::new(name)?, [text, b"\0"].concat());
+    // SAFETY: as in `compile_commonjs`.
+    unsafe {
+        owned(
+            ctx,
+            qjs::JS_ParseJSON(raw(ctx), bytes.as_ptr().cast(), text.len() as _, name.as_ptr()),
+        )
+    }
+}
+
+/// An atom's text, as UTF-8 that may hold lone surrogates.
+fn atom_bytes(ctx: &Ctx<'_>, atom: qjs::JSAtom) -> Result<Vec<u8>> {
+    let mut length = 0;
+    // SAFETY: every caller's atom belongs to code that is alive. The text is copied, then freed.
+    unsafe {
+        let text = qjs::JS_AtomToCStringLen(raw(ctx), &mut length, atom);
+        if text.is_null() {
+            return Err(Error::Exception);
+        }
+        let bytes = std::slice::from_raw_parts(text.cast(), length as usize).to_vec();
+        qjs::JS_FreeCString(raw(ctx), text);
+        Ok(bytes)
+    }
+}
+
+fn rows(module: Module, read: ffi::ReadRow) -> impl Iterator<Item = ffi::Row> {
+    (0..).map_while(move |index| {
+        let attributes = qjs::JS_UNDEFINED;
+        let mut row = ffi::Row { attributes, name: 0, imported_name: 0, request: 0, variable: 0 };
+        // SAFETY: see `Module`. C checks the index.
+        unsafe { read(module.0.as_ptr(), index, &mut row) }.then_some(row)
+    })
+}
+
+fn interface(ctx: &Ctx<'_>, module: Module) -> Result<Interface> {
+    let text = |atom| Ok::<_, Error>(String::from_utf8_lossy(&atom_bytes(ctx, atom)?).into_owned());
+    let name = |atom| (atom != 0).then(|| text(atom)).transpose();
+    let mut interface = Interface::default();
+    for row in rows(module, ffi::ph_request_row) {
+        // SAFETY: the module owns the value, so this takes a reference of its own.
+        let attributes = unsafe { owned(ctx, qjs::JS_DupValue(raw(ctx), row.attributes)) }?;
+        let attributes = crate::loader::attributes_text(attributes.get::<Option<Object>>()?)?;
+        interface.requests.push(Request { specifier: text(row.name)?, attributes });
+    }
+    for row in rows(module, ffi::ph_import_row) {
+        let (request, variable) = (row.request as u32, row.variable);
+        interface.imports.push(Import { request, name: name(row.imported_name)?, variable });
+    }
+    let imported: FxHashMap<Variable, &Import> =
+        interface.imports.iter().map(|import| (import.variable, import)).collect();
+    for row in rows(module, ffi::ph_export_row) {
+        let export = match (u32::try_from(row.request), imported.get(&row.variable)) {
+            (Ok(request), _) => Export::Forward(request, name(row.imported_name)?),
+            // As in the specification, exporting an import is the same as re-exporting it.
+            (Err(_), Some(import)) => Export::Forward(import.request, import.name.clone()),
+            (Err(_), None) => Export::Local(row.variable),
+        };
+        interface.exports.insert(text(row.name)?, export);
+    }
+    interface.stars = rows(module, ffi::ph_star_row).map(|row| row.request as u32).collect();
+    Ok(interface)
+}
+
+impl<'js> Compiled<'js> {
+    /// The code, with this runtime's atoms in it. `None` if it has no such form, or memory ran out.
+    pub fn write(&self, ctx: &Ctx<'js>) -> Option<Written<impl Fn(u32) -> Option<Vec<u8>>>> {
+        let (root, text_start, awaits) = match &self.executable {
+            Executable::Module(module) => (module.value(ctx).ok()?, 0, module.awaits()),
+            Executable::Wrapper(wrapper) => (wrapper.0.clone(), WRAPPER_START.len() as u32, false),
+        };
+        let (mut code, mut lines, mut atom_sites) = (Vec::new(), Vec::new(), Vec::new());
+        let mut out = ffi::Written {
+            code: &mut code,
+            lines: &mut lines,
+            atom_sites: &mut atom_sites,
+            weight: 0,
+            root: 0,
+        };
+        // SAFETY: `Compiled` holds code straight from the compiler, and the vectors outlive the call.
+        let status =
+            unsafe { ffi::ph_write(raw(ctx), root.as_raw(), text_start, ffi::append, &mut out) };
+        let (root, weight) = (out.root, out.weight);
+        let atom_sites = atom_sites.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
+        let atom_text = |atom| atom_bytes(ctx, atom).ok();
+        (status == 0).then_some(Written {
+            code,
+            lines,
+            atom_sites,
+            root,
+            weight,
+            awaits,
+            atom_text,
+        })
+    }
+}

@@ -1,0 +1,176 @@
+//! Module records, their variables and their namespaces.
+
+#![allow(unsafe_code, reason = "calls into `modules.c` and `loader.c`")]
+
+use std::ptr::{NonNull, null_mut};
+
+use preheat_client::Variable;
+use rquickjs::{
+    Ctx, Error, Function, Object, Promise, Result, Value,
+    qjs::{self, JSAtom, JSModuleDef},
+};
+
+use super::ffi::{self, owned, raw, succeeded};
+
+/// A name that lives as long as its runtime.
+#[derive(Clone, Copy)]
+pub(crate) struct Atom(pub(super) JSAtom);
+
+impl Atom {
+    /// `text` is UTF-8, and may hold lone surrogates.
+    pub fn new(ctx: &Ctx<'_>, text: impl AsRef<[u8]>) -> Result<Self> {
+        let text = text.as_ref();
+        // SAFETY: the pointer and length describe `text`. The reference is never given back.
+        match unsafe { qjs::JS_NewAtomLen(raw(ctx), text.as_ptr().cast(), text.len() as _) } {
+            0 => Err(Error::Exception),
+            atom => Ok(Self(atom)),
+        }
+    }
+}
+
+/// A module record, which its context keeps until it is freed itself.
+///
+/// Every method relies on this: a `Module` is held only by the loader of the context that made it,
+/// and is used only with that context.
+#[derive(Clone, Copy)]
+#[repr(transparent)]
+pub(crate) struct Module(pub(super) NonNull<JSModuleDef>);
+
+/// What an import or a namespace property is bound to.
+pub(crate) enum Target<'js> {
+    Variable(Module, Variable),
+    Constant(Value<'js>),
+}
+
+impl Target<'_> {
+    fn raw(&self) -> ffi::Binding {
+        let (module, variable, constant) = match self {
+            Self::Variable(module, variable) => (module.0.as_ptr(), *variable, qjs::JS_UNDEFINED),
+            Self::Constant(value) => (null_mut(), 0, value.as_raw()),
+        };
+        ffi::Binding { module, variable, constant }
+    }
+}
+
+impl Module {
+    /// A record for CommonJS or JSON. The loader's `evaluate` sets its variables.
+    pub fn synthetic(ctx: &Ctx<'_>, name: Atom) -> Result<Self> {
+        // SAFETY: undefined in place of bytecode asks for a synthetic module.
+        Self::made(unsafe { ffi::ph_new_module(raw(ctx), name.0, qjs::JS_UNDEFINED, false) })
+    }
+
+    pub(super) fn made(module: *mut JSModuleDef) -> Result<Self> {
+        NonNull::new(module).map(Self).ok_or(Error::Exception)
+    }
+
+    /// Says where each static request leads, and makes the variables that the module declares.
+    pub fn prepare(
+        self,
+        ctx: &Ctx<'_>,
+        requests: &[Self],
+        synthetic_variables: usize,
+    ) -> Result<()> {
+        let (ctx, module) = (raw(ctx), self.0.as_ptr());
+        // SAFETY: see `Module`, which is a transparent pointer, so the slice is an array of them.
+        unsafe {
+            let count = requests.len() as i32;
+            succeeded(ffi::ph_set_requests(ctx, module, requests.as_ptr().cast(), count))?;
+            succeeded(ffi::ph_create_variables(ctx, module, synthetic_variables as i32))
+        }
+    }
+
+    pub fn bind_import<'js>(
+        self,
+        ctx: &Ctx<'js>,
+        variable: Variable,
+        to: &Target<'js>,
+    ) -> Result<()> {
+        // SAFETY: see `Module`. C checks both variable numbers.
+        succeeded(unsafe { ffi::ph_bind_import(raw(ctx), self.0.as_ptr(), variable, &to.raw()) })
+    }
+
+    /// Must follow `prepare`, and `bind_import` for each of the module's imports.
+    pub fn finish_linking(self, ctx: &Ctx<'_>) -> Result<()> {
+        // SAFETY: see `Module`. `Loader::link`, the only caller, has filled every slot.
+        succeeded(unsafe { ffi::ph_finish_linking(raw(ctx), self.0.as_ptr()) })
+    }
+
+    pub fn set_variable<'js>(self, variable: Variable, value: &Value<'js>) -> Result<()> {
+        let (ctx, module) = (raw(value.ctx()), self.0.as_ptr());
+        // SAFETY: see `Module`. C checks the variable's number.
+        succeeded(unsafe { ffi::ph_set_variable(ctx, module, variable, value.as_raw()) })
+    }
+
+    /// The namespace object, which is empty until [`fill_namespace`] has been called on it.
+    pub fn namespace<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        // SAFETY: see `Module`. The result is a new reference.
+        unsafe { owned(ctx, ffi::ph_namespace(raw(ctx), self.0.as_ptr())) }
+    }
+
+    pub fn evaluate<'js>(self, ctx: &Ctx<'js>) -> Result<Promise<'js>> {
+        // SAFETY: see `Module`. C refuses a module that is not linked.
+        unsafe { owned(ctx, ffi::ph_evaluate(raw(ctx), self.0.as_ptr())) }?.get()
+    }
+
+    /// Evaluates a graph in which no module awaits or is being evaluated.
+    pub fn evaluate_now(self, ctx: &Ctx<'_>) -> Result<()> {
+        // SAFETY: as in `evaluate`.
+        succeeded(unsafe { ffi::ph_evaluate_now(raw(ctx), self.0.as_ptr()) })
+    }
+
+    /// Whether it has a top-level `await`.
+    pub fn awaits(self) -> bool {
+        // SAFETY: see `Module`.
+        unsafe { ffi::ph_awaits(self.0.as_ptr()) }
+    }
+
+    pub fn is_evaluating(self) -> bool {
+        // SAFETY: see `Module`.
+        unsafe { ffi::ph_is_evaluating(self.0.as_ptr()) }
+    }
+
+    /// The record as a value, which must never reach a script.
+    pub fn value<'js>(self, ctx: &Ctx<'js>) -> Result<Value<'js>> {
+        // SAFETY: see `Module`. The result is a new reference.
+        unsafe { owned(ctx, ffi::ph_module_value(raw(ctx), self.0.as_ptr())) }
+    }
+}
+
+/// An empty namespace object that belongs to no module.
+pub(crate) fn new_namespace<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
+    // SAFETY: null asks for one without a module. The result is a new reference.
+    unsafe { owned(ctx, ffi::ph_namespace(raw(ctx), null_mut())) }
+}
+
+/// Fills an empty namespace object. `properties` are in key order, with no name twice.
+pub(crate) fn fill_namespace<'js>(
+    namespace: &Value<'js>,
+    properties: &[(Atom, Target<'js>)],
+) -> Result<()> {
+    assert!(namespace.is_object());
+    let row = |(name, to): &(Atom, Target)| ffi::Property { name: name.0, binding: to.raw() };
+    let rows: Vec<_> = properties.iter().map(row).collect();
+    let (ctx, count) = (raw(namespace.ctx()), rows.len() as u32);
+    // SAFETY: `namespace` is an object, and `properties` keeps alive what the rows borrow.
+    succeeded(unsafe { ffi::ph_fill_namespace(ctx, namespace.as_raw(), rows.as_ptr(), count) })
+}
+
+/// The bytecode of a CommonJS wrapper.
+pub(crate) struct Wrapper<'js>(pub(super) Value<'js>);
+
+pub(crate) fn instantiate_wrapper<'js>(wrapper: &Wrapper<'js>) -> Result<Function<'js>> {
+    let ctx = wrapper.0.ctx();
+    // SAFETY: a wrapper is function bytecode that captures no variables.
+    unsafe { owned(ctx, ffi::ph_instantiate_wrapper(raw(ctx), wrapper.0.as_raw())) }?.get()
+}
+
+/// Gives the context the object whose `import`, `meta` and `evaluate` the engine calls.
+pub(crate) fn set_loader_object(loader: &Object<'_>) -> Result<()> {
+    // SAFETY: C takes its own reference.
+    succeeded(unsafe { ffi::ph_set_loader(raw(loader.ctx()), loader.as_raw()) })
+}
+
+pub(crate) fn loader_object<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    // SAFETY: the result is a new reference.
+    unsafe { owned(ctx, ffi::ph_loader(raw(ctx))) }?.get()
+}

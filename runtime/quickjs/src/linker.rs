@@ -1,0 +1,99 @@
+//! The embedded runtime's sections of an image, and the id that they are valid under.
+
+use std::sync::LazyLock;
+
+use preheat_client::{Engine, Graph, Malformed, Object};
+use preheat_proto::{Digest, EngineId};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
+
+use crate::{engine::build_atoms, object::ObjectCode};
+
+/// Changes whenever the Rust side changes what a payload or a section holds. The build hash
+/// covers the C side.
+const FORMAT_VERSION: u32 = 1;
+
+/// The sections, in order.
+pub(crate) mod section {
+    /// A [`super::Placement`] for each module.
+    pub const PLACEMENTS: usize = 0;
+    /// The atom of each ordinal, as `u32`, or 0 for a string that is no identifier.
+    pub const ATOMS: usize = 1;
+    /// Drawn in `c/atoms.c`, as is the next.
+    pub const ATOM_TABLE: usize = 2;
+    pub const STRING_RECORDS: usize = 3;
+    /// Each module's code, drawn in `c/code.h`.
+    pub const CODE: usize = 4;
+    /// Each module's line tables, which only stack traces read.
+    pub const LINES: usize = 5;
+}
+
+/// Where a module's code lies.
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub(crate) struct Placement {
+    pub weight: u64,
+    pub code: u32,
+    pub lines: u32,
+    pub root: u32,
+    pub awaits: u16,
+    pub is_present: u16,
+}
+
+/// Covers the engine's source, Preheat's C, the defines, the target and this crate's version.
+pub(crate) fn engine_id() -> EngineId {
+    static ID: LazyLock<EngineId> = LazyLock::new(|| {
+        let (build, version) = (env!("PREHEAT_ENGINE_BUILD"), env!("CARGO_PKG_VERSION"));
+        let parts = [build.as_bytes(), version.as_bytes(), &FORMAT_VERSION.to_le_bytes()];
+        EngineId(Digest::of_parts("preheat quickjs engine", &parts))
+    });
+    *ID
+}
+
+pub(crate) struct QuickJs;
+
+impl Engine for QuickJs {
+    fn id(&self) -> EngineId {
+        engine_id()
+    }
+
+    fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {
+        let (atoms, atom_table, string_records) = build_atoms(&identifiers(graph, objects))
+            .ok_or(Malformed { what: "string table", problem: "too large for the engine" })?;
+
+        let mut placements = Vec::with_capacity(objects.len());
+        let mut code = Vec::with_capacity(objects.iter().flatten().map(|o| o.code.len()).sum());
+        let mut lines = Vec::new();
+        for object in objects {
+            let Some(Object { code: bytes, ordinals, text_length }) = object else {
+                placements.push(Placement::new_zeroed());
+                continue;
+            };
+            let object = ObjectCode::decode(bytes, ordinals.len(), *text_length)?;
+            let start = code.len();
+            placements.push(Placement {
+                weight: object.weight,
+                code: start as u32,
+                lines: lines.len() as u32,
+                root: object.root,
+                awaits: object.awaits.into(),
+                is_present: 1,
+            });
+            code.extend_from_slice(object.code);
+            object.relocate(&mut code[start..], |string| atoms[ordinals[string].index()]);
+            lines.extend_from_slice(object.lines);
+        }
+        let (placements, atoms) = (placements.as_bytes().to_vec(), atoms.as_bytes().to_vec());
+        Ok(vec![placements, atoms, atom_table, string_records, code, lines])
+    }
+}
+
+/// The strings that code or a namespace uses. Paths and specifiers never become atoms.
+fn identifiers<'a>(graph: &Graph<'a>, objects: &[Option<Object>]) -> Vec<Option<&'a [u8]>> {
+    let in_code = objects.iter().flatten().flat_map(|object| object.ordinals.iter().copied());
+    let namespaces = graph.modules().filter_map(|module| graph.namespace(module));
+    let mut is_identifier = vec![false; graph.strings.count()];
+    for ordinal in in_code.chain(namespaces.flatten().map(|property| property.name)) {
+        is_identifier[ordinal.index()] = true;
+    }
+    graph.strings.iter().zip(is_identifier).map(|(text, is)| is.then_some(text)).collect()
+}

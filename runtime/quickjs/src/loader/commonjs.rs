@@ -1,0 +1,308 @@
+//! `require`, and CommonJS and JSON modules as ES modules see them.
+//!
+//! As in Node, `require.cache` decides what has been loaded: a module that is deleted from it is
+//! loaded afresh.
+
+use preheat_client::{
+    Found, Interface, Modules, Place, Syntax,
+    resolve::{Format, Mode, ResolveError},
+    scan,
+};
+use rquickjs::{
+    Array, Ctx, Error, Function, Object, Result, Value,
+    function::{Opt, This},
+};
+use rustc_hash::FxHashSet;
+
+use super::{
+    Loader, RecordId, SharedLoader,
+    errors::{Failure, Kind},
+    hooks::values,
+};
+use crate::engine::loader_object;
+
+/// Who asked for a module.
+enum Parent<'js> {
+    /// It is the entry.
+    Nobody,
+    Import,
+    Require(Object<'js>),
+}
+
+fn cache<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    loader_object(ctx)?.get("cache")
+}
+
+pub(super) fn run_main(this: &SharedLoader, ctx: &Ctx<'_>, entry: RecordId) -> Result<()> {
+    run(this, ctx, entry, Parent::Nobody).map(drop)
+}
+
+/// Runs a synthetic module's code, unless `require` has, and sets its exports.
+pub(super) fn evaluate_for_import<'js>(
+    this: &SharedLoader,
+    ctx: &Ctx<'js>,
+    id: RecordId,
+) -> Result<()> {
+    let (path, module, names) = this.with(ctx, |loader| {
+        let names: Vec<String> = loader.records.interface(id.0).exports.keys().cloned().collect();
+        Ok((loader.session.path(&loader.records[id].place), loader.records[id].module, names))
+    })?;
+    let exports: Value = match cache(ctx)?.get::<_, Option<Object>>(path.as_str())? {
+        Some(cached) => cached.get("exports")?,
+        None => run(this, ctx, id, Parent::Import)?,
+    };
+    for (variable, name) in (0..).zip(names) {
+        if name == "default" || name == "module.exports" {
+            module.set_variable(variable, &exports)?;
+        } else if let Some(object) = exports.as_object() {
+            // As in Node, a getter that throws leaves its export undefined.
+            match object.get(name) {
+                Ok(value) => module.set_variable(variable, &value)?,
+                Err(error) => ignore_catchable(ctx, error)?,
+            }
+        }
+    }
+    Ok(())
+}
+
+fn ignore_catchable(ctx: &Ctx<'_>, error: Error) -> Result<()> {
+    match error {
+        Error::Exception => match ctx.catch() {
+            thrown if thrown.is_uncatchable_error() => Err(ctx.throw(thrown)),
+            _ => Ok(()),
+        },
+        error => Err(error),
+    }
+}
+
+fn require<'js>(
+    this: &SharedLoader,
+    parent: Object<'js>,
+    from: RecordId,
+    specifier: &str,
+) -> Result<Value<'js>> {
+    let ctx = &parent.ctx().clone();
+    let cached = |loader: &Loader, place: &Place| {
+        cache(ctx)?.get::<_, Option<Object>>(loader.session.path(place).as_str())
+    };
+    let found = this.with(ctx, |loader| {
+        let call = (specifier.into(), Mode::Require);
+        if let Some(&earlier) = loader.records[from].calls.get(&call)
+            && let Some(module) = cached(loader, &loader.records[earlier].place)?
+        {
+            return Ok(Ok(module));
+        }
+        let place = loader.resolve(ctx, from, specifier, Mode::Require)?;
+        let found = match cached(loader, &place)? {
+            Some(module) => Ok(module),
+            None => Err(loader.instance(ctx, place.clone())?),
+        };
+        if let Some(id) = loader.registered(&place) {
+            loader.records[from].calls.insert(call, id);
+        }
+        Ok(found)
+    })?;
+    match found {
+        Ok(module) => module.get("exports"),
+        Err(id) => run(this, ctx, id, Parent::Require(parent)),
+    }
+}
+
+/// Runs a module that is not in `require.cache`, and returns its exports.
+fn run<'js>(
+    this: &SharedLoader,
+    ctx: &Ctx<'js>,
+    id: RecordId,
+    parent: Parent<'js>,
+) -> Result<Value<'js>> {
+    let values = values(ctx)?;
+    let (id, syntax, path) = this.with(ctx, |loader| {
+        let record = &loader.records[id];
+        let has_run = record.syntax != Syntax::Module && !values.contains_key(id.0)?;
+        let id = if has_run { loader.load(ctx, record.place.clone())? } else { id };
+        Ok((id, loader.records[id].syntax, loader.session.path(&loader.records[id].place)))
+    })?;
+    let folder = path.parent().map_or("/", |folder| folder.as_str());
+    let module = new_module(ctx, (path.as_str(), folder), parent)?;
+    if syntax == Syntax::Module {
+        module.set("exports", require_es_module(this, ctx, id)?)?;
+    }
+    let cache = cache(ctx)?;
+    cache.set(path.as_str(), module.clone())?;
+
+    if syntax != Syntax::Module {
+        let body: Value = values.get(id.0)?;
+        values.remove(id.0)?;
+        if syntax == Syntax::Json {
+            module.set("exports", body)?;
+        } else {
+            let exports: Value = module.get("exports")?;
+            let require = new_require(this, &module, id)?;
+            let arguments =
+                (This(exports.clone()), exports, require, module.clone(), path.as_str(), folder);
+            if let Err(error) = body.get::<Function>()?.call::<_, Value>(arguments) {
+                let thrown = matches!(error, Error::Exception).then(|| ctx.catch());
+                cache.remove(path.as_str())?;
+                return Err(thrown.map_or(error, |thrown| ctx.throw(thrown)));
+            }
+        }
+    }
+    module.set("loaded", true)?;
+    module.get("exports")
+}
+
+fn new_module<'js>(
+    ctx: &Ctx<'js>,
+    (path, folder): (&str, &str),
+    parent: Parent<'js>,
+) -> Result<Object<'js>> {
+    use rquickjs::object::Property;
+    let module = Object::new(ctx.clone())?;
+    module.set("id", if matches!(parent, Parent::Nobody) { "." } else { path })?;
+    module.set("path", folder)?;
+    module.set("exports", Object::new(ctx.clone())?)?;
+    module.set("filename", path)?;
+    module.set("loaded", false)?;
+    module.set("children", Array::new(ctx.clone())?)?;
+    let parent = match parent {
+        Parent::Nobody => {
+            loader_object(ctx)?.set("main", module.clone())?;
+            Value::new_null(ctx.clone())
+        }
+        Parent::Import => Value::new_undefined(ctx.clone()),
+        Parent::Require(parent) => {
+            if let Some(children) = parent.get::<_, Value>("children")?.as_array() {
+                children.set(children.len(), module.clone())?;
+            }
+            parent.into_value()
+        }
+    };
+    module.prop("parent", Property::from(parent).writable().configurable())?;
+    Ok(module)
+}
+
+fn new_require<'js>(
+    this: &SharedLoader,
+    module: &Object<'js>,
+    id: RecordId,
+) -> Result<Function<'js>> {
+    use rquickjs::object::Property;
+    let ctx = module.ctx();
+    let loader = this.clone();
+    let unbound = move |This(module): This<Object<'js>>, specifier: Opt<Value<'js>>| {
+        let specifier = specifier_of(module.ctx(), specifier)?;
+        require(&loader, module, id, &specifier)
+    };
+    // A Rust closure would hide its module from the collector. A bound function does not.
+    let unbound = Function::new(ctx.clone(), unbound)?.with_name("require")?;
+    let bind: Function = loader_object(ctx)?.get("bind")?;
+    let require: Function = bind.call((This(unbound), module.clone()))?;
+
+    let loader = this.clone();
+    let resolve = move |ctx: Ctx<'js>, specifier: Opt<Value<'js>>| {
+        let specifier = specifier_of(&ctx, specifier)?;
+        loader.with(&ctx, |loader| {
+            match loader.session.resolve(&loader.records[id].place, &specifier, Mode::Require) {
+                Ok(place) => Ok(loader.session.path(&place).into_string()),
+                Err(ResolveError::Builtin(name)) => Ok(name),
+                Err(error) => Err(Failure::from(&error).throw(&ctx)),
+            }
+        })
+    };
+    require.set("resolve", Function::new(ctx.clone(), resolve)?.with_name("resolve")?)?;
+    require.set("main", loader_object(ctx)?.get::<_, Value>("main")?)?;
+    require.set("cache", cache(ctx)?)?;
+    let require = require.with_name("require")?;
+    module.prop("require", Property::from(require.clone()).writable().configurable())?;
+    Ok(require)
+}
+
+fn specifier_of<'js>(ctx: &Ctx<'js>, Opt(value): Opt<Value<'js>>) -> Result<String> {
+    match value.as_ref().and_then(Value::as_string) {
+        Some(specifier) => specifier.to_string_lossy(),
+        None => {
+            let message = "the module to require must be named by a string".to_owned();
+            Err(Failure { kind: Kind::Type, code: Some("ERR_INVALID_ARG_TYPE"), message }
+                .throw(ctx))
+        }
+    }
+}
+
+fn require_es_module<'js>(this: &SharedLoader, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
+    let module = this.with(ctx, |loader| {
+        loader.link(ctx, id)?;
+        loader.why_not_synchronous(id).map_or(Ok(loader.records[id].module), |f| Err(f.throw(ctx)))
+    })?;
+    module.evaluate_now(ctx)?;
+    this.with(ctx, |loader| {
+        let namespace: Object = loader.namespace(ctx, id)?.get()?;
+        if namespace.contains_key("module.exports")? {
+            namespace.get("module.exports")
+        } else if namespace.contains_key("default")? && !namespace.contains_key("__esModule")? {
+            loader.marked_namespace(ctx, id)
+        } else {
+            Ok(namespace.into_value())
+        }
+    })
+}
+
+impl Loader {
+    fn why_not_synchronous(&self, root: RecordId) -> Option<Failure> {
+        let mut seen = FxHashSet::from_iter([root]);
+        let mut pending = vec![root];
+        while let Some(id) = pending.pop() {
+            let record = &self.records[id];
+            let problem = if record.module.awaits() {
+                Some(("ERR_REQUIRE_ASYNC_MODULE", "has a top-level await: use import()"))
+            } else {
+                record
+                    .module
+                    .is_evaluating()
+                    .then_some(("ERR_REQUIRE_CYCLE_MODULE", "is still running"))
+            };
+            if let Some((code, problem)) = problem {
+                let (required, culprit) = (&self.records[root].name, &record.name);
+                let message = format!("cannot require {required}, because {culprit} {problem}");
+                return Some(Failure { kind: Kind::Plain, code: Some(code), message });
+            }
+            pending.extend(record.requests().iter().filter(|&&target| seen.insert(target)));
+        }
+        None
+    }
+
+    /// Adds the names of the modules that a CommonJS module passes on. They are only looked at,
+    /// not loaded: the program may yet change them before it requires them.
+    pub(super) fn add_passed_on_names(&mut self, id: RecordId) {
+        if self.records.interface(id.0).passes_on.is_empty() {
+            return;
+        }
+        let mut interface = self.records[id].interface.take().unwrap_or_default();
+        let place = self.records[id].place.clone();
+        let mut seen = FxHashSet::from_iter([place.clone()]);
+        let mut pending = vec![(place, std::mem::take(&mut interface.passes_on))];
+        while let Some((importer, specifiers)) = pending.pop() {
+            for specifier in specifiers {
+                if let Ok(place) = self.session.resolve(&importer, &specifier, Mode::Require)
+                    && seen.insert(place.clone())
+                    && let Some(passed_on) = self.commonjs_interface(&place)
+                {
+                    passed_on.exports.keys().for_each(|name| interface.declare(name));
+                    pending.push((place, passed_on.passes_on));
+                }
+            }
+        }
+        self.records[id].interface = interface.into();
+    }
+
+    fn commonjs_interface(&mut self, place: &Place) -> Option<Interface> {
+        match self.session.find(place).ok()? {
+            Found::InImage(module) => Some(self.session.image()?.graph().interface(module))
+                .filter(|interface| interface.syntax == Syntax::CommonJs),
+            Found::Source(source) => match source.format {
+                Format::Module | Format::Json => None,
+                Format::Ambiguous | Format::Other if scan::has_module_syntax(&source.text) => None,
+                _ => Some(Interface::commonjs(scan::commonjs_exports(&source.text))),
+            },
+        }
+    }
+}

@@ -1,0 +1,134 @@
+//! The errors that the loader throws. Each names the file, the line and the cause.
+
+use std::borrow::Cow;
+
+use preheat_client::{
+    LoadError, Source,
+    resolve::ResolveError,
+    scan::{self, Position},
+};
+use rquickjs::{Ctx, Error, Exception, Value, object::Property};
+
+use super::{Loader, RecordId};
+
+#[derive(Clone, Copy)]
+pub(super) enum Kind {
+    Plain,
+    Type,
+    Syntax,
+}
+
+pub(super) struct Failure {
+    pub kind: Kind,
+    /// Node's code for the same failure.
+    pub code: Option<&'static str>,
+    pub message: String,
+}
+
+impl From<&ResolveError> for Failure {
+    fn from(error: &ResolveError) -> Self {
+        let message = match error {
+            ResolveError::Builtin(_) => {
+                format!(
+                    "{error}, and this runtime is not Node: run the program with `preheat node`"
+                )
+            }
+            _ => error.to_string(),
+        };
+        Self { kind: Kind::Plain, code: Some(error.code()), message }
+    }
+}
+
+impl Failure {
+    pub fn throw(self, ctx: &Ctx<'_>) -> Error {
+        // The engine cuts long messages short, so the message is put in afterwards.
+        match self.kind {
+            Kind::Plain => Exception::throw_message(ctx, ""),
+            Kind::Type => Exception::throw_type(ctx, ""),
+            Kind::Syntax => Exception::throw_syntax(ctx, ""),
+        };
+        let error = ctx.catch();
+        let described = error.as_object().map_or(Ok(()), |error| {
+            error.prop("message", Property::from(self.message).writable().configurable())?;
+            let code = self.code.map(|code| Property::from(code).writable().configurable());
+            code.map_or(Ok(()), |code| error.prop("code", code.enumerable()))
+        });
+        described.err().unwrap_or_else(|| ctx.throw(error))
+    }
+}
+
+pub(super) fn unloadable(ctx: &Ctx<'_>, error: &LoadError) -> Error {
+    match error {
+        LoadError::Package(error) => Failure::from(error),
+        LoadError::Read(..) => {
+            Failure { kind: Kind::Plain, code: None, message: error.to_string() }
+        }
+    }
+    .throw(ctx)
+}
+
+pub(super) fn is_syntax_error(value: &Value<'_>) -> bool {
+    let name = value.as_object().and_then(|error| error.get::<_, String>("name").ok());
+    name.as_deref() == Some("SyntaxError")
+}
+
+fn place(name: &str, position: Option<Position>) -> String {
+    position.map_or_else(|| name.to_owned(), |at| format!("{name}:{}:{}", at.line, at.column))
+}
+
+/// Puts a frame on top of the pending error's stack, if `frame` gives one.
+fn with_frame(
+    ctx: &Ctx<'_>,
+    error: Error,
+    frame: impl FnOnce(&Exception) -> Option<String>,
+) -> Error {
+    if !matches!(error, Error::Exception) {
+        return error;
+    }
+    let thrown = ctx.catch();
+    if let Some(error) = thrown.as_exception()
+        && let Some(frame) = frame(error)
+    {
+        let stack = format!("    at {frame}\n{}", error.stack().unwrap_or_default());
+        if let Err(error) = error.prop("stack", Property::from(stack).writable().configurable()) {
+            return error;
+        }
+    }
+    ctx.throw(thrown)
+}
+
+/// Adds the file to the few compile errors that the engine reports without a place.
+pub(super) fn located(ctx: &Ctx<'_>, error: Error, name: &str, source: &Source) -> Error {
+    with_frame(ctx, error, |error| {
+        let has_place = error.stack()?.trim_start().starts_with(&format!("at {name}:"));
+        let message = error.message().unwrap_or_default();
+        let quoted = message.split('\'').nth(1);
+        (!has_place).then(|| place(name, quoted.and_then(|q| scan::locate_export(&source.text, q))))
+    })
+}
+
+impl Loader {
+    /// A record's text. That of a module from source is not kept, so it is read again.
+    pub(super) fn text(&self, id: RecordId) -> Cow<'_, str> {
+        let record = &self.records[id];
+        match self.records.in_place.as_ref().zip(record.in_image) {
+            Some((in_place, module)) => String::from_utf8_lossy(in_place.image().text(module)),
+            None => self.session.text(&record.place).unwrap_or_default().to_string().into(),
+        }
+    }
+
+    /// Throws `failure`, with the place where `importer` names a specifier, or a binding from it.
+    pub(super) fn throw_at(
+        &self,
+        ctx: &Ctx<'_>,
+        mut failure: Failure,
+        importer: RecordId,
+        (specifier, binding): (&str, Option<&str>),
+    ) -> Error {
+        let position = scan::locate_request(&self.text(importer), specifier, binding);
+        let place = place(&self.records[importer].name, position);
+        // In the message too, because a program that catches the error often logs only that.
+        failure.message += &format!(" (imported at {place})");
+        with_frame(ctx, failure.throw(ctx), |_| Some(place))
+    }
+}

@@ -1,0 +1,112 @@
+//! Binds imports: by slot where the graph has the answer, and by name where it has not.
+
+use preheat_client::{Binder, Binding, Export, Modules, Slot, Syntax, Unbound, Variable};
+use rquickjs::{Ctx, Result};
+
+use super::{
+    Loader, RecordId, Records,
+    errors::{Failure, Kind},
+    namespaces::Namespaces,
+};
+
+/// Every import of the records that are being linked.
+#[derive(Default)]
+struct Bindings {
+    all: Vec<(RecordId, Variable, Binding)>,
+    by_name: usize,
+}
+
+impl Loader {
+    /// Loads and links `root` and all that it imports. A link error leaves every record unlinked.
+    pub(super) fn link(&mut self, ctx: &Ctx<'_>, root: RecordId) -> Result<()> {
+        let unlinked = self.load_graph(ctx, root)?;
+        let mut bindings = Bindings::default();
+        let mut binder = Binder::new(&self.records);
+        for &id in &unlinked {
+            self.find_bindings(ctx, id, &mut binder, &mut bindings)?;
+        }
+
+        let mut requests = Vec::new();
+        for &id in &unlinked {
+            let record = &self.records[id];
+            requests.clear();
+            requests.extend(record.requests().iter().map(|&target| self.records[target].module));
+            let is_synthetic = record.syntax != Syntax::Module;
+            let variables =
+                if is_synthetic { self.records.interface(id.0).exports.len() } else { 0 };
+            record.module.prepare(ctx, &requests, variables)?;
+        }
+        let mut namespaces = Namespaces::new(ctx, self, binder);
+        for &(id, variable, binding) in &bindings.all {
+            self.records[id].module.bind_import(ctx, variable, &namespaces.target(binding)?)?;
+        }
+        for id in namespaces.fill()? {
+            self.records[id].has_namespace = true;
+        }
+        // A function declaration captures its variables when it is made, so this comes last.
+        for &id in &unlinked {
+            self.records[id].module.finish_linking(ctx)?;
+        }
+        unlinked.iter().for_each(|&id| self.records[id].is_linked = true);
+        self.names_bound += bindings.by_name as u64;
+        self.slots_bound += (bindings.all.len() - bindings.by_name) as u64;
+        Ok(())
+    }
+
+    /// What one of the graph's slots means in this loader.
+    pub(super) fn binding_of(&self, slot: Slot) -> Option<Binding> {
+        let (module, variable) = slot.get()?;
+        let RecordId(record) = self.listed[module.index()]?;
+        Some(variable.map_or(Binding::Namespace(record), |v| Binding::Variable(record, v)))
+    }
+
+    fn find_bindings<'a>(
+        &'a self,
+        ctx: &Ctx<'_>,
+        id: RecordId,
+        binder: &mut Binder<'a, Records>,
+        bindings: &mut Bindings,
+    ) -> Result<()> {
+        let mut by_name = |request: u32, name: Option<&'a str>| {
+            binder.import(id.0, request, name).map_err(|why| {
+                let specifier = &self.records.interface(id.0).requests[request as usize].specifier;
+                self.throw_at(ctx, unbound(why, specifier, name), id, (specifier, name))
+            })
+        };
+        let prelinked = self.records.prelinked(id).map(|(p, module)| (p.image().graph(), module));
+        if !prelinked.is_some_and(|(graph, module)| graph.forwards_are_bound(module)) {
+            for export in self.records.interface(id.0).exports.values() {
+                if let Export::Forward(request, name) = export {
+                    by_name(*request, name.as_deref())?;
+                }
+            }
+        }
+
+        let slots = prelinked.map(|(graph, module)| graph.imports(module));
+        let count = slots.map_or_else(|| self.records.interface(id.0).imports.len(), <[_]>::len);
+        for position in 0..count {
+            let slot = slots.map(|slots| &slots[position]);
+            let (variable, binding) = match slot
+                .and_then(|import| Some((import.variable, self.binding_of(import.slot)?)))
+            {
+                Some(prelinked) => prelinked,
+                None => {
+                    let import = &self.records.interface(id.0).imports[position];
+                    bindings.by_name += 1;
+                    (import.variable, by_name(import.request, import.name.as_deref())?)
+                }
+            };
+            bindings.all.push((id, variable, binding));
+        }
+        Ok(())
+    }
+}
+
+fn unbound(why: Unbound, specifier: &str, name: Option<&str>) -> Failure {
+    let problem = match why {
+        Unbound::Ambiguous => "has conflicting star exports named",
+        Unbound::Missing | Unbound::Unknown => "does not provide an export named",
+    };
+    let message = format!("The requested module '{specifier}' {problem} '{}'", name.unwrap_or("*"));
+    Failure { kind: Kind::Syntax, code: None, message }
+}

@@ -1,0 +1,179 @@
+//! Follows requests, until a module's whole static graph has records.
+
+use preheat_client::{
+    Modules, Place, Syntax,
+    resolve::{Format, Mode},
+};
+use rquickjs::{Ctx, Object, Result};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::{
+    Loader, RecordId,
+    errors::{Failure, Kind},
+};
+
+const JSON_ATTRIBUTES: &str = "type=json";
+
+/// Import attributes in the form that [`preheat_client::Request`] gives.
+pub(crate) fn attributes_text(attributes: Option<Object<'_>>) -> Result<String> {
+    let pairs = attributes.iter().flat_map(Object::props::<rquickjs::Atom, rquickjs::String>);
+    let pairs = pairs.map(|pair| {
+        let (key, value) = pair?;
+        Ok(format!("{}={}", key.to_string_lossy()?, value.to_string_lossy()?))
+    });
+    let mut pairs = pairs.collect::<Result<Vec<_>>>()?;
+    pairs.sort_unstable();
+    Ok(pairs.join(", "))
+}
+
+fn check_attributes(attributes: &str, format: Format, name: &str) -> Option<Failure> {
+    let (kind, code, message) = match (attributes, format) {
+        (_, Format::Other) => (
+            Kind::Type,
+            "ERR_UNKNOWN_FILE_EXTENSION",
+            format!("{name} cannot be imported: only .js, .mjs, .cjs and .json files can"),
+        ),
+        ("", Format::Json) => (
+            Kind::Type,
+            "ERR_IMPORT_ATTRIBUTE_MISSING",
+            format!("{name} needs the import attribute `with {{ type: \"json\" }}`"),
+        ),
+        ("", _) | (JSON_ATTRIBUTES, Format::Json) => return None,
+        (JSON_ATTRIBUTES, _) => {
+            (Kind::Type, "ERR_IMPORT_ATTRIBUTE_TYPE_INCOMPATIBLE", format!("{name} is not JSON"))
+        }
+        _ => (
+            if attributes.starts_with("type=") { Kind::Type } else { Kind::Syntax },
+            "ERR_IMPORT_ATTRIBUTE_UNSUPPORTED",
+            format!("the only import attribute is {JSON_ATTRIBUTES}, not {attributes}"),
+        ),
+    };
+    Some(Failure { kind, code: Some(code), message })
+}
+
+impl Loader {
+    /// Resolves `specifier` for a record, or throws.
+    pub(super) fn resolve(
+        &mut self,
+        ctx: &Ctx<'_>,
+        importer: RecordId,
+        specifier: &str,
+        mode: Mode,
+    ) -> Result<Place> {
+        let resolved = self.session.resolve(&self.records[importer].place, specifier, mode);
+        resolved.map_err(|error| match mode {
+            Mode::Import => self.throw_at(ctx, Failure::from(&error), importer, (specifier, None)),
+            // The stack has the place of a call.
+            Mode::Require => Failure::from(&error).throw(ctx),
+        })
+    }
+
+    /// The record that an import gets, given the place that its specifier leads to.
+    pub(super) fn import(
+        &mut self,
+        ctx: &Ctx<'_>,
+        importer: RecordId,
+        (specifier, attributes): (&str, &str),
+        place: Place,
+    ) -> Result<RecordId> {
+        let refuse = |loader: &Self, failure: Option<Failure>| {
+            failure.map_or(Ok(()), |f| Err(loader.throw_at(ctx, f, importer, (specifier, None))))
+        };
+        // What is not JavaScript must be refused before it is parsed as such.
+        if let (None, Place::File(path, _)) = (self.registered(&place), &place)
+            && let Ok(format) = self.session.format(path)
+        {
+            refuse(self, check_attributes(attributes, format, path.as_str()))?;
+        }
+        let id = self.instance(ctx, place)?;
+        let record = &self.records[id];
+        refuse(self, check_attributes(attributes, record.format, &record.name))?;
+        Ok(id)
+    }
+
+    /// Loads all that `root` imports, and lists the records that are not linked, dependencies first.
+    pub(super) fn load_graph(&mut self, ctx: &Ctx<'_>, root: RecordId) -> Result<Vec<RecordId>> {
+        let mut unlinked = Vec::new();
+        let mut seen = FxHashSet::default();
+        let mut path = Vec::new();
+        let mut next = Some(root);
+        loop {
+            if let Some(id) = next.filter(|&id| !self.records[id].is_linked && seen.insert(id)) {
+                self.load_requests(ctx, id)?;
+                path.push((id, 0));
+            }
+            let Some((id, position)) = path.last_mut() else { break };
+            next = self.records[*id].requests().get(*position).copied();
+            *position += 1;
+            if next.is_none() {
+                unlinked.push(*id);
+                path.pop();
+            }
+        }
+        self.spread_deviations(&unlinked);
+        Ok(unlinked)
+    }
+
+    fn load_requests(&mut self, ctx: &Ctx<'_>, id: RecordId) -> Result<()> {
+        let record = &self.records[id];
+        if record.requests.is_some() {
+            return Ok(());
+        }
+        let mut targets = Vec::new();
+        if record.syntax == Syntax::CommonJs {
+            self.add_passed_on_names(id);
+        } else if let Some((in_place, module)) = self.records.in_place.clone().zip(record.in_image)
+        {
+            let graph = in_place.image().graph();
+            for edge in graph.requests(module) {
+                let text = |ordinal| graph.strings.text(ordinal);
+                let request = (text(edge.specifier), text(edge.attributes));
+                let place = match self.session.follow(edge) {
+                    Some(target) => Place::Listed(target),
+                    None => {
+                        self.records[id].is_prelinked &= !edge.is_answered();
+                        self.resolve(ctx, id, request.0, Mode::Import)?
+                    }
+                };
+                targets.push(self.import(ctx, id, request, place)?);
+            }
+        } else {
+            for request in self.records.interface(id.0).requests.clone() {
+                let place = self.resolve(ctx, id, &request.specifier, Mode::Import)?;
+                targets.push(self.import(
+                    ctx,
+                    id,
+                    (&request.specifier, &request.attributes),
+                    place,
+                )?);
+            }
+        }
+        self.records[id].requests = Some(targets.into());
+        Ok(())
+    }
+
+    /// A slot can rest on any module that its importer reaches. So once one of those is not as the
+    /// graph has it, the importer binds by name.
+    fn spread_deviations(&mut self, unlinked: &[RecordId]) {
+        let records = &self.records;
+        let relied_on = |id: RecordId| {
+            let edges = records.prelinked(id).map(|(p, module)| p.image().graph().requests(module));
+            let edges = edges.unwrap_or_default().iter().zip(records[id].requests());
+            edges.filter(|(edge, _)| edge.is_answered()).map(move |(_, &target)| (target, id))
+        };
+        let links = || unlinked.iter().flat_map(|&id| relied_on(id));
+        let mut deviating: Vec<RecordId> = links()
+            .filter(|(target, _)| !records[*target].is_prelinked)
+            .map(|(_, id)| id)
+            .collect();
+        if deviating.is_empty() {
+            return;
+        }
+        let mut importers = FxHashMap::<RecordId, Vec<RecordId>>::default();
+        links().for_each(|(target, id)| importers.entry(target).or_default().push(id));
+        while let Some(id) = deviating.pop() {
+            self.records[id].is_prelinked = false;
+            deviating.extend(importers.remove(&id).unwrap_or_default());
+        }
+    }
+}
