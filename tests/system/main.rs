@@ -1,0 +1,16 @@
+//! Whole-system tests: the real command, real files, real sockets and real npm packages.
+
+mod bad_input;
+mod commands;
+mod commonjs;
+mod damage;
+mod freshness;
+mod in_place;
+mod language;
+mod modules;
+mod prelinking;
+mod server_faults;
+mod sharing;
+mod store;
+mod support;
+mod workloads;
