@@ -44,6 +44,7 @@ mod sharing;
 mod source;
 mod store;
 mod strings;
+mod threads;
 
 pub use bindings::{Binder, Binding, Modules, Unbound};
 pub use config::{Config, ConfigProblem, Token};

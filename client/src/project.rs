@@ -46,7 +46,10 @@ impl Root {
 
     /// The reverse of [`Root::relative`].
     pub fn absolute(&self, path: &str) -> Utf8PathBuf {
-        self.0.join(path)
+        // `join` would allocate twice, for every module of a warm start.
+        let mut absolute = Utf8PathBuf::with_capacity(self.0.as_str().len() + 1 + path.len());
+        absolute.extend([self.0.as_str(), path]);
+        absolute
     }
 
     pub fn contains(&self, path: &Utf8Path) -> bool {

@@ -3,11 +3,7 @@
 //! `cargo bench -p preheat-tests --bench start` prints the tables in `docs/performance.md`. It
 //! fails if a warm start misses its targets.
 
-use std::{
-    path::{Path, PathBuf},
-    process::Command,
-    time::Instant,
-};
+use std::{path::PathBuf, process::Command, time::Instant};
 
 use anyhow::{Result, ensure};
 use preheat_tests::{Paused, isolated, workloads};
@@ -29,17 +25,19 @@ enum Start {
 struct Program {
     entry: PathBuf,
     scratch: tempfile::TempDir,
+    /// The stock loader knows no CommonJS, which the workloads beyond the main four need.
+    has_stock: bool,
 }
 
 impl Program {
-    fn new(entry: PathBuf) -> Result<Self> {
+    fn new(entry: PathBuf, workload: &str) -> Result<Self> {
         // Not the system's temporary folder, which may be in memory.
-        Ok(Self { entry, scratch: tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))? })
+        let scratch = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
+        Ok(Self { entry, scratch, has_stock: MAIN.contains(&workload) })
     }
 
-    /// The stock loader knows ES modules only.
     fn has(&self, start: Start) -> bool {
-        start != Start::StockBytecode || self.entry.extension().is_some_and(|e| e == "mjs")
+        start != Start::StockBytecode || self.has_stock
     }
 
     fn command(&self, start: Start) -> Result<Command> {
@@ -60,10 +58,10 @@ impl Program {
 
     /// Fills the caches, checks that the warm start is one, and returns the program's output.
     fn prepare(&self) -> Result<Vec<u8>> {
-        let report = self.scratch.path().join("report");
+        let report = tempfile::NamedTempFile::new()?.into_temp_path();
         self.command(Start::Warm)?.output()?;
         let warm = self.command(Start::Warm)?.env("PREHEAT_REPORT", &report).output()?;
-        let report: serde_json::Value = serde_json::from_slice(&fs_err::read(report)?)?;
+        let report: serde_json::Value = serde_json::from_slice(&fs_err::read(&report)?)?;
         ensure!(warm.status.success() && report["in_place"] == report["modules"], "{report}");
         if self.has(Start::StockBytecode) {
             self.command(Start::StockBytecode)?.output()?;
@@ -92,22 +90,22 @@ impl Program {
 }
 
 /// The private memory in MiB of the second of two processes that have run `workload`.
-fn private_memory(workload: &Path) -> Result<[f64; 3]> {
+fn private_memory(name: &str) -> Result<[f64; 3]> {
+    let workload = workloads().join("apps").join(name);
     let folder = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR"))?;
     let entry = folder.path().join("paused.mjs");
     fs_err::write(&entry, format!("import {workload:?};\n{}", Paused::SCRIPT))?;
-    let program = Program::new(entry)?;
+    let program = Program::new(entry, name)?;
     let mut build = isolated(env!("CARGO_BIN_EXE_preheat-under-test"));
     build.arg("build").arg(&program.entry).env("PREHEAT_DIR", program.scratch.path().join("store"));
     ensure!(build.output()?.status.success(), "cannot build {}", workload.display());
 
-    let has_stock = workload.extension().is_some_and(|extension| extension == "mjs");
+    if program.has_stock {
+        record_bundle(&program)?;
+    }
     let measure = |start| -> Result<f64> {
-        if start == Start::StockBytecode {
-            if !has_stock {
-                return Ok(f64::NAN);
-            }
-            record_bundle(&program)?;
+        if !program.has(start) {
+            return Ok(f64::NAN);
         }
         let _first = Paused::start(&mut program.command(start)?)?;
         let second = Paused::start(&mut program.command(start)?)?;
@@ -139,7 +137,7 @@ fn main() -> Result<()> {
     println!("|---|--:|--:|--:|--:|--:|--:|");
     let mut logs = [0.0; 2];
     for name in MAIN.into_iter().chain(OTHERS) {
-        let program = Program::new(apps.join(name))?;
+        let program = Program::new(apps.join(name), name)?;
         let starts = [Start::FromSource, Start::StockBytecode, Start::Warm];
         let [source, stock, warm] = program.times(starts, ROUNDS)?;
         // Apart from the others, because its writes would slow whatever ran next.
@@ -159,7 +157,7 @@ fn main() -> Result<()> {
 
     println!("\n| Workload | From source | Stock bytecode | Warm |\n|---|--:|--:|--:|");
     for name in MAIN.into_iter().chain(OTHERS) {
-        let memory @ [source, _, warm] = private_memory(&apps.join(name))?;
+        let memory @ [source, _, warm] = private_memory(name)?;
         println!("| `{}` | {} |", label(name), memory.map(|size| cell(size, " MiB")).join(" | "));
         ensure!(warm < source, "a warm start of {name} takes no less private memory");
     }

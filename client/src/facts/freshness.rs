@@ -12,7 +12,7 @@ use std::{
 use rustix::fs::{Mode, OFlags};
 
 use super::{Stamp, Verdict};
-use crate::{Edge, Image, ModuleId, project::Root};
+use crate::{Edge, Image, ModuleId, project::Root, threads::spawn_beside};
 
 /// With fewer facts than this, starting a thread costs more than it saves.
 const FACTS_WORTH_A_THREAD: u32 = 96;
@@ -70,7 +70,7 @@ impl Freshness {
         }
         let checks = self.0.clone();
         // If no thread can be had, the loader checks everything itself.
-        let _ = std::thread::Builder::new().name("preheat-check".into()).spawn(move || {
+        let _ = spawn_beside("preheat-check", move || {
             for fact in (0..count).rev().take_while(|_| checks.moment.load(Relaxed) == FIRST_MOMENT)
             {
                 checks.holds(fact, FIRST_MOMENT);

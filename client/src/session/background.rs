@@ -8,7 +8,7 @@ use std::{
         atomic::{AtomicBool, Ordering::Relaxed},
         mpsc::{Receiver, RecvTimeoutError, Sender, channel},
     },
-    thread::{self, JoinHandle},
+    thread::JoinHandle,
     time::{Duration, Instant},
 };
 
@@ -18,6 +18,7 @@ use crate::{
     program::Lesson,
     program_cache::{Fault, ProgramCache},
     sharing::{self, Fetched},
+    threads::spawn_beside,
 };
 
 /// A program that has loaded nothing for this long has probably started.
@@ -53,8 +54,7 @@ impl Background {
             publisher: None,
             report: Report::default(),
         };
-        let thread =
-            thread::Builder::new().name("preheat-save".into()).spawn(|| saver.run(inbox))?;
+        let thread = spawn_beside("preheat-save", || saver.run(inbox))?;
         Ok(Self { tasks, is_leaving, thread })
     }
 
@@ -153,6 +153,6 @@ impl Saver {
             sharing::publish_current(&cache, &mut report);
             report
         };
-        self.publisher = thread::Builder::new().name("preheat-publish".into()).spawn(publish).ok();
+        self.publisher = spawn_beside("preheat-publish", publish).ok();
     }
 }

@@ -69,7 +69,7 @@ impl Session {
             compiled: Default::default(),
             lessons: Vec::new(),
             unconfirmed: Default::default(),
-            loaded: Default::default(),
+            learned: Default::default(),
             background: None,
             has_renewed_stamps: false,
             today: Day::today(),

@@ -53,7 +53,7 @@ pub struct Session {
     lessons: Vec<Lesson>,
     /// Answers whose targets have yet to load. One that never loads teaches nothing.
     unconfirmed: FxHashMap<Place, Vec<Lesson>>,
-    loaded: FxHashSet<Place>,
+    learned: FxHashSet<Place>,
     background: Option<Background>,
     has_renewed_stamps: bool,
     today: Day,
@@ -110,7 +110,7 @@ impl Session {
         let (place, answer) = self.finder.resolve(&importer, specifier, mode)?;
         if let Some(answer) = answer {
             let lesson = Lesson::Answer { importer, specifier: specifier.to_owned(), mode, answer };
-            if self.loaded.contains(&place) {
+            if self.finder.in_image(&place).is_some() || self.learned.contains(&place) {
                 self.lessons.push(lesson);
             } else {
                 self.unconfirmed.entry(place.clone()).or_default().push(lesson);
@@ -162,7 +162,6 @@ impl Session {
         if mapped.last_used[module.index()].is_worth_renewing(self.today) {
             self.lessons.push(Lesson::Used(self.finder.path(place)));
         }
-        self.confirm(place);
     }
 
     /// Notes that the module at `place` was loaded from `payload`.
@@ -191,12 +190,8 @@ impl Session {
             self.report.miss(Reason::NotInImage, source.path());
         }
         self.lessons.push(Lesson::Module { source, payload });
-        self.confirm(place);
-    }
-
-    fn confirm(&mut self, place: &Place) {
         self.lessons.extend(self.unconfirmed.remove(place).into_iter().flatten());
-        self.loaded.insert(place.clone());
+        self.learned.insert(place.clone());
     }
 
     /// Call this before any program code runs: from then on, files may change. What has been

@@ -43,6 +43,8 @@ fn main() -> std::io::Result<()> {
         .extra_warnings(false)
         // The engine has variables that only its assertions read.
         .flag("-Wno-unused-but-set-variable")
+        // Position-independent code may otherwise not inline the engine's public functions.
+        .flag_if_supported("-fno-semantic-interposition")
         .file("c/engine.c")
         .files(OTHER_ENGINE_FILES.map(|name| engine.join(name)))
         .link_lib_modifier("+whole-archive")

@@ -167,6 +167,8 @@ static int ph_init_atoms(JSRuntime *rt) {
     rt->atom_count = first_free;
     rt->atom_free_index = first_free;
     rt->ph.pinned_count = table->count;
+    ph_delay_first_collection(rt);
+    ph_add_weight(rt, (size_t)table->count * (sizeof(JSMallocBlockHeader) + sizeof(JSString)));
     return 0;
 }
 

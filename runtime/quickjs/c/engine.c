@@ -9,12 +9,12 @@
 #include "quickjs-hooked.c"
 #include "code.h"
 
+#include "pacing.c"
 #include "atoms.c"
 #include "compile.c"
 #include "write.c"
 #include "functions.c"
 #include "modules.c"
 #include "loader.c"
-#include "pacing.c"
 #include "halt.c"
 // clang-format on

@@ -8,6 +8,11 @@ void ph_add_weight(JSRuntime *rt, size_t weight) {
         rt->malloc_gc_threshold += weight;
 }
 
+// Making the context and loading modules leaves no garbage to find.
+static void ph_delay_first_collection(JSRuntime *rt) {
+    rt->malloc_gc_threshold += 1 << 20;
+}
+
 static size_t ph_headroom_after_collection(JSRuntime *rt) {
     rt->ph.collections++;
     return (rt->malloc_state.malloc_size + rt->ph.weight_in_place) / 2;

@@ -51,7 +51,7 @@ impl Loader {
             Found::Source(source) => {
                 let format = source.format;
                 let (body, interface) = self.load_source(ctx, &place, source, &name, atom)?;
-                (body, format, None, interface.into())
+                (body, format, None, Box::new(interface).into())
             }
         };
 

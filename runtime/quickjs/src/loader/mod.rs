@@ -43,7 +43,7 @@ struct Record {
     /// The image's module, if that is where the code came from.
     in_image: Option<ModuleId>,
     /// Read from the image only if something has to be bound by name.
-    interface: OnceCell<Interface>,
+    interface: OnceCell<Box<Interface>>,
     /// Where its static requests lead, once all of them have loaded.
     requests: Option<Box<[RecordId]>>,
     /// Where its `import()` and `require()` calls have led.
@@ -93,7 +93,7 @@ impl Modules for Records {
         record.interface.get_or_init(|| {
             let (in_place, module) =
                 self.in_place.as_ref().zip(record.in_image).expect("from an image");
-            in_place.image().graph().interface(module)
+            in_place.image().graph().interface(module).into()
         })
     }
 
