@@ -19,7 +19,8 @@ use crate::{
 const ENGINE: EngineId = EngineId(Digest([1; 32]));
 
 /// For each module, the ones that it imports, and the ones that it calls for.
-struct Program(Vec<(Vec<usize>, Vec<(usize, Mode)>)>);
+struct Program(Vec<(Vec<usize>, Calls)>);
+type Calls = Vec<(usize, Mode)>;
 
 fn path(module: usize) -> Utf8PathBuf {
     format!("/no-such-project/{module}.mjs").into()

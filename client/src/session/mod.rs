@@ -12,13 +12,12 @@ use preheat_proto::{SourceKey, Verified};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::background::{Background, Task};
+#[cfg(feature = "remote")]
+pub(crate) use self::begin::real_entry;
+pub(crate) use self::finder::{Finder, Mapped};
 pub use self::{
     begin::EntryError,
     finder::{LoadError, Place},
-};
-pub(crate) use self::{
-    begin::real_entry,
-    finder::{Finder, Mapped},
 };
 use crate::{
     Edge, Image, ModuleId, Reason, Report, Source, Syntax,

@@ -5,6 +5,7 @@
 //! `rquickjs-sys` compiles is never pulled in.
 
 mod hooks;
+mod source;
 
 use std::{env, fs, path::PathBuf};
 
@@ -15,7 +16,7 @@ const DEFINES: [&str; 2] = ["NDEBUG", "_GNU_SOURCE"];
 fn main() -> std::io::Result<()> {
     println!("cargo:rerun-if-changed=c");
     let out = PathBuf::from(env::var_os("OUT_DIR").expect("Cargo sets OUT_DIR"));
-    let engine = engine_source();
+    let engine = source::folder()?;
     let hooked = hooks::apply(fs::read_to_string(engine.join("quickjs.c"))?);
     fs::write(out.join("quickjs-hooked.c"), &hooked)?;
 
@@ -50,17 +51,4 @@ fn main() -> std::io::Result<()> {
         .link_lib_modifier("+whole-archive")
         .compile("preheat_engine");
     Ok(())
-}
-
-/// `rquickjs-sys` copies the engine's source to its own `OUT_DIR`. Because it is also a build
-/// dependency, Cargo puts that folder on this script's library path.
-fn engine_source() -> PathBuf {
-    ["LD_LIBRARY_PATH", "DYLD_FALLBACK_LIBRARY_PATH"]
-        .into_iter()
-        .filter_map(env::var_os)
-        .flat_map(|paths| env::split_paths(&paths).collect::<Vec<_>>())
-        .find(|folder| {
-            ["quickjs.c", "quickjs.bind.h"].iter().all(|name| folder.join(name).exists())
-        })
-        .expect("the source that rquickjs-sys unpacks is on the build script's library path")
 }

@@ -1,0 +1,38 @@
+//! Threads that work beside the program's own.
+
+use std::{io, thread};
+
+/// Starts a thread, on another core than the caller's if there is one.
+///
+/// Some kernels keep a new thread on its parent's core for longer than a whole warm start takes.
+#[cfg(target_os = "linux")]
+pub(crate) fn spawn_beside<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<thread::JoinHandle<T>> {
+    use rustix::thread::{sched_getaffinity, sched_getcpu, sched_setaffinity};
+
+    let busy_core = sched_getcpu();
+    let move_away = move || {
+        let allowed = sched_getaffinity(None)?;
+        let mut others = allowed;
+        others.unset(busy_core);
+        sched_setaffinity(None, &others)?;
+        sched_setaffinity(None, &allowed)
+    };
+    let handle = thread::Builder::new().name(name.into()).spawn(move || {
+        // With no other core, it stays where it is.
+        let _ = move_away();
+        work()
+    })?;
+    thread::yield_now();
+    Ok(handle)
+}
+
+#[cfg(not(target_os = "linux"))]
+pub(crate) fn spawn_beside<T: Send + 'static>(
+    name: &str,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> io::Result<thread::JoinHandle<T>> {
+    thread::Builder::new().name(name.into()).spawn(work)
+}
