@@ -69,6 +69,17 @@ fn top_level_await_and_dynamic_import_keep_their_order() {
 }
 
 #[test]
+fn a_later_import_does_not_wait_for_a_module_that_has_finished() {
+    let machine = Machine::new(&[
+        ("main.mjs", "import './parent.mjs'; await import('./later.mjs'); console.log('done');"),
+        ("later.mjs", "import './parent.mjs';"),
+        ("parent.mjs", "import './awaits.mjs';"),
+        ("awaits.mjs", "await 0;"),
+    ]);
+    machine.every_way("main.mjs").prints("done");
+}
+
+#[test]
 fn a_query_makes_another_instance_over_the_same_code() {
     let machine = Machine::new(&[
         ("main.mjs", "import * as a from './state.mjs'; import * as b from './state.mjs?2'; b.bump();

@@ -29,6 +29,9 @@ const HOOKS: &[(&str, usize, &str)] = &[
         1,
         "ph_eval(ctx, this_obj, str, len,",
     ),
+    // A correction: a module that waited only for its imports stays marked as running once it has
+    // run, so a later `import()` of anything that imports it would wait for ever.
+    ("js_set_module_evaluated(ctx, m);", 1, "m->async_evaluation = false; $0"),
     // pacing.c
     ("(rt->malloc_state.malloc_size >> 1);", 1, "ph_headroom_after_collection(rt);"),
 ];

@@ -134,7 +134,8 @@ static int ph_init_atoms(JSRuntime *rt) {
 
     uint32_t capacity = ph_atom_capacity(table->count);
     uint32_t *buckets = js_malloc_rt(rt, table->bucket_count * sizeof *buckets);
-    JSAtomStruct **array = buckets ? js_realloc_rt(rt, rt->atom_array, capacity * sizeof *array) : NULL;
+    JSAtomStruct **array =
+        buckets ? js_realloc_rt(rt, rt->atom_array, capacity * sizeof *array) : NULL;
     if (!array) {
         js_free_rt(rt, buckets);
         return -1;

@@ -15,8 +15,8 @@ static uint32_t ph_source_offset(const JSFunctionBytecode *b) {
     return get_u32((const uint8_t *)b->source + b->source_len + 1);
 }
 
-// When the stack fills up while the parser looks ahead, it takes that for an answer and goes on. What
-// comes of it, a syntax error or code, says nothing about the source.
+// When the stack fills up while the parser looks ahead, it takes that for an answer and goes on.
+// What comes of it, a syntax error or code, says nothing about the source.
 static JSValue ph_compile(JSContext *ctx, const char *text, size_t length, const char *name,
                           int first_line, int flags) {
     ctx->rt->ph.has_overflowed = false;

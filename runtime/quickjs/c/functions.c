@@ -128,7 +128,8 @@ static inline int ph_decode_once(JSFunctionBytecode *parent, JSValue *function) 
     int index = JS_VALUE_GET_INT(*function);
     if (JS_VALUE_GET_TAG(header->pool[index]) == PH_TAG_UNDECODED) {
         uint32_t offset = header->constants[index].value;
-        JSValue decoded = ph_decode_function(parent->realm, &header->unit, offset, parent->filename);
+        JSValue decoded =
+            ph_decode_function(parent->realm, &header->unit, offset, parent->filename);
         if (JS_IsException(decoded))
             return -1;
         header->pool[index] = decoded;

@@ -26,7 +26,8 @@ static JSValue ph_call_loader(JSContext *ctx, const char *method, int argc, JSVa
     JSValue loader = ph_loader(ctx);
     JSValue function = JS_GetPropertyStr(ctx, loader, method);
     JS_FreeValue(ctx, loader);
-    return JS_IsException(function) ? function : JS_CallFree(ctx, function, JS_UNDEFINED, argc, argv);
+    return JS_IsException(function) ? function
+                                    : JS_CallFree(ctx, function, JS_UNDEFINED, argc, argv);
 }
 
 static JSValue ph_call_loader_for(JSContext *ctx, const char *method, JSAtom module_name) {
@@ -86,7 +87,8 @@ static JSValue ph_dynamic_import_job(JSContext *ctx, int argc, JSValueConst *arg
 static JSValue ph_eval(JSContext *ctx, JSValueConst this_obj, const char *text, size_t length,
                        int line, int flags, int scope) {
     JSFunctionBytecode *maker = NULL;
-    for (JSStackFrame *frame = ctx->rt->current_stack_frame; frame && !maker; frame = frame->prev_frame)
+    for (JSStackFrame *frame = ctx->rt->current_stack_frame; frame && !maker;
+         frame = frame->prev_frame)
         maker = JS_GetFunctionBytecode(frame->cur_func);
     const char *file = JS_AtomToCString(ctx, maker ? maker->filename : JS_ATOM_empty_string);
     if (!file)
@@ -98,9 +100,10 @@ static JSValue ph_eval(JSContext *ctx, JSValueConst this_obj, const char *text, 
         dbuf_putstr(&name, ph_eval_prefix);
     dbuf_put(&name, file, strlen(file) + 1);
     JS_FreeCString(ctx, file);
-    JSValue result = dbuf_error(&name) ? JS_ThrowOutOfMemory(ctx)
-                                       : JS_EvalInternal(ctx, this_obj, text, length,
-                                                         (const char *)name.buf, line, flags, scope);
+    JSValue result = dbuf_error(&name)
+                         ? JS_ThrowOutOfMemory(ctx)
+                         : JS_EvalInternal(ctx, this_obj, text, length, (const char *)name.buf,
+                                           line, flags, scope);
     dbuf_free(&name);
     return result;
 }

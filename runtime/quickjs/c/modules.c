@@ -153,7 +153,8 @@ int ph_fill_namespace(JSContext *ctx, JSValueConst namespace, const PhProperty *
     for (uint32_t i = 0; i < count; i++) {
         JSVarRef *reference = ph_reference(ctx, &properties[i].binding);
         int flags = JS_PROP_ENUMERABLE | JS_PROP_WRITABLE | JS_PROP_VARREF;
-        JSProperty *property = reference ? add_property(ctx, object, properties[i].name, flags) : NULL;
+        JSProperty *property =
+            reference ? add_property(ctx, object, properties[i].name, flags) : NULL;
         if (!property) {
             free_var_ref(ctx->rt, reference);
             return -1;

@@ -1,3 +1,4 @@
+/* eslint-disable getter-return, no-sparse-arrays, no-unused-private-class-members -- odd values are the point */
 import * as self from "./values.mjs";
 
 const show = (...values) => values.forEach((value) => console.log(value));
