@@ -1,0 +1,9 @@
+import js from "@eslint/js";
+import globals from "globals";
+
+/** @type {import("eslint").Linter.Config[]} */
+export default [
+  { ignores: ["target/"] },
+  js.configs.recommended,
+  { languageOptions: { globals: globals.node } },
+];
