@@ -1,6 +1,7 @@
 //! What the whole-system tests and the benchmarks share.
 
 mod memory;
+mod nodes;
 pub mod stock;
 
 use std::{
@@ -9,6 +10,7 @@ use std::{
 };
 
 pub use memory::{Memory, Paused};
+pub use nodes::node_folder;
 
 /// The folder of programs over real npm packages. Panics if the packages are not installed.
 pub fn workloads() -> PathBuf {

@@ -8,6 +8,7 @@ mod freshness;
 mod in_place;
 mod language;
 mod modules;
+mod node;
 mod prelinking;
 mod server_faults;
 mod sharing;

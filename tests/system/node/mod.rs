@@ -1,0 +1,3 @@
+//! Programs on Node.js behave as they do without the cache, and start warm.
+
+mod support;
