@@ -1,0 +1,4 @@
+import express from "express";
+import { word } from "./word.mjs";
+
+console.log(word, typeof express().listen);

@@ -1,0 +1,3 @@
+const express = require("express");
+
+console.log(express.word ?? require("./word.cjs").word, typeof express().listen);

@@ -1,0 +1,5 @@
+enum Word {
+  Chosen = "first",
+}
+
+export const word: string = Word.Chosen;
