@@ -20,6 +20,6 @@ pub struct Object<'a> {
     pub code: &'a [u8],
     /// For each of the payload's strings, its number in the program's table.
     pub ordinals: Vec<Ordinal>,
-    /// The length of the source text that the image will hold.
-    pub text_length: usize,
+    /// The source text that the image will hold.
+    pub text: &'a str,
 }

@@ -55,8 +55,10 @@ pub use image::Image;
 pub use interface::{Export, Import, Interface, Request, RequestIndex, Syntax, Variable};
 pub use payload::Payload;
 pub use report::{ImageOrigin, Miss, Reason, Report};
-pub use session::{EntryError, Found, LoadError, Place, Session};
+pub use session::{EntryError, Found, LoadError, Place, Session, Witnessed};
 #[cfg(feature = "remote")]
 pub use sharing::publish;
 pub use source::Source;
+pub use store::open_store;
 pub use strings::{Ordinal, StringTable};
+pub use threads::spawn_beside;

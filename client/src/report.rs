@@ -97,11 +97,19 @@ pub enum Reason {
     ServerResting,
     /// What was learned could not be saved, so the next start will miss too.
     NotSaved,
+    /// Caching could have changed what the program does, so the process ran without it.
+    SteppedAside,
+    /// Another tool's hooks decide where specifiers lead or what is compiled.
+    ForeignHooks,
+    /// Node's own compile cache, the only way to give it an ES module's bytecode, is not Preheat's.
+    CompileCacheTaken,
+    /// The engine refused bytecode, or made none that can be kept.
+    Rejected,
 }
 
 impl Report {
     /// The one place where a fault becomes a miss.
-    pub(crate) fn miss(&mut self, reason: Reason, detail: impl Display) {
+    pub fn miss(&mut self, reason: Reason, detail: impl Display) {
         match self.misses.iter_mut().find(|miss| miss.reason == reason) {
             Some(miss) => miss.count += 1,
             None => self.misses.push(Miss { reason, count: 1, detail: detail.to_string() }),

@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use preheat_proto::{SourceKey, SourceKind};
+use rustix::fs::CWD;
 
 use crate::{
-    facts::{Fact, Observation},
+    facts::{Fact, Observation, Verdict},
     resolve::Format,
 };
 
@@ -15,7 +16,8 @@ pub(crate) fn source_kind(format: Format) -> Option<SourceKind> {
     match format {
         Format::Module => Some(SourceKind(1)),
         Format::CommonJs => Some(SourceKind(2)),
-        Format::Ambiguous | Format::Other => Some(SourceKind(3)),
+        Format::Ambiguous => Some(SourceKind(3)),
+        Format::Other => Some(SourceKind(4)),
         Format::Json => None,
     }
 }
@@ -33,6 +35,8 @@ pub struct Source {
     pub format: Format,
     /// Its text.
     pub text: Arc<str>,
+    /// Whether the file starts with a byte order mark, which the text leaves out.
+    pub has_bom: bool,
     pub(crate) file: Arc<Observation>,
     /// `None` if no facts can stand for the format, so that the module cannot be kept.
     pub(crate) format_facts: Option<Vec<Arc<Observation>>>,
@@ -42,6 +46,11 @@ impl Source {
     /// The file's real path.
     pub fn path(&self) -> &Utf8Path {
         &self.file.path
+    }
+
+    /// Whether the file still holds this source.
+    pub fn is_current(&self) -> bool {
+        self.file.fact.check(CWD, self.path().as_str(), self.file.stamp) != Verdict::Fails
     }
 
     /// The key of its payload. `None` for JSON, and when the cache is off.

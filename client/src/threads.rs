@@ -6,7 +6,7 @@ use std::{io, thread};
 ///
 /// Some kernels keep a new thread on its parent's core for longer than a whole warm start takes.
 #[cfg(target_os = "linux")]
-pub(crate) fn spawn_beside<T: Send + 'static>(
+pub fn spawn_beside<T: Send + 'static>(
     name: &str,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<thread::JoinHandle<T>> {
@@ -29,8 +29,9 @@ pub(crate) fn spawn_beside<T: Send + 'static>(
     Ok(handle)
 }
 
+/// Starts a thread.
 #[cfg(not(target_os = "linux"))]
-pub(crate) fn spawn_beside<T: Send + 'static>(
+pub fn spawn_beside<T: Send + 'static>(
     name: &str,
     work: impl FnOnce() -> T + Send + 'static,
 ) -> io::Result<thread::JoinHandle<T>> {

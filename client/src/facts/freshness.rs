@@ -18,6 +18,8 @@ use crate::{Edge, Image, ModuleId, project::Root, threads::spawn_beside};
 const FACTS_WORTH_A_THREAD: u32 = 96;
 /// Lasts until program code first runs.
 const FIRST_MOMENT: u64 = 1;
+/// In place of a moment: the verdict counts for the rest of the run.
+const FOR_GOOD: u64 = u64::MAX >> 1;
 
 /// Knows which of an image's modules and edges still fit the checkout.
 ///
@@ -38,7 +40,7 @@ impl Checks {
     fn holds(&self, fact: u32, moment: u64) -> bool {
         let remembered = &self.verdicts[fact as usize];
         let last = remembered.load(Relaxed);
-        if last >> 1 == moment {
+        if [moment, FOR_GOOD].contains(&(last >> 1)) {
             return last & 1 == 1;
         }
         let (graph, known) = (self.image.graph(), self.stamps[fact as usize]);
@@ -105,6 +107,14 @@ impl Freshness {
         edge.target().filter(|&target| {
             self.all_hold(graph.edge_facts(edge)) && self.all_hold(&[graph.source_fact(target)])
         })
+    }
+
+    /// Stops checking the `package.json` files and the folders among `facts`, which hold now. If
+    /// such a folder goes, the facts about what is in it fail.
+    pub fn remember_packages(&self, facts: &[u32]) {
+        for &fact in facts.iter().filter(|&&fact| self.0.image.graph().is_package_or_folder(fact)) {
+            self.0.verdicts[fact as usize].store(FOR_GOOD << 1 | 1, Relaxed);
+        }
     }
 
     /// Whether a file had to be hashed that a new stamp would spare next time.

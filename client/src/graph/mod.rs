@@ -107,7 +107,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The key of a module's payload. JSON has none.
-    pub(crate) fn source_key(&self, module: ModuleId) -> Option<SourceKey> {
+    pub fn source_key(&self, module: ModuleId) -> Option<SourceKey> {
         Some(SourceKey { kind: source_kind(self.format(module))?, hash: self.source_hash(module) })
     }
 
@@ -121,7 +121,7 @@ impl<'a> Graph<'a> {
     }
 
     /// The edge that answers `specifier` for this module, whichever way it was first asked.
-    pub(crate) fn edge(&self, module: ModuleId, specifier: &str, mode: Mode) -> Option<&'a Edge> {
+    pub fn edge(&self, module: ModuleId, specifier: &str, mode: Mode) -> Option<&'a Edge> {
         let key = |edge: &Edge| (self.strings.text(edge.specifier), edge.mode());
         let calls = self.calls(module);
         match calls.binary_search_by_key(&(specifier, mode), key) {
@@ -199,6 +199,11 @@ impl<'a> Graph<'a> {
 
     pub(crate) fn fact_path(&self, fact: u32) -> &'a str {
         self.strings.text(self.facts[fact as usize].path)
+    }
+
+    /// For a fact that an edge or a format rests on. The only files that they read are packages'.
+    pub(crate) fn is_package_or_folder(&self, fact: u32) -> bool {
+        matches!(self.facts[fact as usize].kind, FactRow::CONTENT | FactRow::DIRECTORY)
     }
 
     pub(crate) fn fact(&self, fact: u32) -> Fact {

@@ -91,7 +91,8 @@ impl Edge {
         self.target != NONE
     }
 
-    pub(crate) fn target(&self) -> Option<ModuleId> {
+    /// Where it led when the graph was made.
+    pub fn target(&self) -> Option<ModuleId> {
         (self.target != NONE).then_some(ModuleId(self.target))
     }
 

@@ -13,7 +13,7 @@ use crate::{
     Source,
     facts::{Fact, Observation, Verdict, wait_until_settled},
     project::{Root, depth},
-    resolve::{Entry, Format, Mode},
+    resolve::{Entry, Format, Mode, Resolved},
     scan,
     source::source_kind,
     store::{Day, Linked},
@@ -26,6 +26,14 @@ pub(crate) struct Answer {
     /// How many folders above the importer's the answer depends on by name.
     pub climb: u16,
     pub facts: Vec<Arc<Observation>>,
+}
+
+impl Answer {
+    pub fn new(importer: &Utf8Path, resolved: &Resolved, mut facts: Vec<Arc<Observation>>) -> Self {
+        facts.retain(|seen| seen.path != resolved.path || seen.fact != Fact::Is(Entry::File));
+        let climb = (depth(importer) - 1).saturating_sub(resolved.floor);
+        Self { target: resolved.path.clone(), climb: climb.try_into().unwrap_or(u16::MAX), facts }
+    }
 }
 
 pub(crate) struct DraftModule {
@@ -53,9 +61,23 @@ impl DraftModule {
 
 /// Something that a running program found out.
 pub(crate) enum Lesson {
-    Module { source: Source, payload: Option<Arc<Verified>> },
-    Answer { importer: Utf8PathBuf, specifier: String, mode: Mode, answer: Answer },
+    Module {
+        source: Source,
+        payload: Option<Arc<Verified>>,
+    },
+    Answer {
+        importer: Utf8PathBuf,
+        specifier: String,
+        mode: Mode,
+        answer: Answer,
+    },
     Used(Utf8PathBuf),
+    /// A payload that replaces the one that the module at this path has for this source.
+    Better {
+        path: Utf8PathBuf,
+        key: SourceKey,
+        payload: Arc<Verified>,
+    },
 }
 
 /// Modules by their absolute paths.
@@ -106,7 +128,8 @@ impl Draft {
     pub fn learn(&mut self, lesson: Lesson, today: Day) {
         match lesson {
             Lesson::Module { source, payload } => {
-                let Source { format, text, file, format_facts: Some(format_facts) } = source else {
+                let Source { format, text, file, format_facts: Some(format_facts), .. } = source
+                else {
                     return;
                 };
                 // Where a specifier leads does not depend on the importer's text.
@@ -121,6 +144,12 @@ impl Draft {
             Lesson::Answer { importer, specifier, mode, answer } => {
                 if let Some(importer) = self.modules.get_mut(importer.as_str()) {
                     importer.answers.insert((specifier, mode), answer);
+                }
+            }
+            Lesson::Better { path, key, payload } => {
+                let module = self.modules.get_mut(path.as_str());
+                if let Some(module) = module.filter(|module| module.key() == Some(key)) {
+                    module.payload = Some(payload);
                 }
             }
             Lesson::Used(path) => {

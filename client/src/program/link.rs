@@ -34,7 +34,7 @@ pub(crate) fn link<'a>(
         }
         let ordinals: Option<_> = payload.strings.iter().map(|string| table.find(string)).collect();
         let ordinals = ordinals.ok_or(malformed("the table lacks a payload's string"))?;
-        Ok(Some(Object { code: payload.code, ordinals, text_length: part.text.len() }))
+        Ok(Some(Object { code: payload.code, ordinals, text: part.text }))
     };
     let objects: Vec<Option<Object>> = (graph.modules().zip(parts))
         .map(|(module, part)| part.as_ref().map_or(Ok(None), |part| object(module, part)))

@@ -41,6 +41,7 @@ pub struct Lookup<'a> {
     pub home: &'a Utf8Path,
     pub mode: Mode,
     floor: usize,
+    pub is_deprecated: bool,
 }
 
 impl<'a> Lookup<'a> {
@@ -51,7 +52,7 @@ impl<'a> Lookup<'a> {
         mode: Mode,
     ) -> Self {
         let home = importer.parent().unwrap_or(importer);
-        Self { resolver, view, home, mode, floor: depth(home) }
+        Self { resolver, view, home, mode, floor: depth(home), is_deprecated: false }
     }
 
     pub fn floor(&self) -> usize {

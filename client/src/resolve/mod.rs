@@ -53,6 +53,8 @@ pub struct Resolved {
     ///
     /// The answer moves with a checkout whose root is no deeper than this.
     pub floor: usize,
+    /// Whether Node may print a deprecation warning on its way here.
+    pub is_deprecated: bool,
 }
 
 /// How a file is loaded, as far as its name and its package tell.
@@ -87,6 +89,11 @@ impl Resolver {
         Self { conditions, packages: PackageCache::default() }
     }
 
+    /// The conditions that it was made with, sorted.
+    pub fn conditions(&self) -> &[String] {
+        &self.conditions
+    }
+
     /// Equal for two resolvers that always give the same answers.
     pub fn id(&self) -> ResolverId {
         let version = ALGORITHM_VERSION.to_le_bytes();
@@ -108,7 +115,7 @@ impl Resolver {
             Mode::Import => lookup.import(specifier)?,
             Mode::Require => (lookup.require(specifier)?, String::new()),
         };
-        Ok(Resolved { path, suffix, floor: lookup.floor() })
+        Ok(Resolved { path, suffix, floor: lookup.floor(), is_deprecated: lookup.is_deprecated })
     }
 
     /// Tells how the file at the real path `path` is loaded.

@@ -4,7 +4,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use nodejs_built_in_modules::BUILTINS;
 
 use super::{
-    ResolveError,
+    Mode, ResolveError,
     join::{Location, depth},
     lookup::{Kind, Lookup, is_node_modules},
 };
@@ -35,11 +35,14 @@ impl Lookup<'_> {
 
     /// The real path of the file that stands for a directory: its `main`, else its index.
     pub fn entry_point(&mut self, directory: &Utf8Path, main: Option<&str>) -> Option<Utf8PathBuf> {
-        main.and_then(|main| {
-            let main = self.join(directory, main).path;
-            self.file(&main).or_else(|| self.with_extension(&main)).or_else(|| self.index(&main))
-        })
-        .or_else(|| self.index(directory))
+        let main = main.map(|main| self.join(directory, main).path);
+        if let Some(exact) = main.as_ref().and_then(|main| self.file(main)) {
+            return Some(exact);
+        }
+        let guessed = main.as_ref().and_then(|m| self.with_extension(m).or_else(|| self.index(m)));
+        // DEP0151 and DEP0128.
+        self.is_deprecated |= self.mode == Mode::Import || (main.is_some() && guessed.is_none());
+        guessed.or_else(|| self.index(directory))
     }
 
     /// Applies the `"imports"` of the importer's package, or its `"exports"` if it names itself.

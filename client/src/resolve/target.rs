@@ -133,6 +133,9 @@ impl Lookup<'_> {
         let Selection { key, wildcard, .. } = mapping.selection;
         let directory = &mapping.package.directory;
         let expanded = wildcard.map_or_else(|| target.into(), |text| target.replace('*', text));
+        // DEP0155 and DEP0166.
+        self.is_deprecated |=
+            [Some(&*expanded), wildcard].into_iter().flatten().any(has_stray_slash);
         match target.strip_prefix("./") {
             Some(path) if !has_reserved_name(path) => match wildcard {
                 Some(text) if has_reserved_name(text) => Err(ResolveError::invalid_specifier(
@@ -161,6 +164,10 @@ impl Mapping<'_> {
 
 fn invalid_package(package: &Package, cause: impl Into<String>) -> ResolveError {
     ResolveError::InvalidPackageJson { package_json: package.json_path(), cause: cause.into() }
+}
+
+fn has_stray_slash(path: &str) -> bool {
+    path.split(['/', '\\']).any(str::is_empty)
 }
 
 fn names_package(target: &str) -> bool {

@@ -48,6 +48,23 @@ pub fn has_module_syntax(text: &str) -> bool {
     })
 }
 
+/// Whether `text` may call `import()`, itself or in code that it builds from a string.
+pub fn may_call_import(text: &str) -> bool {
+    Words::new(text).any(|Word { text, mut after, is_property, .. }| {
+        let is_only_inspected = matches!(after.peek(), Some(b'=' | b'!'))
+            || [". prototype", ". name"]
+                .iter()
+                .any(|member| after.clone().tokens(member).is_some());
+        match text {
+            "import" => !is_property,
+            "eval" => true,
+            "Function" => !is_only_inspected,
+            "constructor" => is_property && !is_only_inspected,
+            _ => false,
+        }
+    })
+}
+
 #[inline]
 fn mention(word: Word<'_>) -> Option<Mention> {
     let declared = || Some((MentionKind::Import, Declaration::at(word)?.specifier?));

@@ -12,11 +12,14 @@ use std::{
     time::{Duration, Instant},
 };
 
-use super::save::save;
+use preheat_proto::{SourceKey, Verified};
+
+use super::{Witnessed, save::save, witness::confirm};
 use crate::{
     Reason, Report,
     program::Lesson,
     program_cache::{Fault, ProgramCache},
+    resolve::Resolver,
     sharing::{self, Fetched},
     threads::spawn_beside,
 };
@@ -31,6 +34,10 @@ const LOCK_PATIENCE: Duration = Duration::from_secs(30);
 pub(super) enum Task {
     /// Save these soon. An empty list renews the stamps.
     Learn(Vec<Lesson>),
+    /// Save those of these that this resolver agrees with.
+    Confirm(Resolver, Vec<Witnessed>),
+    /// Store a payload at once.
+    Store(SourceKey, Arc<Verified>),
     SaveNow,
     /// Store what a start fetched.
     Keep(Box<Fetched>),
@@ -69,7 +76,7 @@ impl Background {
         drop(self.tasks);
         match self.thread.join() {
             Ok(background) => {
-                report.is_unpublished = background.is_unpublished;
+                report.is_unpublished |= background.is_unpublished;
                 report.absorb(background);
             }
             Err(_) => report.miss(Reason::NotSaved, "the saving thread panicked"),
@@ -95,8 +102,16 @@ impl Saver {
                 Some(_) => inbox.recv_timeout(QUIET),
             };
             match task {
-                Ok(Task::Learn(lessons)) => {
-                    self.unsaved.get_or_insert((Vec::new(), Instant::now())).0.extend(lessons);
+                Ok(Task::Learn(lessons)) => self.learn(lessons),
+                Ok(Task::Confirm(resolver, witnessed)) => {
+                    let lessons = confirm(resolver, witnessed);
+                    if !lessons.is_empty() {
+                        self.learn(lessons);
+                    }
+                }
+                Ok(Task::Store(key, payload)) => {
+                    let stored = self.cache.store.put_payload(key, &payload);
+                    stored.unwrap_or_else(|error| self.report.miss(Reason::NotSaved, error));
                 }
                 Ok(Task::SaveNow) | Err(RecvTimeoutError::Timeout) => self.save(),
                 Ok(Task::Keep(fetched)) => {
@@ -116,6 +131,10 @@ impl Saver {
             }
         }
         self.report
+    }
+
+    fn learn(&mut self, lessons: Vec<Lesson>) {
+        self.unsaved.get_or_insert((Vec::new(), Instant::now())).0.extend(lessons);
     }
 
     /// Whether the program has ended, and waits for nothing but its own local save.

@@ -11,8 +11,8 @@ use crate::{
     Image, ModuleId, Source,
     facts::{Fact, Freshness, Observation, Observer, read_at},
     program::Answer,
-    project::{Root, depth},
-    resolve::{Entry, Format, Mode, ResolveError, Resolved, Resolver},
+    project::Root,
+    resolve::{Entry, Format, Mode, ResolveError, Resolver},
     source::text_of,
     store::{Day, Linked},
 };
@@ -72,7 +72,7 @@ impl Mapped {
 
 pub(crate) struct Finder {
     pub mapped: Option<Mapped>,
-    resolver: Resolver,
+    pub resolver: Resolver,
     observer: Observer,
     /// With the cache off, nothing needs a source's hash.
     hashes_sources: bool,
@@ -141,13 +141,10 @@ impl Finder {
     ) -> Result<(Place, Option<Answer>), ResolveError> {
         let (resolved, facts) =
             self.observer.trace(|view| self.resolver.resolve(view, importer, specifier, mode));
-        let Resolved { path, suffix, floor } = resolved?;
-        let answer = facts.filter(|_| suffix.is_empty() && self.hashes_sources).map(|mut facts| {
-            facts.retain(|seen| seen.path != path || seen.fact != Fact::Is(Entry::File));
-            let climb = (depth(importer) - 1).saturating_sub(floor);
-            Answer { target: path.clone(), climb: climb.try_into().unwrap_or(u16::MAX), facts }
-        });
-        Ok((self.place(path, suffix), answer))
+        let resolved = resolved?;
+        let facts = facts.filter(|_| resolved.suffix.is_empty() && self.hashes_sources);
+        let answer = facts.map(|facts| Answer::new(importer, &resolved, facts));
+        Ok((self.place(resolved.path, resolved.suffix), answer))
     }
 
     pub fn format(
@@ -167,6 +164,7 @@ impl Finder {
         let hash = self.hashes_sources.then(|| Digest::of(&bytes));
         let fact = hash.map_or(Fact::Is(Entry::File), Fact::Content);
         let file = Arc::new(Observation { path, fact, stamp });
-        Ok(Source { format, text: text_of(&bytes), file, format_facts })
+        let has_bom = bytes.starts_with("\u{feff}".as_bytes());
+        Ok(Source { format, text: text_of(&bytes), has_bom, file, format_facts })
     }
 }

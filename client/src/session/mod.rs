@@ -3,7 +3,9 @@
 mod background;
 mod begin;
 mod finder;
+mod hosted;
 mod save;
+mod witness;
 
 use std::{fmt::Display, sync::Arc};
 
@@ -18,6 +20,7 @@ pub(crate) use self::finder::{Finder, Mapped};
 pub use self::{
     begin::EntryError,
     finder::{LoadError, Place},
+    witness::Witnessed,
 };
 use crate::{
     Edge, Image, ModuleId, Reason, Report, Source, Syntax,
@@ -153,12 +156,18 @@ impl Session {
 
     /// Notes that the module at `place` now runs from the image.
     pub fn loaded_in_place(&mut self, place: &Place, module: ModuleId) {
-        let Some(mapped) = &self.finder.mapped else { return };
-        if mapped.image().graph().syntax(module) != Syntax::Json {
+        if self.image().is_some_and(|image| image.graph().syntax(module) != Syntax::Json) {
             self.report.cached += 1;
             self.report.in_place += 1;
         }
-        if mapped.last_used[module.index()].is_worth_renewing(self.today) {
+        self.renew(place, module);
+    }
+
+    fn renew(&mut self, place: &Place, module: ModuleId) {
+        let Some(mapped) = &mut self.finder.mapped else { return };
+        let last_used = &mut mapped.last_used[module.index()];
+        if last_used.is_worth_renewing(self.today) {
+            *last_used = self.today;
             self.lessons.push(Lesson::Used(self.finder.path(place)));
         }
     }
@@ -179,7 +188,8 @@ impl Session {
         }
     }
 
-    fn learn(&mut self, place: &Place, source: Source, payload: Option<Arc<Verified>>) {
+    /// Adds a module to the next image, without counting it.
+    pub fn learn(&mut self, place: &Place, source: Source, payload: Option<Arc<Verified>>) {
         if self.cache.is_none() {
             return;
         }
@@ -222,13 +232,20 @@ impl Session {
         }
     }
 
-    /// Finishes the local save, and publishing too under [`crate::Config::sync`].
-    pub fn finish(&mut self) -> Report {
+    /// Waits for the local save, and for publishing too under [`crate::Config::sync`].
+    pub fn wait_until_saved(&mut self) {
         self.yield_to_program();
-        let mut report = std::mem::take(&mut self.report);
         if let Some(background) = self.background.take() {
-            background.finish(&mut report);
+            background.finish(&mut self.report);
         }
+    }
+
+    /// Waits as [`Session::wait_until_saved`] does, and says what happened since the last call.
+    pub fn finish(&mut self) -> Report {
+        self.wait_until_saved();
+        let mut report = std::mem::take(&mut self.report);
+        self.report.engine_id.clone_from(&report.engine_id);
+        self.report.resolver_id.clone_from(&report.resolver_id);
         report.entry = self.entry.to_string();
         report.modules = report.cached + report.compiled;
         report

@@ -12,27 +12,45 @@ use crate::{
 };
 
 /// Saves `lessons`, and says whether that took a new image.
-pub(super) fn save(cache: &ProgramCache, lock: &Lock, lessons: Vec<Lesson>) -> Result<bool, Fault> {
+pub(super) fn save(
+    cache: &ProgramCache,
+    lock: &Lock,
+    mut lessons: Vec<Lesson>,
+) -> Result<bool, Fault> {
     // Another process may have linked since this one started, so begin from what is there now.
     let current = cache.folder.open().unwrap_or_default();
     let mut draft = current.as_ref().map_or_else(Draft::default, |linked| cache.draft_of(linked));
     let today = Day::today();
+    let mut with_new_payloads = Vec::new();
+    let mut has_other_code = false;
+    // An answer needs its importer, which may have been learned after it.
+    lessons.sort_by_key(|lesson| matches!(lesson, Lesson::Answer { .. }));
     for lesson in lessons {
-        if let Lesson::Module { source, payload: Some(payload) } = &lesson
-            && let Some(key) = source.key()
-        {
-            cache.store.put_payload(key, payload)?;
+        match &lesson {
+            Lesson::Module { source, .. } => with_new_payloads.push(source.path().to_owned()),
+            Lesson::Better { path, .. } => {
+                has_other_code = true;
+                with_new_payloads.push(path.clone());
+            }
+            Lesson::Answer { .. } | Lesson::Used(_) => {}
         }
         draft.learn(lesson, today);
     }
     draft.prune(today);
+    // Only now, so that a temporary file leaves nothing behind.
+    for module in with_new_payloads.iter().filter_map(|path| draft.modules.get(path.as_str())) {
+        if let Some((key, payload)) = module.key().zip(module.payload.as_ref()) {
+            cache.store.put_payload(key, payload)?;
+        }
+    }
 
     let root = Root::of(&cache.entry);
     let assembly = assemble(&draft, cache.engine.id(), &root, &cache.entry)?;
     let strings = DecodedStrings::new(&assembly.strings)?;
     let graph = Graph::read(&assembly.graph, strings.table())?;
 
-    let current = current.filter(|linked| is_image_of(&linked.image, &assembly, &graph));
+    let current =
+        current.filter(|linked| !has_other_code && is_image_of(&linked.image, &assembly, &graph));
     let is_new = current.is_none();
     let (image, digest, shared_with) = match current {
         Some(Linked { image, record }) => (image, record.image, record.shared_with),

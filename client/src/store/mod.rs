@@ -4,6 +4,7 @@
 //! v1/
 //!   payloads/a/<key>     a payload, then its digest
 //!   programs/<id>/       one entry file in one checkout: see `program.rs`
+//!   loaders/<id>/        what a runtime has to put on disk in order to be loaded
 //!   servers/<id>         its time is when that server last failed
 //! ```
 //!
@@ -32,22 +33,27 @@ pub(crate) struct Store {
     engine: EngineId,
 }
 
-impl Store {
-    /// Refuses a store that another user could put code into.
-    pub fn open(folder: &Path, namespace: Namespace, engine: EngineId) -> io::Result<Self> {
-        let folder = std::path::absolute(folder)?.join("v1");
-        let found = match fs_err::metadata(&folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => {
-                files::create_private_folder(&folder)?;
-                fs_err::metadata(&folder)?
-            }
-            found => found?,
-        };
-        let is_trusted_owner = [0, rustix::process::geteuid().as_raw()].contains(&found.uid());
-        if !is_trusted_owner || found.mode() & 0o022 != 0 {
-            return Err(io::Error::other(format!("other users can write to {}", folder.display())));
+/// Creates the store at `folder` if need be, and gives the folder of this format version. Refuses
+/// a store that another user could put code into.
+pub fn open_store(folder: &Path) -> io::Result<PathBuf> {
+    let folder = std::path::absolute(folder)?.join("v1");
+    let found = match fs_err::metadata(&folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {
+            files::create_private_folder(&folder)?;
+            fs_err::metadata(&folder)?
         }
-        Ok(Self { folder, namespace, engine })
+        found => found?,
+    };
+    let is_trusted_owner = [0, rustix::process::geteuid().as_raw()].contains(&found.uid());
+    if !is_trusted_owner || found.mode() & 0o022 != 0 {
+        return Err(io::Error::other(format!("other users can write to {}", folder.display())));
+    }
+    Ok(folder)
+}
+
+impl Store {
+    pub fn open(folder: &Path, namespace: Namespace, engine: EngineId) -> io::Result<Self> {
+        Ok(Self { folder: open_store(folder)?, namespace, engine })
     }
 
     fn name(&self, purpose: &str, first: &[u8], second: &[u8]) -> String {

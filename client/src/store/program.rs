@@ -6,13 +6,14 @@
 //! shared           the manifest, graph and table last fetched or published
 //! link.lock        held while linking
 //! publish.lock     held while publishing
+//! engine/          whatever the engine derives for this checkout
 //! ```
 
 use std::{
     fs::{File, Permissions, TryLockError},
     io,
     os::unix::fs::PermissionsExt,
-    path::PathBuf,
+    path::{Path, PathBuf},
     sync::Arc,
     time::{Duration, SystemTime},
 };
@@ -77,6 +78,10 @@ pub(crate) struct ProgramFolder {
 impl ProgramFolder {
     pub(super) fn new(folder: PathBuf, ids: (EngineId, ResolverId)) -> Self {
         Self { folder, ids }
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.folder
     }
 
     fn image_path(&self, digest: Digest) -> PathBuf {

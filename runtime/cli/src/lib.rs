@@ -1,27 +1,51 @@
 //! The `preheat` command. It is a library so that the whole-system tests can build it too.
 
 mod commands;
+mod launch;
 mod program;
+mod summary;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{build, publish, run, serve};
+use crate::commands::{build, exec, node, package, publish, publish_node, run, serve};
 
 #[derive(Parser)]
 #[command(name = "preheat", version, about)]
 enum Command {
+    Node(node::Args),
+    Exec(exec::Args),
     Run(run::Args),
     Build(build::Args),
     Serve(serve::Args),
+    Package(package::Args),
+    #[command(name = preheat_node::PUBLISH_COMMAND, hide = true)]
+    PublishNode(publish_node::Args),
     #[command(name = publish::NAME, hide = true)]
     Publish(publish::Args),
 }
 
+impl Command {
+    /// Everything after `node` is Node's, `--help` and `--` included, so clap must not see it.
+    fn read() -> Self {
+        let mut arguments = std::env::args_os().skip(1);
+        match arguments.next() {
+            Some(name) if name == "node" => {
+                Self::Node(node::Args { arguments: arguments.collect() })
+            }
+            _ => Self::parse(),
+        }
+    }
+}
+
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
-    let status = match Command::parse() {
+    let status = match Command::read() {
+        Command::Node(args) => node::run(args),
+        Command::Exec(args) => exec::run(args),
+        Command::Package(args) => package::run(args),
+        Command::PublishNode(args) => publish_node::run(args),
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
         Command::Serve(args) => serve::run(args),

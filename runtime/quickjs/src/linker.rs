@@ -64,11 +64,11 @@ impl Engine for QuickJs {
         let mut code = Vec::with_capacity(objects.iter().flatten().map(|o| o.code.len()).sum());
         let mut lines = Vec::new();
         for object in objects {
-            let Some(Object { code: bytes, ordinals, text_length }) = object else {
+            let Some(Object { code: bytes, ordinals, text }) = object else {
                 placements.push(Placement::new_zeroed());
                 continue;
             };
-            let object = ObjectCode::decode(bytes, ordinals.len(), *text_length)?;
+            let object = ObjectCode::decode(bytes, ordinals.len(), text.len())?;
             let start = code.len();
             placements.push(Placement {
                 weight: object.weight,

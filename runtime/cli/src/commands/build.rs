@@ -39,6 +39,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         }
     }
     let (modules, compiled) = (report.modules, report.compiled);
-    println!("{}: {modules} modules, {compiled} of them compiled", args.file.display());
+    let noun = if modules == 1 { "module" } else { "modules" };
+    println!("{}: {modules} {noun}, {compiled} of them compiled", args.file.display());
     Ok(ExitCode::SUCCESS)
 }

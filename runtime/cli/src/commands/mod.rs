@@ -1,6 +1,10 @@
 //! The subcommands, a file for each.
 
 pub mod build;
+pub mod exec;
+pub mod node;
+pub mod package;
 pub mod publish;
+pub mod publish_node;
 pub mod run;
 pub mod serve;

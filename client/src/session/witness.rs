@@ -1,0 +1,38 @@
+//! Answers that an engine's own resolver gave. A graph keeps one only if ours agrees.
+
+use camino::Utf8PathBuf;
+
+use crate::{
+    facts::Observer,
+    program::{Answer, Lesson},
+    resolve::{Mode, Resolver},
+};
+
+/// Where an engine's own resolver led a request.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Witnessed {
+    /// The real path of the module that asked.
+    pub importer: Utf8PathBuf,
+    /// What it asked for.
+    pub specifier: String,
+    /// How it asked.
+    pub mode: Mode,
+    /// The real path that it was given.
+    pub target: Utf8PathBuf,
+}
+
+/// Resolves each request again, which yields the facts. A replay would silence a warning, so an
+/// answer that may come with one is left out.
+pub(super) fn confirm(mut resolver: Resolver, witnessed: Vec<Witnessed>) -> Vec<Lesson> {
+    let mut observer = Observer::default();
+    let agreed =
+        witnessed.into_iter().filter_map(|Witnessed { importer, specifier, mode, target }| {
+            let (resolved, facts) =
+                observer.trace(|view| resolver.resolve(view, &importer, &specifier, mode));
+            let ours =
+                resolved.ok().filter(|ours| ours.path == target && ours.suffix.is_empty())?;
+            let answer = Answer::new(&importer, &ours, facts.filter(|_| !ours.is_deprecated)?);
+            Some(Lesson::Answer { importer, specifier, mode, answer })
+        });
+    agreed.collect()
+}

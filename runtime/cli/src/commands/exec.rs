@@ -1,0 +1,82 @@
+//! `preheat exec`: runs any command with the cache on in every Node process below it.
+
+use std::{
+    ffi::OsString,
+    io::{self, Write},
+    os::unix::process::ExitStatusExt,
+    process::{Child, Command, ExitCode, ExitStatus},
+};
+
+use preheat_node::Config;
+use rustix::process::{Pid, Signal, kill_process};
+use signal_hook::{
+    consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2},
+    iterator::{SignalsInfo, exfiltrator::WithOrigin},
+    low_level::{emulate_default_handler, siginfo::Cause},
+};
+
+use crate::{launch, program::complain, summary};
+
+/// Run a command with the cache on in every Node process below it
+#[derive(clap::Args)]
+pub struct Args {
+    /// Afterwards, print a table of how each program used the cache, on standard error
+    #[arg(long)]
+    summary: bool,
+
+    /// The command, and then its arguments
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+    let (program, arguments) = args.command.split_first().expect("clap requires a command");
+    let mut command = Command::new(program);
+    command.args(arguments);
+
+    let (mut config, _) = Config::from_env();
+    launch::fix_paths(&mut command, &config);
+    let reports = args.summary.then(tempfile::NamedTempFile::new).transpose()?;
+    let users_reports = config.report.clone();
+    if let Some(reports) = &reports {
+        command.env("PREHEAT_REPORT", reports.path());
+        config.report = Some(reports.path().into());
+    }
+    if let Some(preload) = launch::preload(&config) {
+        launch::inject(&mut command, &preload);
+    }
+    let Some(reports) = reports else { return Ok(launch::replace_with(&mut command)) };
+
+    let signals = SignalsInfo::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
+    let status = match command.spawn() {
+        Ok(child) => wait(child, signals)?,
+        Err(error) => return Ok(launch::cannot_run(&command, &error)),
+    };
+    let lines = fs_err::read_to_string(reports.path()).unwrap_or_default();
+    drop(reports);
+    let append = |file| fs_err::File::options().create(true).append(true).open(file);
+    if let Some(Err(error)) = users_reports.map(|file| append(file)?.write_all(lines.as_bytes())) {
+        complain(format_args!("PREHEAT_REPORT: {error}"));
+    }
+    // With standard error closed there is nobody to tell.
+    let _ = write!(io::stderr(), "{}", summary::table(&lines));
+
+    if let Some(signal) = status.signal() {
+        emulate_default_handler(signal)?;
+    }
+    Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
+}
+
+/// Passes on the signals that a process sends. The terminal's reach the child by themselves.
+fn wait(mut child: Child, mut signals: SignalsInfo<WithOrigin>) -> io::Result<ExitStatus> {
+    loop {
+        if let Some(status) = child.try_wait()? {
+            return Ok(status);
+        }
+        for origin in signals.wait().filter(|origin| matches!(origin.cause, Cause::Sent(_))) {
+            if let Some(signal) = Signal::from_named_raw(origin.signal) {
+                kill_process(Pid::from_child(&child), signal)?;
+            }
+        }
+    }
+}

@@ -1,0 +1,96 @@
+// Node's own compile cache, which has one owner: whoever enables it first.
+"use strict";
+
+const { mkdirSync } = require("fs");
+const { basename, join, resolve } = require("path");
+const { Module } = require("./foreign.cjs");
+
+const { enableCompileCache, flushCompileCache, getCompileCacheDir } = Module;
+const STATUS = Module.constants?.compileCacheStatus;
+
+class CompileCache {
+  #run;
+  /** Undefined until the cache is first needed. @type {boolean | undefined} */
+  #isOurs;
+  /** The folder that the program asked for. @type {string | undefined} */
+  #theirs;
+
+  /** @param {import("./run.cjs").Run} run */
+  constructor(run) {
+    this.#run = run;
+    if (!flushCompileCache) {
+      this.#isOurs = false;
+      return;
+    }
+    // Many tools enable the cache. They get the answers that they expect, and the loader's folder.
+    Module.enableCompileCache = new Proxy(enableCompileCache, { apply: (_, __, [options]) => this.#enable(options) });
+    Module.getCompileCacheDir = new Proxy(getCompileCacheDir, {
+      apply: () => (this.#isOurs ? this.#theirs : getCompileCacheDir()),
+    });
+    // A pool's workers call this as their last act.
+    Module.flushCompileCache = new Proxy(flushCompileCache, {
+      apply: () => {
+        flushCompileCache();
+        run.settle(run.isPooled);
+        run.cache.flush(run.isPooled);
+      },
+    });
+  }
+
+  /** Takes the cache if it is free, and says whether it is the loader's. */
+  claim() {
+    const { cache } = this.#run;
+    if (this.#isOurs === undefined && this.#run.begin()) {
+      const parent = cache.compileCacheParent();
+      const { status, directory, message } = parent ? enableCompileCache(parent) : { status: -1 };
+      this.#isOurs = status === STATUS.ENABLED;
+      if (this.#isOurs) {
+        cache.useCompileCache(/** @type {string} */ (getCompileCacheDir()));
+        this.#run.flushEntries = flushCompileCache;
+      } else {
+        cache.miss("compile_cache_taken", directory ?? message ?? "");
+      }
+    }
+    return this.#isOurs === true;
+  }
+
+  /**
+   * Readies the bytecode of a text that Node is about to compile.
+   * @param {string} path
+   * @param {string} name its URL if it is an ES module, and else its path
+   * @param {string} text
+   * @param {boolean} isModule
+   * @param {boolean} isInspected
+   */
+  offer(path, name, text, isModule, isInspected) {
+    const { cache } = this.#run;
+    this.claim();
+    this.#run.refreshFlags();
+    if (isInspected) cache.miss("stepped_aside", "the inspector is in use");
+    if (!cache.offer(path, name, text, isModule, !isInspected && text.isWellFormed())) this.#run.learned();
+  }
+
+  /** Leaves a file to Node's cache. @param {string} path @param {string} url */
+  entrust(path, url) {
+    this.claim();
+    if (!this.#run.cache.entrust(path, url)) this.#run.learned();
+  }
+
+  /** @param {any} options */
+  #enable(options) {
+    const given = typeof options === "object" && options !== null ? options.directory : options;
+    if ((given !== undefined && typeof given !== "string") || !this.claim()) return enableCompileCache(options);
+    if (this.#theirs) return { status: STATUS.ALREADY_ENABLED, directory: this.#theirs };
+    const directory = resolve(given ?? join(require("os").tmpdir(), "node-compile-cache"));
+    const theirs = join(directory, basename(/** @type {string} */ (getCompileCacheDir())));
+    try {
+      mkdirSync(theirs, { recursive: true });
+    } catch (error) {
+      return { status: STATUS.FAILED, message: `Cannot create cache directory: ${error}` };
+    }
+    this.#theirs = theirs;
+    return { status: STATUS.ENABLED, directory };
+  }
+}
+
+module.exports = { CompileCache };

@@ -1,0 +1,130 @@
+// Knows what other tools have done to Node's loaders, before this one started or since.
+"use strict";
+
+const fs = require("fs");
+const Module = /** @type {import("./internals").ModuleInternals} */ (/** @type {unknown} */ (require("module")));
+
+const EXTENSIONS = [".js", ".json", ".node"];
+const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
+
+/**
+ * Whether a function is Node's own, and of a kind that the loader knows: its text uses a name that
+ * only Node's internals have.
+ * @param {unknown} candidate
+ * @param {string} name
+ */
+function isNodes(candidate, name) {
+  return typeof candidate === "function" && Function.prototype.toString.call(candidate).includes(name);
+}
+
+/** @typedef {{ conditions: string[], isFirst: boolean }} Asked */
+
+/**
+ * Gets Node's conditions from a hook, whose id also tells whether it is the first ever.
+ * @returns {Asked | undefined}
+ */
+function askConditions() {
+  /** @type {string[] | undefined} */
+  let conditions;
+  const hooks = Module.registerHooks?.({
+    resolve(_, context) {
+      conditions = [...context.conditions];
+      throw null;
+    },
+  });
+  if (!hooks) return undefined;
+  try {
+    Module.prototype.require.call(new Module(""), "preheat:conditions");
+  } catch {
+    // That is how the hook ends the request, before any other hook sees it.
+  }
+  hooks.deregister();
+  const isFirst = Object.getOwnPropertySymbols(hooks).some((id) => Reflect.get(hooks, id).description === "module-hook-0");
+  return conditions && { conditions, isFirst };
+}
+
+class Foreign {
+  /** Called when another tool registers hooks. */
+  onHooks = () => {};
+  registerHooks = Module.registerHooks;
+  #hasSyncHooks;
+  #run;
+  #nodes = {
+    findPath: Module._findPath,
+    lookupPaths: Module._resolveLookupPaths,
+    modulePaths: Module._nodeModulePaths,
+    stat: Module._stat,
+    readPackage: Module._readPackage,
+    wrap: Module.wrap,
+    wrapper: Module.wrapper,
+    readFile: fs.readFileSync,
+    realpath: fs.realpathSync,
+  };
+  /** What was still Node's own when the loader started. */
+  found = {
+    resolver:
+      isNodes(Module._resolveFilename, "BuiltinModule.") &&
+      isNodes(Module._resolveLookupPaths, "BuiltinModule.") &&
+      isNodes(Module._findPath, "StringPrototypeCharCodeAt(") &&
+      isNodes(Module._nodeModulePaths, "StringPrototypeCharCodeAt(") &&
+      isNodes(Module._stat, "internalFsBinding") &&
+      isNodes(Module._readPackage, "packageJsonReader."),
+    files: isNodes(fs.readFileSync, "binding.readFileUtf8(") && isNodes(fs.realpathSync, "realpathCacheKey"),
+    reader: isNodes(Module._extensions[".js"], "StringPrototypeEndsWith("),
+    compiler: isNodes(Module.prototype._compile, "wrapSafe(") && isNodes(Module.wrap, "Module.wrapper[0] + script"),
+  };
+
+  /** @param {import("./run.cjs").Run} run @param {Asked | undefined} asked */
+  constructor(run, asked) {
+    this.#run = run;
+    this.#hasSyncHooks = this.registerHooks !== undefined && !asked?.isFirst;
+    for (const name of /** @type {const} */ (["registerHooks", "register"])) {
+      const nodes = Module[name];
+      if (!nodes) continue;
+      // A proxy leaves the function's name, length and stack frames as they are.
+      Module[name] = new Proxy(/** @type {any} */ (nodes), {
+        apply: (target, self, parameters) => {
+          const result = Reflect.apply(target, self, parameters);
+          this.#hasSyncHooks ||= name === "registerHooks";
+          this.onHooks();
+          return result;
+        },
+      });
+    }
+  }
+
+  get hasAsyncHooks() {
+    return this.#run.hasAsyncHooks || this.#run.v8.notice().asyncHooks;
+  }
+
+  /** Whether Node's loaders, left alone, would find and read files as the addon does. */
+  get leavesFilesAlone() {
+    const isUnhooked = !this.#hasSyncHooks && !this.hasAsyncHooks;
+    const hasNodesFs = fs.readFileSync === this.#nodes.readFile && fs.realpathSync === this.#nodes.realpath;
+    return this.#run.canReplay && isUnhooked && this.found.files && hasNodesFs;
+  }
+
+  /** Whether Node's `_resolveFilename` still follows its own rules. Hooks come before it. */
+  get leavesResolverAlone() {
+    const nodes = this.#nodes;
+    let count = 0;
+    for (const extension in Module._extensions) if (extension !== EXTENSIONS[count++]) return false;
+    return (
+      count === EXTENSIONS.length &&
+      this.found.files &&
+      fs.realpathSync === nodes.realpath &&
+      Module._findPath === nodes.findPath &&
+      Module._resolveLookupPaths === nodes.lookupPaths &&
+      Module._nodeModulePaths === nodes.modulePaths &&
+      Module._stat === nodes.stat &&
+      Module._readPackage === nodes.readPackage
+    );
+  }
+
+  get leavesWrapperAlone() {
+    const { wrap, wrapper } = this.#nodes;
+    return Module.wrap === wrap && Module.wrapper === wrapper && wrapper[0] === WRAPPER[0] && wrapper[1] === WRAPPER[1];
+  }
+}
+
+module.exports = { Foreign, Module, askConditions };

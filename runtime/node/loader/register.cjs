@@ -1,0 +1,79 @@
+// The preload. Any release of Node may read this file, so it uses nothing recent, and whatever
+// goes wrong here, the program runs.
+"use strict";
+
+/** @typedef {typeof import("./addon")} Addon */
+
+const LOADED = Symbol.for("preheat.loader");
+/** The first minor release that works, for each major one. @type {Record<string, number>} */
+const RELEASES = { 20: 12, 22: 0, 24: 0, 26: 0 };
+
+/** @returns {string} why this process cannot use the cache, or nothing */
+function obstacle() {
+  const [major, minor] = process.versions.node.split(".");
+  const { env } = process;
+  if (!(Number(minor) >= RELEASES[major]) || "bun" in process.versions || "deno" in process.versions) {
+    return `Node ${process.version} is not supported`;
+  }
+  if ("electron" in process.versions) return "Electron is not supported";
+  if ("permission" in process) return "the permission model is on";
+  if (env.NODE_V8_COVERAGE) return "NODE_V8_COVERAGE is set";
+  if (env.NODE_DISABLE_COMPILE_CACHE) return "NODE_DISABLE_COMPILE_CACHE is set";
+  return "";
+}
+
+/** @param {string} detail */
+function report(detail) {
+  const file = process.env.PREHEAT_REPORT;
+  if (!file) return;
+  const counts = { modules: 0, cached: 0, compiled: 0, fetched_bytes: 0, pushed_bytes: 0 };
+  const misses = [{ reason: "stepped_aside", count: 1, detail }];
+  const line = Object.assign({ entry: process.argv[1] || "" }, counts, { misses });
+  require("fs").appendFileSync(file, JSON.stringify(line) + "\n");
+}
+
+/**
+ * A `require` for the loader's other files, which the addon holds.
+ * @param {Addon} addon
+ */
+function partsOf(addon) {
+  const { compileFunction } = require("vm");
+  /** @type {Map<string, unknown>} */
+  const loaded = new Map([["./addon", addon]]);
+  /** @param {string} name @returns {any} */
+  return function requirePart(name) {
+    if (!loaded.has(name)) {
+      const text = addon.part(name);
+      const part = { exports: text ? {} : require(name) };
+      const filename = `preheat:${name.slice(2)}`;
+      if (text) compileFunction(text, ["module", "require"], { filename })(part, requirePart);
+      loaded.set(name, part.exports);
+    }
+    return loaded.get(name);
+  };
+}
+
+/** @returns {string} why the loader did not start, or nothing */
+function start() {
+  try {
+    const native = { exports: /** @type {Addon} */ ({}) };
+    process.dlopen(native, `${__dirname}/preheat.node`);
+    /** @type {typeof import("./start.cjs")} */
+    const loader = partsOf(native.exports)("./start.cjs");
+    return loader.start(module, __dirname);
+  } catch (error) {
+    return `the loader did not start: ${error}`;
+  }
+}
+
+delete require.cache[__filename];
+if (!(LOADED in module.constructor)) {
+  Object.defineProperty(module.constructor, LOADED, { value: true });
+  const reason = obstacle() || start();
+  try {
+    if (reason) report(reason);
+  } catch (error) {
+    // Under the permission model, even the report may be out of reach.
+    if (!("permission" in process)) console.error(`preheat: PREHEAT_REPORT: ${error}`);
+  }
+}

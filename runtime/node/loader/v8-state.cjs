@@ -1,0 +1,85 @@
+// What a program can do to V8 that bears on bytecode: change its flags, and collect coverage.
+"use strict";
+
+const { compileFunction, constants } = require("vm");
+
+const PARAMETERS = ["exports", "require", "module", "__filename", "__dirname"];
+const importModuleDynamically = constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
+
+/** @typedef {Function & { cachedData?: Buffer, cachedDataRejected?: boolean }} Compiled */
+
+/**
+ * Compiles a CommonJS module as Node does. Given the same text and name again, V8 finds the first
+ * function, so that a cache made then holds all that has been compiled since.
+ * @param {string} text
+ * @param {string} filename
+ * @param {Uint8Array | undefined} cachedData
+ * @param {boolean} produceCachedData
+ * @returns {Compiled}
+ */
+function compile(text, filename, cachedData, produceCachedData) {
+  const options = { __proto__: null, filename, importModuleDynamically, cachedData, produceCachedData };
+  return compileFunction(text, PARAMETERS, /** @type {any} */ (options));
+}
+
+class V8State {
+  /** The built-in modules through which a program can change V8, or hook the loader. */
+  hasLoaded = { v8: false, inspector: false, asyncHooks: false };
+  #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process)).moduleLoadList;
+  #listed = 0;
+  #probes = 0;
+
+  constructor() {
+    const probe = this.#probe();
+    this.firstProbe = /** @type {Buffer} */ (probe.cachedData);
+    useUpWarning(probe);
+    this.notice();
+  }
+
+  /** Block coverage adds a counter to the branch. A new name makes V8 compile it afresh. */
+  #probe() {
+    const name = `preheat:probe-${String(this.#probes++ % 1e6).padStart(6, "0")}`;
+    return compile("return module ? 0 : import('')", name, undefined, true);
+  }
+
+  /** Brings `hasLoaded` up to date. */
+  notice() {
+    for (; this.#listed < this.#loadList.length; this.#listed++) {
+      const name = this.#loadList[this.#listed];
+      if (name === "NativeModule v8") this.hasLoaded.v8 = true;
+      else if (name === "NativeModule inspector") this.hasLoaded.inspector = true;
+      else if (name === "NativeModule internal/modules/esm/hooks") this.hasLoaded.asyncHooks = true;
+    }
+    return this.hasLoaded;
+  }
+
+  /** @returns {Buffer | undefined} bytecode with V8's current flags, if they can have changed */
+  probeFlags() {
+    return this.notice().v8 ? this.#probe().cachedData : undefined;
+  }
+
+  /** Whether a debugger listens, or coverage is being collected. Cached code has no counters. */
+  isInspected() {
+    if (!this.notice().inspector) return false;
+    return require("inspector").url() !== undefined || this.#probe().cachedData?.length !== this.firstProbe.length;
+  }
+}
+
+/**
+ * The first `import()` in a function from `vm` prints a warning that plain Node would not. This
+ * makes that call, and ends it at the warning, before it reaches the module loader.
+ * @param {Compiled} importer
+ */
+function useUpWarning(importer) {
+  const { emitWarning } = process;
+  process.emitWarning = () => {
+    throw null;
+  };
+  try {
+    importer().catch(() => {});
+  } finally {
+    process.emitWarning = emitWarning;
+  }
+}
+
+module.exports = { V8State, compile };

@@ -1,0 +1,55 @@
+//! Node's part of a payload.
+
+use preheat_client::{
+    Interface, Malformed, Payload, Request, Syntax,
+    scan::{self, MentionKind},
+};
+use preheat_proto::{EngineId, SourceKey, Verified};
+use rustc_hash::FxHashSet;
+use serde::{Deserialize, Serialize};
+
+pub(crate) const BOM: &str = "\u{feff}";
+
+#[derive(Default, Serialize, Deserialize)]
+pub(crate) struct Code<'a> {
+    /// Whether V8 was given a byte order mark before the text. Node strips it from ES modules only.
+    pub has_bom: bool,
+    /// The only file name that the bytecode is right for, if this V8 cannot give it another.
+    pub bound_to: Option<&'a str>,
+    /// V8's code cache. Empty for a module that is in the graph only for the sake of its edges.
+    #[serde(with = "serde_bytes")]
+    pub bytecode: &'a [u8],
+}
+
+impl<'a> Code<'a> {
+    pub fn decode(bytes: &'a [u8]) -> Result<Self, Malformed> {
+        postcard::from_bytes(bytes)
+            .map_err(|_| Malformed { what: "payload", problem: "truncated code" })
+    }
+
+    pub fn of(payload: &'a Verified, engine: EngineId, key: SourceKey) -> Option<(Self, Syntax)> {
+        let payload = Payload::decode(payload, engine, key).ok()?;
+        Some((Self::decode(payload.code).ok()?, payload.interface.syntax))
+    }
+
+    pub fn into_payload(
+        self,
+        engine: EngineId,
+        source: SourceKey,
+        interface: Interface,
+    ) -> Verified {
+        let code = postcard::to_stdvec(&self).expect("a vector takes any value");
+        Payload { engine, source, interface, strings: Vec::new(), code: &code }.encode()
+    }
+}
+
+/// V8 binds imports itself, so a graph needs only a module's static requests. They give the layout,
+/// and say which facts can be checked before any program code runs.
+pub(crate) fn interface(syntax: Syntax, text: &str) -> Interface {
+    let mentions = if syntax == Syntax::Module { scan::mentions(text) } else { Vec::new() };
+    let mut seen = FxHashSet::default();
+    let requests = (mentions.iter())
+        .filter(|mention| mention.kind == MentionKind::Import && seen.insert(&mention.specifier))
+        .map(|mention| Request { specifier: mention.specifier.clone(), attributes: String::new() });
+    Interface { syntax, requests: requests.collect(), ..Interface::default() }
+}

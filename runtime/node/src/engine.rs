@@ -1,0 +1,65 @@
+//! Node as one of the client's engines, and the id that its bytecode is valid under.
+
+use std::{env, fs::File, io, os::unix::fs::FileExt};
+
+use preheat_client::{Engine, Graph, Malformed, Object};
+use preheat_proto::{Digest, EngineId};
+
+use crate::sections;
+
+/// Changes whenever a payload's code or an image's sections change.
+const FORMAT_VERSION: u32 = 1;
+/// V8 checks these first bytes of a cache: its own version, flags and snapshot.
+const CHECKED_HEADER: usize = 20;
+
+/// The Node that this process runs.
+pub struct Build<'a> {
+    /// `process.versions`, as JSON.
+    pub versions: &'a str,
+    /// The cache of a fixed function.
+    pub probe: &'a [u8],
+}
+
+impl Build<'_> {
+    /// `v8.cachedDataVersionTag()` would not do. Builds whose caches crash each other have shared
+    /// one, and it differs between CPUs, which bytecode does not depend on.
+    pub(crate) fn id(&self) -> io::Result<EngineId> {
+        let header = self.probe.get(..CHECKED_HEADER).filter(|header| is_bytecode(header));
+        let header = header.ok_or(io::Error::other("V8's code cache has an unknown format"))?;
+        // The first page of an executable holds its architecture and its build id.
+        let executable = File::open(env::current_exe()?)?;
+        let mut first_page = [0; 4096];
+        executable.read_exact_at(&mut first_page, 0)?;
+        let size = executable.metadata()?.len().to_le_bytes();
+        let format = FORMAT_VERSION.to_le_bytes();
+        let parts = [&format[..], self.versions.as_bytes(), header, &first_page, &size];
+        Ok(EngineId(Digest::of_parts("preheat node engine", &parts)))
+    }
+}
+
+fn is_bytecode(bytes: &[u8]) -> bool {
+    bytes.get(2..4) == Some(&0xc0de_u16.to_le_bytes())
+}
+
+/// V8's hash of its flags, which a program can change while it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct V8Flags(pub [u8; 4]);
+
+impl V8Flags {
+    /// The flags that were in force when `bytecode` was written.
+    pub fn of(bytecode: &[u8]) -> Option<Self> {
+        Some(Self(bytecode.get(12..16).filter(|_| is_bytecode(bytecode))?.try_into().ok()?))
+    }
+}
+
+pub(crate) struct Node(pub EngineId);
+
+impl Engine for Node {
+    fn id(&self) -> EngineId {
+        self.0
+    }
+
+    fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {
+        sections::link(graph, objects)
+    }
+}

@@ -1,0 +1,28 @@
+//! Preheat's cache for unmodified Node.js.
+//!
+//! Three parts run inside Node. `loader/` is JavaScript that patches Node's module loaders. The
+//! addon, in `addon/`, is its bridge to this crate. Here, a [`Program`] decides what may be served
+//! and what is worth keeping. A [`Package`] puts the first two where Node can load them.
+//!
+//! ```no_run
+//! # fn launch(package: preheat_node::Package) -> std::io::Result<()> {
+//! let preload = package.install_in_store("/var/cache/preheat".as_ref())?;
+//! std::process::Command::new("node").arg("--require").arg(preload).arg("app.js").status()?;
+//! # Ok(()) }
+//! ```
+
+mod code;
+mod compile_cache;
+mod engine;
+pub mod flags;
+mod package;
+mod process;
+mod program;
+mod sections;
+
+pub use engine::Build;
+pub use package::Package;
+pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};
+pub use process::{PUBLISH_COMMAND, Thread, Unpublished, report_uncached};
+pub use program::{Arrived, Program, Served, Ticket};
+pub use sections::Text;

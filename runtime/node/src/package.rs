@@ -1,0 +1,100 @@
+//! The files that Node loads, and where they are put.
+//!
+//! ```text
+//! register.cjs    the preload
+//! preheat.node    the addon, which holds the rest of the loader
+//! command         where the `preheat` command is, for publishing after a program has ended
+//! ```
+
+use std::{
+    env,
+    io::{self, Write},
+    os::unix::{ffi::OsStrExt, fs::PermissionsExt},
+    path::{Path, PathBuf},
+    time::{Duration, SystemTime},
+};
+
+use preheat_client::open_store;
+use preheat_proto::Digest;
+use tempfile::NamedTempFile;
+
+const PRELOAD: &str = "register.cjs";
+const PRELOAD_TEXT: &str = include_str!("../loader/register.cjs");
+pub(crate) const COMMAND_FILE: &str = "command";
+/// Every file is given this time. Any later write replaces it, so it vouches for the content.
+const INSTALLED: Duration = Duration::from_secs(1_000_000_000);
+
+/// The loader, as the `preheat` command carries it.
+pub struct Package {
+    /// The addon's shared library.
+    pub addon: &'static [u8],
+    /// Its hash.
+    pub hash: &'static str,
+}
+
+impl Package {
+    /// Makes sure that the store at `store` has this loader, whole. Gives the preload's path.
+    pub fn install_in_store(&self, store: &Path) -> io::Result<PathBuf> {
+        let command = env::current_exe()?;
+        let command = command.as_os_str().as_bytes();
+        let parts = [self.hash.as_bytes(), PRELOAD_TEXT.as_bytes(), command];
+        let id = Digest::of_parts("preheat node loader", &parts).to_string();
+        let folder = open_store(store)?.join("loaders").join(&id[..16]);
+        self.write_loader(&folder, command)?;
+        Ok(folder.join(PRELOAD))
+    }
+
+    /// Writes the npm package `preheat` into `folder`, with a copy of this command.
+    pub fn write_npm_package(&self, folder: &Path) -> io::Result<()> {
+        let manifest = serde_json::json!({
+            "name": "preheat",
+            "version": env!("CARGO_PKG_VERSION"),
+            "description": "A shared compile cache that makes JavaScript programs start fast",
+            "license": env!("CARGO_PKG_LICENSE"),
+            "bin": { "preheat": "bin/preheat" },
+            "exports": { "./register": format!("./{PRELOAD}"), "./package.json": "./package.json" },
+        });
+        replace(&folder.join("package.json"), format!("{manifest:#}\n").as_bytes(), 0o644)?;
+        replace(&folder.join("bin/preheat"), &fs_err::read(env::current_exe()?)?, 0o755)?;
+        self.files(b"bin/preheat")
+            .try_for_each(|(name, bytes)| replace(&folder.join(name), bytes, 0o644))
+    }
+
+    /// The preload comes last, so that Node never finds it without the others.
+    fn files<'a>(&self, command: &'a [u8]) -> impl Iterator<Item = (&'static str, &'a [u8])> {
+        [("preheat.node", self.addon), (COMMAND_FILE, command), (PRELOAD, PRELOAD_TEXT.as_bytes())]
+            .into_iter()
+    }
+
+    fn write_loader(&self, folder: &Path, command: &[u8]) -> io::Result<()> {
+        for (name, bytes) in self.files(command) {
+            let path = folder.join(name);
+            if !holds(&path, bytes) {
+                replace(&path, bytes, 0o644)?;
+            }
+        }
+        Ok(())
+    }
+}
+
+fn holds(path: &Path, bytes: &[u8]) -> bool {
+    path.metadata().is_ok_and(|found| {
+        let is_untouched =
+            found.modified().is_ok_and(|time| time == SystemTime::UNIX_EPOCH + INSTALLED);
+        found.len() == bytes.len() as u64
+            && (is_untouched || fs_err::read(path).is_ok_and(|content| content == bytes))
+    })
+}
+
+fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
+    let folder = path.parent().expect("a file's path has a folder");
+    fs_err::create_dir_all(folder)?;
+    let mut file = NamedTempFile::new_in(folder)?;
+    file.write_all(bytes)?;
+    // The time vouches for the content, so the content must reach the disk first.
+    file.as_file().sync_data()?;
+    file.as_file().set_modified(SystemTime::UNIX_EPOCH + INSTALLED)?;
+    file.as_file().set_permissions(PermissionsExt::from_mode(mode))?;
+    file.persist(path)?;
+    Ok(())
+}

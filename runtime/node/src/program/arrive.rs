@@ -1,0 +1,165 @@
+//! Finds bytecode for a text that Node is about to compile.
+
+use std::sync::Arc;
+
+use camino::Utf8Path;
+use preheat_client::{Found, Place, Reason, Source, Syntax, resolve::Format, scan};
+use preheat_proto::{Digest, SourceKey, SourceKind, Verified};
+
+use super::{
+    Program, Ticket, fits,
+    keep::{Home, Unit},
+};
+use crate::{
+    code::{BOM, Code, interface},
+    sections::Placed,
+};
+
+/// The kind of a payload that is found by the text that arrived, not by a file.
+const LOOSE: SourceKind = SourceKind(16);
+
+/// A text, with what the cache has for it.
+pub struct Arrived {
+    /// For [`Program::count`] and [`Program::keep`].
+    pub ticket: Ticket,
+    /// Empty if there is none.
+    pub bytecode: Vec<u8>,
+    /// Whether the bytecode is from the image, and so has been through a run of this program.
+    pub is_trained: bool,
+}
+
+impl Program {
+    /// Looks for the bytecode of a CommonJS module. `None` if none can be right for it.
+    pub fn arrive(&mut self, path: &Utf8Path, text: &str) -> Option<Arrived> {
+        self.yield_to_program();
+        // The V8 that binds paths also forgets how cached code may import.
+        if self.binds_paths && scan::may_call_import(text) {
+            self.leave_to_node(path);
+            self.count_uncached();
+            self.miss(
+                Reason::Rejected,
+                &format!("{path} may call import(), which Node 20 cannot cache"),
+            );
+            return None;
+        }
+        let arrived = self.match_text(path, text, Syntax::CommonJs);
+        self.training.begin_compiling();
+        Some(arrived)
+    }
+
+    pub(super) fn match_text(&mut self, path: &Utf8Path, text: &str, syntax: Syntax) -> Arrived {
+        let place = self.session.place(path);
+        let of_file = match self.session.find(&place) {
+            Ok(Found::InImage(_)) => self.match_image(&place, path, text, syntax),
+            Ok(Found::Source(source)) => self.match_file(place.clone(), source, text, syntax),
+            Err(_) => None,
+        };
+        let (unit, bytecode) =
+            of_file.unwrap_or_else(|| self.match_loose(place, path, text, syntax));
+        let is_trained = unit.is_in_place;
+        Arrived { ticket: self.add(unit), bytecode, is_trained }
+    }
+
+    /// Whether a module's own payload is the one for this compilation, or may become it.
+    fn is_own(&self, code: &Code, made_as: Syntax, path: &Utf8Path, syntax: Syntax) -> bool {
+        self.has_first_flags()
+            && (code.bytecode.is_empty() || (made_as == syntax && fits(code, path)))
+    }
+
+    fn match_image(
+        &mut self,
+        place: &Place,
+        path: &Utf8Path,
+        text: &str,
+        syntax: Syntax,
+    ) -> Option<(Unit, Vec<u8>)> {
+        let (&Place::Listed(module), image) = (place, self.image.clone()?) else { return None };
+        let (graph, code) = (image.graph(), Placed::new(&image, module).code());
+        self.session.admit(module);
+        let is_files_text = without_bom(text, code.has_bom)?.as_bytes() == image.text(module);
+        let is_own = graph.syntax(module) == syntax && self.is_own(&code, syntax, path, syntax);
+        if !is_files_text || !is_own {
+            return None;
+        }
+        Some((self.unit_in_image(module)?, code.bytecode.to_vec()))
+    }
+
+    /// Whatever the text is, the file joins the graph.
+    fn match_file(
+        &mut self,
+        place: Place,
+        source: Source,
+        text: &str,
+        syntax: Syntax,
+    ) -> Option<(Unit, Vec<u8>)> {
+        let (key, path) = (source.key()?, source.path().to_owned());
+        let has_bom = source.has_bom && syntax == Syntax::CommonJs;
+        let is_files_text = without_bom(text, has_bom) == Some(&*source.text);
+        let is_its_format = syntax_of(&source).is_none_or(|told| told == syntax);
+        let payload = self.sound_payload(&source);
+        self.unlearned.insert(place.clone(), (source, payload.clone()));
+
+        let found = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
+        let (code, made_as) = found.unwrap_or((Code::default(), syntax));
+        if !is_files_text || !is_its_format || !self.is_own(&code, made_as, &path, syntax) {
+            return None;
+        }
+        let home = Home::File { interface: Some(interface(syntax, text).into()), has_bom };
+        let unit = Unit::new(place, key, home, self.v8_flags, code.bytecode.len());
+        Some((unit, code.bytecode.to_vec()))
+    }
+
+    /// For a text that a hook changed, or that is compiled under other flags or at another path.
+    fn match_loose(
+        &mut self,
+        place: Place,
+        path: &Utf8Path,
+        text: &str,
+        syntax: Syntax,
+    ) -> (Unit, Vec<u8>) {
+        let bound_to = if self.binds_paths { path.as_str() } else { "" };
+        let parts = [&[syntax as u8][..], &self.v8_flags.0, bound_to.as_bytes(), text.as_bytes()];
+        let key = SourceKey { kind: LOOSE, hash: Digest::of_parts("preheat node text", &parts) };
+        let payload = self.session.stored(key);
+        let code = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
+        let bytecode = code.map(|(code, _)| code.bytecode.to_vec()).unwrap_or_default();
+        (Unit::new(place, key, Home::Loose, self.v8_flags, bytecode.len()), bytecode)
+    }
+
+    /// Adds a file that Node compiles unaided to the graph. Says whether the image had it already.
+    pub(super) fn leave_to_node(&mut self, path: &Utf8Path) -> bool {
+        let place = self.session.place(path);
+        match self.session.find(&place) {
+            Ok(Found::InImage(module)) => return self.session.admit(module),
+            Ok(Found::Source(source)) if source.key().is_some() => {
+                let payload = self.sound_payload(&source);
+                self.unlearned.insert(place, (source, payload));
+            }
+            _ => {}
+        }
+        false
+    }
+
+    fn sound_payload(&mut self, source: &Source) -> Option<Arc<Verified>> {
+        let payload = self.session.payload(source)?;
+        if Code::of(&payload, self.thread.engine, source.key()?).is_none() {
+            self.session.rejected(source, "its payload is not one for this source");
+            return None;
+        }
+        Some(payload)
+    }
+}
+
+fn without_bom(text: &str, has_bom: bool) -> Option<&str> {
+    if has_bom { text.strip_prefix(BOM) } else { Some(text) }
+}
+
+/// The syntax that a file's name and package demand, if any.
+pub(super) fn syntax_of(source: &Source) -> Option<Syntax> {
+    match source.format {
+        Format::Module => Some(Syntax::Module),
+        Format::CommonJs => Some(Syntax::CommonJs),
+        Format::Json => Some(Syntax::Json),
+        Format::Ambiguous | Format::Other => None,
+    }
+}

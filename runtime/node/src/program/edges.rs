@@ -1,0 +1,92 @@
+//! Replays where specifiers lead, and notes Node's own answers to the rest.
+
+use camino::{Utf8Path, Utf8PathBuf};
+use preheat_client::{Edge, Found, ModuleId, Place, Syntax, Witnessed, resolve::Mode};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::Program;
+
+/// Answers wait until both their ends are modules. Some never are.
+const MAX_WAITING: usize = 1 << 20;
+
+#[derive(Default)]
+pub(super) struct Edges {
+    /// Node resolves each import only once, so each edge, by its address, keeps its first outcome.
+    imports: FxHashMap<usize, Option<ModuleId>>,
+    waiting: FxHashSet<Witnessed>,
+}
+
+impl Program {
+    /// Where `require(specifier)` leads from `importer`, if the image can tell.
+    pub fn replay_require(&mut self, importer: &Utf8Path, specifier: &str) -> Option<Utf8PathBuf> {
+        self.yield_to_program();
+        let Place::Listed(importer) = self.session.place(importer) else { return None };
+        let edge = self.image.as_ref()?.graph().edge(importer, specifier, Mode::Require)?;
+        let target = self.session.replay(edge)?;
+        Some(self.session.path(&Place::Listed(target)))
+    }
+
+    /// Where an import leads, if the image can tell, and whether that is CommonJS.
+    pub fn replay_import(
+        &mut self,
+        importer: &Utf8Path,
+        specifier: &str,
+    ) -> Option<(Utf8PathBuf, bool)> {
+        let Place::Listed(importer) = self.session.place(importer) else { return None };
+        let image = self.image.clone()?;
+        let edge = image.graph().edge(importer, specifier, Mode::Import)?;
+        let address: *const Edge = edge;
+        let target = match self.edges.imports.get(&address.addr()) {
+            Some(&first) => first,
+            None => {
+                // Only program code asks for anything but a static import.
+                self.is_linking_entry &=
+                    image.graph().requests(importer).as_ptr_range().contains(&address);
+                self.yield_unless_linking();
+                *self.edges.imports.entry(address.addr()).or_insert(self.session.replay(edge))
+            }
+        }?;
+        let is_commonjs = image.graph().syntax(target) == Syntax::CommonJs;
+        Some((self.session.path(&Place::Listed(target)), is_commonjs))
+    }
+
+    /// Notes where Node's resolver led a request that was not replayed.
+    pub fn witness(
+        &mut self,
+        importer: Utf8PathBuf,
+        specifier: String,
+        is_import: bool,
+        target: Utf8PathBuf,
+    ) {
+        self.session.report().resolved += 1;
+        let mode = if is_import { Mode::Import } else { Mode::Require };
+        if self.edges.waiting.len() < MAX_WAITING {
+            self.edges.waiting.insert(Witnessed { importer, specifier, mode, target });
+        }
+    }
+
+    /// Passes on the answers whose ends are both modules of the next image.
+    pub(super) fn learn_edges(&mut self) {
+        let mut waiting = std::mem::take(&mut self.edges.waiting);
+        let ready = waiting
+            .extract_if(|edge| self.knows(&edge.importer) && self.knows_target(&edge.target));
+        let ready = ready.collect();
+        self.edges.waiting = waiting;
+        self.session.learn_answers(ready);
+    }
+
+    fn knows(&self, path: &Utf8Path) -> bool {
+        self.session.knows(&self.session.place(path))
+    }
+
+    /// Node reads JSON itself, so such a file joins the graph only here.
+    fn knows_target(&mut self, path: &Utf8Path) -> bool {
+        if path.extension() == Some("json") && !self.knows(path) {
+            let place = self.session.place(path);
+            if let Ok(Found::Source(source)) = self.session.find(&place) {
+                self.session.learn(&place, source, None);
+            }
+        }
+        self.knows(path)
+    }
+}

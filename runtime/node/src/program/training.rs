@@ -1,0 +1,91 @@
+//! Decides when bytecode is made again.
+//!
+//! V8 compiles a function when it is first called, so a cache holds only what its run used. Making
+//! all caches again to see whether they have grown would slow every start. It is done when a run
+//! has taken far more CPU time than any that made them, which soon stops happening.
+
+use std::{
+    path::{Path, PathBuf},
+    time::Duration,
+};
+
+use rustix::time::{ClockId, clock_gettime};
+
+use super::Program;
+
+const LEAST_EXTRA_EFFORT: Duration = Duration::from_millis(50);
+
+pub(super) struct Training {
+    /// Holds the CPU time, in ms, of the longest run that made bytecode.
+    effort_file: PathBuf,
+    /// Exists if the program has been seen to change V8's flags.
+    flags_file: PathBuf,
+    compiling_since: Option<Duration>,
+    /// Time that a warm start does not spend.
+    spent_compiling: Duration,
+    /// Payloads that were replaced by richer ones.
+    pub count: u64,
+}
+
+fn thread_time() -> Duration {
+    clock_gettime(ClockId::ThreadCPUTime).try_into().unwrap_or_default()
+}
+
+/// These notes are only hints, so a store that cannot take them loses little.
+fn write_note(file: &Path, text: &str) {
+    let _ = file.parent().map(fs_err::create_dir_all);
+    let _ = fs_err::write(file, text);
+}
+
+impl Training {
+    pub fn new(engine_folder: &Path) -> Self {
+        Self {
+            effort_file: engine_folder.join("effort"),
+            flags_file: engine_folder.join("changes-flags"),
+            compiling_since: None,
+            spent_compiling: Duration::ZERO,
+            count: 0,
+        }
+    }
+
+    pub fn begin_compiling(&mut self) {
+        self.compiling_since = Some(thread_time());
+    }
+
+    pub fn end_compiling(&mut self) {
+        self.spent_compiling +=
+            self.compiling_since.take().map_or(Duration::ZERO, |at| thread_time() - at);
+    }
+
+    pub fn note_changing_flags(&self) {
+        if !self.flags_file.exists() {
+            write_note(&self.flags_file, "");
+        }
+    }
+
+    pub fn take_count(&mut self) -> u64 {
+        std::mem::take(&mut self.count)
+    }
+}
+
+impl Program {
+    /// Whether this run has done so much that all its bytecode should be handed in.
+    pub fn is_richer_run(&self) -> bool {
+        let Training { effort_file, spent_compiling, .. } = &self.training;
+        let effort = thread_time().saturating_sub(*spent_compiling);
+        let known = fs_err::read_to_string(effort_file).ok().and_then(|ms| ms.parse().ok());
+        let known = known.map(|ms: u32| Duration::from_millis(ms.into()));
+        let is_richer =
+            known.is_some_and(|known| effort > known + LEAST_EXTRA_EFFORT.max(known / 2));
+        if is_richer || known.is_none() {
+            write_note(effort_file, &effort.as_millis().to_string());
+        }
+        is_richer
+    }
+
+    /// Whether bytecode has to be made as each module is compiled. V8 marks it with the flags of
+    /// the moment when it is written out, so it is of no use once those have changed.
+    pub fn changes_v8_flags(&self) -> bool {
+        !self.has_first_flags() || self.training.flags_file.exists()
+    }
+}

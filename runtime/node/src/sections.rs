@@ -1,0 +1,126 @@
+//! Node's sections of an image.
+//!
+//! ```text
+//! rows      a `Row` for each module
+//! entries   per module: the header of a compile-cache entry, then V8's bytecode at a multiple of 8
+//! texts     sources that are not ASCII, again as V8 holds them; and names that code is bound to
+//! ```
+
+use std::{borrow::Cow, ops::Range};
+
+use preheat_client::{Graph, Image, Malformed, ModuleId, Object, Span};
+use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
+
+use crate::{
+    code::{BOM, Code},
+    compile_cache::{Header, TextSum},
+};
+
+const ROWS: usize = 0;
+pub(crate) const ENTRIES: usize = 1;
+const TEXTS: usize = 2;
+/// V8 copies bytecode that is not aligned to this.
+const ALIGNMENT: usize = 8;
+
+#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+struct Row {
+    /// Empty if the module has no bytecode.
+    entry: Span,
+    /// Empty if the image's own UTF-8 is ASCII, and so serves as Latin-1.
+    text: Span,
+    /// Empty if the bytecode is right at any path.
+    bound_to: Span,
+    is_wide: u16,
+    has_bom: u16,
+}
+
+/// A source in one of the two encodings that V8 can use where it lies.
+#[derive(Clone, Copy)]
+pub enum Text<'a> {
+    /// One byte for each character.
+    Latin1(&'a [u8]),
+    /// UTF-16.
+    Wide(&'a [u16]),
+}
+
+pub(crate) fn link(graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {
+    let mut rows = Vec::with_capacity(graph.modules().len());
+    let size = objects.iter().flatten().map(|object| object.code.len() + 32).sum();
+    let (mut entries, mut texts) = (Vec::with_capacity(size), Vec::new());
+    for object in objects {
+        let mut row = Row::new_zeroed();
+        if let Some(object) = object {
+            let Code { has_bom, bound_to, bytecode } = Code::decode(object.code)?;
+            let text: Cow<str> =
+                if has_bom { [BOM, object.text].concat().into() } else { object.text.into() };
+            if !bytecode.is_empty() {
+                let header = Header::new(TextSum::of(&text), bytecode);
+                let start = (entries.len() + size_of::<Header>()).next_multiple_of(ALIGNMENT);
+                entries.resize(start - size_of::<Header>(), 0);
+                row.entry =
+                    Span::append_bytes(&mut entries, &[header.as_bytes(), bytecode].concat());
+                (row.text, row.is_wide) = append_text(&mut texts, &text);
+            }
+            row.bound_to = Span::append_bytes(&mut texts, bound_to.unwrap_or("").as_bytes());
+            row.has_bom = has_bom.into();
+        }
+        rows.push(row);
+    }
+    Ok(vec![rows.as_bytes().to_vec(), entries, texts])
+}
+
+fn append_text(texts: &mut Vec<u8>, text: &str) -> (Span, u16) {
+    if text.is_ascii() {
+        (Span::default(), 0)
+    } else if text.chars().all(|character| u8::try_from(character).is_ok()) {
+        (Span::append(texts, text.chars().map(|character| character as u8)), 0)
+    } else {
+        texts.resize(texts.len().next_multiple_of(2), 0);
+        (Span::append_bytes(texts, text.encode_utf16().collect::<Vec<_>>().as_bytes()), 1)
+    }
+}
+
+/// One module, as an image has it.
+#[derive(Clone, Copy)]
+pub(crate) struct Placed<'a> {
+    image: &'a Image,
+    module: ModuleId,
+    row: &'a Row,
+}
+
+impl<'a> Placed<'a> {
+    pub fn new(image: &'a Image, module: ModuleId) -> Self {
+        let rows = <[Row]>::ref_from_bytes(image.engine_section(ROWS)).expect("linked as rows");
+        Self { image, module, row: &rows[module.index()] }
+    }
+
+    /// Its entry for Node's compile cache, or nothing.
+    pub fn entry(self) -> &'a [u8] {
+        &self.image.engine_section(ENTRIES)[self.row.entry.range()]
+    }
+
+    /// Where its bytecode lies in the section of entries.
+    pub fn bytecode_range(self) -> Range<usize> {
+        let Range { start, end } = self.row.entry.range();
+        (start + size_of::<Header>()).min(end)..end
+    }
+
+    pub fn code(self) -> Code<'a> {
+        let bound_to = &self.image.engine_section(TEXTS)[self.row.bound_to.range()];
+        Code {
+            has_bom: self.row.has_bom != 0,
+            bound_to: str::from_utf8(bound_to).ok().filter(|name| !name.is_empty()),
+            bytecode: &self.image.engine_section(ENTRIES)[self.bytecode_range()],
+        }
+    }
+
+    /// The text that its bytecode was made from.
+    pub fn text(self) -> Text<'a> {
+        match &self.image.engine_section(TEXTS)[self.row.text.range()] {
+            [] => Text::Latin1(self.image.text(self.module)),
+            bytes if self.row.is_wide == 0 => Text::Latin1(bytes),
+            bytes => Text::Wide(<[u16]>::ref_from_bytes(bytes).expect("linked at an even offset")),
+        }
+    }
+}
