@@ -99,7 +99,7 @@ fn every_call(remote: &Remote, deadline: Duration) -> [RemoteError; 4] {
 fn every_call_to_a_silent_listener_meets_its_deadline() {
     let silent = TcpListener::bind("127.0.0.1:0").unwrap();
     for error in every_call(&remote_at(silent.local_addr().unwrap()), SHORT) {
-        assert!(matches!(error, RemoteError::TimedOut(SHORT)), "{error:?}");
+        assert!(matches!(error, RemoteError::TimedOut(waited) if waited == SHORT / 4), "{error:?}");
     }
 }
 

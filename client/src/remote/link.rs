@@ -3,7 +3,7 @@
 use std::{
     sync::{
         Arc,
-        atomic::{AtomicU64, Ordering},
+        atomic::{AtomicBool, AtomicU64, Ordering},
     },
     task::{Context, Poll},
 };
@@ -24,6 +24,7 @@ pub(super) struct Link {
     pub channel: Channel,
     pub headers: HeaderMap,
     pub bytes: Arc<AtomicU64>,
+    pub has_answered: Arc<AtomicBool>,
 }
 
 impl Link {
@@ -52,8 +53,12 @@ impl Service<Request<Body>> for Link {
     fn call(&mut self, mut request: Request<Body>) -> Self::Future {
         request.headers_mut().extend(self.headers.clone());
         let response = self.channel.call(request.map(|body| counted(body, self.bytes.clone())));
-        let bytes = self.bytes.clone();
-        Box::pin(async move { Ok(response.await?.map(|body| counted(body, bytes))) })
+        let (bytes, has_answered) = (self.bytes.clone(), self.has_answered.clone());
+        Box::pin(async move {
+            let response = response.await?;
+            has_answered.store(true, Ordering::Relaxed);
+            Ok(response.map(|body| counted(body, bytes)))
+        })
     }
 }
 

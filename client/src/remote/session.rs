@@ -2,14 +2,14 @@
 
 use std::{
     io, panic,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::AtomicU64},
+    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::{AtomicBool, AtomicU64, Ordering}},
     thread,
     time::{Duration, Instant},
 };
 
 use http::{HeaderMap, HeaderValue, Uri, header::AUTHORIZATION};
 use preheat_proto::{Namespace, grpc::NAMESPACE_HEADER};
-use tokio::runtime::{self, Handle, Runtime};
+use tokio::{runtime::{self, Handle, Runtime}, time::sleep_until};
 use tonic::transport::{Channel, Endpoint};
 
 use super::{
@@ -24,6 +24,9 @@ const WINDOW: u32 = 32 << 20;
 const FRAME: u32 = 1 << 20;
 /// After this long unused, a connection may have been dropped on the way without notice.
 const MAX_IDLE: Duration = Duration::from_secs(30);
+/// A deadline allows for a large transfer. A server that has not even begun to answer after this
+/// part of it is not waited for.
+const SHARE_FOR_SILENCE: u32 = 4;
 
 pub(super) struct Connector {
     endpoint: Endpoint,
@@ -76,7 +79,8 @@ impl Connector {
         exchange: impl Fn(Link) -> F + Sync,
     ) -> Result<T> {
         let started = Instant::now();
-        let link = |channel| Link { channel, headers: self.headers.clone(), bytes: bytes.clone() };
+        let has_answered = Arc::new(AtomicBool::new(false));
+        let link = |channel| Link { channel, headers: self.headers.clone(), bytes: bytes.clone(), has_answered: has_answered.clone() };
         let result = outside_any_runtime(|| {
             let idle = self.idle().take().filter(|idle| idle.last_used.elapsed() < MAX_IDLE);
             let mut session = idle.map_or_else(Session::new, Ok)?;
@@ -92,12 +96,18 @@ impl Connector {
                 let channel = channel.map_err(|error| RemoteError::unreachable(&error))?;
                 exchange(link(session.channel.insert(channel).clone())).await
             };
-            let left = deadline.saturating_sub(started.elapsed());
-            let bounded = async { tokio::time::timeout(left, attempts).await };
-            let value = session
-                .runtime
-                .block_on(bounded)
-                .map_err(|_| RemoteError::TimedOut(deadline))??;
+            let give_up = async {
+                let patience = deadline / SHARE_FOR_SILENCE;
+                sleep_until((started + patience).into()).await;
+                if !has_answered.load(Ordering::Relaxed) {
+                    return RemoteError::TimedOut(patience);
+                }
+                sleep_until((started + deadline).into()).await;
+                RemoteError::TimedOut(deadline)
+            };
+            let value = session.runtime.block_on(async {
+                tokio::select! { biased; result = attempts => result, error = give_up => Err(error) }
+            })?;
             session.last_used = Instant::now();
             *self.idle() = Some(session);
             Ok(value)

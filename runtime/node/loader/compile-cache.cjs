@@ -23,7 +23,9 @@ class CompileCache {
       return;
     }
     // Many tools enable the cache. They get the answers that they expect, and the loader's folder.
-    Module.enableCompileCache = new Proxy(enableCompileCache, { apply: (_, __, [options]) => this.#enable(options) });
+    Module.enableCompileCache = new Proxy(enableCompileCache, {
+      apply: (_, __, [options]) => this.#enable(options),
+    });
     Module.getCompileCacheDir = new Proxy(getCompileCacheDir, {
       apply: () => (this.#isOurs ? this.#theirs : getCompileCacheDir()),
     });
@@ -67,7 +69,8 @@ class CompileCache {
     this.claim();
     this.#run.refreshFlags();
     if (isInspected) cache.miss("stepped_aside", "the inspector is in use");
-    if (!cache.offer(path, name, text, isModule, !isInspected && text.isWellFormed())) this.#run.learned();
+    if (!cache.offer(path, name, text, isModule, !isInspected && text.isWellFormed()))
+      this.#run.learned();
   }
 
   /** Leaves a file to Node's cache. @param {string} path @param {string} url */
@@ -79,7 +82,8 @@ class CompileCache {
   /** @param {any} options */
   #enable(options) {
     const given = typeof options === "object" && options !== null ? options.directory : options;
-    if ((given !== undefined && typeof given !== "string") || !this.claim()) return enableCompileCache(options);
+    if ((given !== undefined && typeof given !== "string") || !this.claim())
+      return enableCompileCache(options);
     if (this.#theirs) return { status: STATUS.ALREADY_ENABLED, directory: this.#theirs };
     const directory = resolve(given ?? join(require("os").tmpdir(), "node-compile-cache"));
     const theirs = join(directory, basename(/** @type {string} */ (getCompileCacheDir())));

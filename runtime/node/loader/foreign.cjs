@@ -2,7 +2,9 @@
 "use strict";
 
 const fs = require("fs");
-const Module = /** @type {import("./internals").ModuleInternals} */ (/** @type {unknown} */ (require("module")));
+const Module = /** @type {import("./internals").ModuleInternals} */ (
+  /** @type {unknown} */ (require("module"))
+);
 
 const EXTENSIONS = [".js", ".json", ".node"];
 const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
@@ -14,7 +16,9 @@ const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { 
  * @param {string} name
  */
 function isNodes(candidate, name) {
-  return typeof candidate === "function" && Function.prototype.toString.call(candidate).includes(name);
+  return (
+    typeof candidate === "function" && Function.prototype.toString.call(candidate).includes(name)
+  );
 }
 
 /** @typedef {{ conditions: string[], isFirst: boolean }} Asked */
@@ -39,7 +43,9 @@ function askConditions() {
     // That is how the hook ends the request, before any other hook sees it.
   }
   hooks.deregister();
-  const isFirst = Object.getOwnPropertySymbols(hooks).some((id) => Reflect.get(hooks, id).description === "module-hook-0");
+  const isFirst = Object.getOwnPropertySymbols(hooks).some(
+    (id) => Reflect.get(hooks, id).description === "module-hook-0",
+  );
   return conditions && { conditions, isFirst };
 }
 
@@ -69,9 +75,13 @@ class Foreign {
       isNodes(Module._nodeModulePaths, "StringPrototypeCharCodeAt(") &&
       isNodes(Module._stat, "internalFsBinding") &&
       isNodes(Module._readPackage, "packageJsonReader."),
-    files: isNodes(fs.readFileSync, "binding.readFileUtf8(") && isNodes(fs.realpathSync, "realpathCacheKey"),
+    files:
+      isNodes(fs.readFileSync, "binding.readFileUtf8(") &&
+      isNodes(fs.realpathSync, "realpathCacheKey"),
     reader: isNodes(Module._extensions[".js"], "StringPrototypeEndsWith("),
-    compiler: isNodes(Module.prototype._compile, "wrapSafe(") && isNodes(Module.wrap, "Module.wrapper[0] + script"),
+    compiler:
+      isNodes(Module.prototype._compile, "wrapSafe(") &&
+      isNodes(Module.wrap, "Module.wrapper[0] + script"),
   };
 
   /** @param {import("./run.cjs").Run} run @param {Asked | undefined} asked */
@@ -100,7 +110,8 @@ class Foreign {
   /** Whether Node's loaders, left alone, would find and read files as the addon does. */
   get leavesFilesAlone() {
     const isUnhooked = !this.#hasSyncHooks && !this.hasAsyncHooks;
-    const hasNodesFs = fs.readFileSync === this.#nodes.readFile && fs.realpathSync === this.#nodes.realpath;
+    const hasNodesFs =
+      fs.readFileSync === this.#nodes.readFile && fs.realpathSync === this.#nodes.realpath;
     return this.#run.canReplay && isUnhooked && this.found.files && hasNodesFs;
   }
 
@@ -123,7 +134,12 @@ class Foreign {
 
   get leavesWrapperAlone() {
     const { wrap, wrapper } = this.#nodes;
-    return Module.wrap === wrap && Module.wrapper === wrapper && wrapper[0] === WRAPPER[0] && wrapper[1] === WRAPPER[1];
+    return (
+      Module.wrap === wrap &&
+      Module.wrapper === wrapper &&
+      wrapper[0] === WRAPPER[0] &&
+      wrapper[1] === WRAPPER[1]
+    );
   }
 }
 

@@ -23,7 +23,8 @@ function makeHooks(run, foreign, compileCache) {
   function resolve(specifier, context, next) {
     // `require` comes by too, with no attributes.
     const importer = context.importAttributes && pathOf(context.parentURL);
-    if (!importer || specifier.startsWith("node:") || !foreign.leavesFilesAlone) return next(specifier, context);
+    if (!importer || specifier.startsWith("node:") || !foreign.leavesFilesAlone)
+      return next(specifier, context);
     const replayed = cache.replayImport(importer, specifier);
     if (replayed) return { url: urlOf(replayed), shortCircuit: true };
 
@@ -58,7 +59,13 @@ function makeHooks(run, foreign, compileCache) {
     const result = next(url, context);
     const { format, source } = result;
     if (format === "module" && source != null) {
-      compileCache.offer(path, url, typeof source === "string" ? source : decoder.decode(source), true, isInspected);
+      compileCache.offer(
+        path,
+        url,
+        typeof source === "string" ? source : decoder.decode(source),
+        true,
+        isInspected,
+      );
     } else if (format === "module-typescript" && !isStripped) {
       compileCache.entrust(path, url);
     }

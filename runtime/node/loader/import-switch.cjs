@@ -7,7 +7,8 @@ const { pathOf } = require("./urls.cjs");
 
 const [MAJOR, MINOR] = process.versions.node.split(".").map(Number);
 /** Before these, a hook changes how Node loads the CommonJS that an ES module imports. */
-const HOOKS_ARE_NEUTRAL = MAJOR >= 26 || (MAJOR === 24 && MINOR >= 12) || (MAJOR === 22 && MINOR >= 22);
+const HOOKS_ARE_NEUTRAL =
+  MAJOR >= 26 || (MAJOR === 24 && MINOR >= 12) || (MAJOR === 22 && MINOR >= 22);
 /** From these on, Node waits for the thread of asynchronous hooks whether or not there are others. */
 const ALWAYS_BLOCKS = MAJOR >= 24;
 
@@ -42,13 +43,16 @@ class ImportSwitch {
       this.#switch(false);
       this.#update();
     };
-    subscribe("tracing:module.import:start", (message) => this.#started(/** @type {any} */ (message)));
+    subscribe("tracing:module.import:start", (message) =>
+      this.#started(/** @type {any} */ (message)),
+    );
     subscribe("tracing:module.import:asyncStart", () => this.#ended());
   }
 
   /** Whether an import made now would go through the hooks. */
   get areHooked() {
-    const isPossible = HOOKS_ARE_NEUTRAL && this.#foreign.registerHooks !== undefined && !this.#isOnHookThread;
+    const isPossible =
+      HOOKS_ARE_NEUTRAL && this.#foreign.registerHooks !== undefined && !this.#isOnHookThread;
     return isPossible && (ALWAYS_BLOCKS || !this.#foreign.hasAsyncHooks);
   }
 
@@ -84,14 +88,17 @@ class ImportSwitch {
 
   #prepare() {
     const isAlone = this.#foreign.leavesFilesAlone;
-    if (this.#compileCache.claim() && !this.#hasImported && isAlone && this.areHooked) this.#run.cache.offerAhead();
+    if (this.#compileCache.claim() && !this.#hasImported && isAlone && this.areHooked)
+      this.#run.cache.offerAhead();
     this.#hasImported = true;
     this.#run.refreshFlags();
-    if (!this.areHooked) this.#run.cache.miss("foreign_hooks", "ES modules are left to Node's own cache");
+    if (!this.areHooked)
+      this.#run.cache.miss("foreign_hooks", "ES modules are left to Node's own cache");
   }
 
   #update() {
-    const isImporting = this.#context === "module" || (this.#context === "nothing" && this.#pending > 0);
+    const isImporting =
+      this.#context === "module" || (this.#context === "nothing" && this.#pending > 0);
     this.#switch(isImporting && this.areHooked);
   }
 
@@ -102,8 +109,14 @@ class ImportSwitch {
       this.#registered = undefined;
     } else if (!this.#registered) {
       const { makeHooks } = require("./import-hooks.cjs");
-      const { resolve, load } = (this.#hooks ??= makeHooks(this.#run, this.#foreign, this.#compileCache));
-      this.#registered = this.#foreign.registerHooks?.(this.#foreign.leavesFilesAlone ? { resolve, load } : { load });
+      const { resolve, load } = (this.#hooks ??= makeHooks(
+        this.#run,
+        this.#foreign,
+        this.#compileCache,
+      ));
+      this.#registered = this.#foreign.registerHooks?.(
+        this.#foreign.leavesFilesAlone ? { resolve, load } : { load },
+      );
     }
   }
 }

@@ -21,7 +21,12 @@ export interface ModuleInternals {
   _cache: Record<string, Instance>;
   _pathCache: Record<string, string>;
   _extensions: Record<string, (module: Instance, filename: string) => unknown>;
-  _resolveFilename(request: string, parent?: Instance | null, isMain?: boolean, options?: ResolveOptions): string;
+  _resolveFilename(
+    request: string,
+    parent?: Instance | null,
+    isMain?: boolean,
+    options?: ResolveOptions,
+  ): string;
   _resolveLookupPaths(request: string, parent: NodeJS.Module): string[];
   _findPath(request: string, paths: string[] | null, isMain: boolean): string | false;
   _nodeModulePaths(folder: string): string[];

@@ -12,7 +12,11 @@ const RELEASES = { 20: 12, 22: 0, 24: 0, 26: 0 };
 function obstacle() {
   const [major, minor] = process.versions.node.split(".");
   const { env } = process;
-  if (!(Number(minor) >= RELEASES[major]) || "bun" in process.versions || "deno" in process.versions) {
+  if (
+    !(Number(minor) >= RELEASES[major]) ||
+    "bun" in process.versions ||
+    "deno" in process.versions
+  ) {
     return `Node ${process.version} is not supported`;
   }
   if ("electron" in process.versions) return "Electron is not supported";

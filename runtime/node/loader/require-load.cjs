@@ -27,7 +27,8 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
 
   if (foreign.found.reader && foreign.found.compiler) {
     Module._extensions[".js"] = function (module, filename) {
-      const isPlain = typeof filename === "string" && filename[0] === "/" && foreign.leavesFilesAlone;
+      const isPlain =
+        typeof filename === "string" && filename[0] === "/" && foreign.leavesFilesAlone;
       served = isPlain && run.begin(filename) ? cache.serve(filename) : null;
       if (!served) return apply(nodesReader, this, arguments);
       servedFile = filename;
@@ -35,16 +36,24 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
     };
   }
 
+  /** @type {import("./internals").Instance["_compile"]} */
   Module.prototype._compile = function (text, filename, format) {
     const isFile = typeof text === "string" && typeof filename === "string" && filename[0] === "/";
-    if (!isFile || !(this instanceof Module) || !run.begin(filename)) return apply(nodesCompile, this, arguments);
+    if (!isFile || !(this instanceof Module) || !run.begin(filename))
+      return apply(nodesCompile, this, arguments);
 
     const compiled = prepare(this, text, filename, format);
     const outer = imports.enter(compiled === "module");
     try {
       if (typeof compiled === "string") return apply(nodesCompile, this, arguments);
       const { exports } = this;
-      const parameters = [exports, makeRequire(this, isExecuting), this, filename, dirname(filename)];
+      const parameters = [
+        exports,
+        makeRequire(this, isExecuting),
+        this,
+        filename,
+        dirname(filename),
+      ];
       if (isExecuting) this[isExecuting] = true;
       const result = apply(compiled, exports, parameters);
       if (isExecuting) this[isExecuting] = false;
@@ -65,7 +74,8 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
     const fromImage = served?.text === text && servedFile === filename ? served : null;
     served = null;
     if (!foreign.found.compiler || format?.endsWith("typescript")) {
-      if (!foreign.found.compiler) cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
+      if (!foreign.found.compiler)
+        cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
       cache.yieldToProgram();
       compileCache.entrust(filename, urlOf(filename));
       return format?.startsWith("commonjs") ? "commonjs" : "module";
@@ -80,13 +90,18 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
     const hasMap = process.sourceMapsEnabled && text.includes("sourceMappingURL=");
     const isInspected = v8.isInspected();
     if (hasMap || isInspected) {
-      if (format === undefined && !isCommonJs(text, filename, fromImage)) return offerModule(module, text, filename);
+      if (format === undefined && !isCommonJs(text, filename, fromImage))
+        return offerModule(module, text, filename);
       cache.yieldToProgram();
       compileCache.offer(filename, filename, text, false, isInspected);
       return "commonjs";
     }
     try {
-      return (fromImage && compileServed(fromImage, filename)) ?? compileArrived(text, filename) ?? "module";
+      return (
+        (fromImage && compileServed(fromImage, filename)) ??
+        compileArrived(text, filename) ??
+        "module"
+      );
     } catch {
       // It is an ES module, or else Node will throw its own error.
       return format === undefined ? offerModule(module, text, filename) : "commonjs";

@@ -20,7 +20,9 @@ function installResolving(run, foreign, conditions) {
   function hasUsualOptions(options) {
     if (options?.paths !== undefined) return false;
     const given = options?.conditions;
-    return !given || (given.size === conditions.length && conditions.every((name) => given.has(name)));
+    return (
+      !given || (given.size === conditions.length && conditions.every((name) => given.has(name)))
+    );
   }
 
   /**
@@ -35,7 +37,8 @@ function installResolving(run, foreign, conditions) {
       return `${request}\0${folder}`;
     }
     let usual = usualPaths.get(folder);
-    if (usual === undefined) usualPaths.set(folder, (usual = Module._nodeModulePaths(folder).join("\0")));
+    if (usual === undefined)
+      usualPaths.set(folder, (usual = Module._nodeModulePaths(folder).join("\0")));
     if (!Array.isArray(parent.paths) || parent.paths.join("\0") !== usual) return undefined;
     // `NODE_PATH` comes last, so it has no say in an answer that the graph has.
     return `${request}\0${Module._resolveLookupPaths(request, parent).join("\0")}`;
@@ -43,7 +46,8 @@ function installResolving(run, foreign, conditions) {
 
   Module._resolveFilename = function (request, parent, isMain, options) {
     const importer = parent?.id ? parent.filename : undefined;
-    const isPlain = typeof request === "string" && typeof importer === "string" && !isMain && !isBuiltin(request);
+    const isPlain =
+      typeof request === "string" && typeof importer === "string" && !isMain && !isBuiltin(request);
     if (!parent || !isPlain || !hasUsualOptions(options) || !run.begin()) {
       return Reflect.apply(nodes, this, arguments);
     }

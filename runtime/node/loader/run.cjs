@@ -105,7 +105,9 @@ class Run {
     if (this.#state !== "active" || !(this.#isUnsettled || isEnding)) return;
     const isRicher = this.cache.isRicherRun();
     if (!this.#isUnsettled && !isRicher) return;
-    const units = isRicher ? new Set([...this.#untrained, ...this.#units.values()]) : this.#untrained;
+    const units = isRicher
+      ? new Set([...this.#untrained, ...this.#units.values()])
+      : this.#untrained;
     this.#untrained = [];
     this.#isUnsettled = false;
     if (!this.v8.isInspected()) for (const unit of units) this.#handIn(unit);

@@ -18,10 +18,16 @@ const { V8State } = require("./v8-state.cjs");
 function start(preload, folder) {
   const v8 = new V8State();
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
-  const isExecuting = Object.getOwnPropertySymbols(preload).find((s) => s.description === "kIsExecuting");
+  const isExecuting = Object.getOwnPropertySymbols(preload).find(
+    (s) => s.description === "kIsExecuting",
+  );
 
   const asked = askConditions();
-  const usual = ["node", "node-addons", ...(process.features.require_module ? ["module-sync"] : [])];
+  const usual = [
+    "node",
+    "node-addons",
+    ...(process.features.require_module ? ["module-sync"] : []),
+  ];
   const host = {
     versions: JSON.stringify(process.versions),
     nodeOptions: process.env.NODE_OPTIONS ?? "",

@@ -32,7 +32,12 @@ function pathOf(url) {
 
 /** Whether no character needs an escape, and no step could be dropped. @param {string} path */
 function isPlain(path) {
-  return /^[\w/.@+-]+$/.test(path) && !path.includes("//") && !path.includes("/./") && !path.includes("/../");
+  return (
+    /^[\w/.@+-]+$/.test(path) &&
+    !path.includes("//") &&
+    !path.includes("/./") &&
+    !path.includes("/../")
+  );
 }
 
 module.exports = { pathOf, urlOf };

@@ -18,14 +18,21 @@ const importModuleDynamically = constants.USE_MAIN_CONTEXT_DEFAULT_LOADER;
  * @returns {Compiled}
  */
 function compile(text, filename, cachedData, produceCachedData) {
-  const options = { __proto__: null, filename, importModuleDynamically, cachedData, produceCachedData };
+  const options = {
+    __proto__: null,
+    filename,
+    importModuleDynamically,
+    cachedData,
+    produceCachedData,
+  };
   return compileFunction(text, PARAMETERS, /** @type {any} */ (options));
 }
 
 class V8State {
   /** The built-in modules through which a program can change V8, or hook the loader. */
   hasLoaded = { v8: false, inspector: false, asyncHooks: false };
-  #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process)).moduleLoadList;
+  #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process))
+    .moduleLoadList;
   #listed = 0;
   #probes = 0;
 
@@ -61,7 +68,10 @@ class V8State {
   /** Whether a debugger listens, or coverage is being collected. Cached code has no counters. */
   isInspected() {
     if (!this.notice().inspector) return false;
-    return require("inspector").url() !== undefined || this.#probe().cachedData?.length !== this.firstProbe.length;
+    return (
+      require("inspector").url() !== undefined ||
+      this.#probe().cachedData?.length !== this.firstProbe.length
+    );
   }
 }
 
