@@ -116,3 +116,61 @@ fn a_file_past_the_size_limit_is_refused_without_being_read() {
     fs_err::File::create(machine.root.join("huge.mjs")).unwrap().set_len(1 << 40).unwrap();
     machine.run("huge.mjs").fails_with(&["huge.mjs", "larger than 512 MiB"]);
 }
+
+#[test]
+fn an_unbalanced_brace_is_reported_where_the_file_has_it() {
+    for name in ["main.mjs", "main.cjs", "main.js"] {
+        fails(&[(name, "function f() {\n  return 1;")], &["end of input", &format!("/{name}:2:")]);
+        fails(&[(name, "1;\n}\n\n2;")], &["'}'", &format!("/{name}:2:1")]);
+    }
+    fails(&[("main.cjs", "return;\nnew.target;\nlet = = 2;")], &["'='", "/main.cjs:3:"]);
+    fails(&[("main.cjs", "new.target;\nlet = = 2;")], &["'='", "/main.cjs:2:"]);
+}
+
+#[test]
+fn a_bad_regular_expression_or_private_name_has_a_line() {
+    for name in ["main.mjs", "main.cjs"] {
+        let line = &format!("/{name}:3:");
+        fails(&[(name, "\n\nconst r = /(/;")], &["Invalid regular expression", line]);
+        fails(&[(name, "\n\nconst r = /a/gg;")], &["flags", line]);
+        fails(&[(name, "\nclass A {\n  m() { this.#x; }\n}")], &["'#x'", line]);
+    }
+}
+
+#[test]
+fn module_syntax_in_commonjs_says_how_to_make_a_module() {
+    fails(&[("main.cjs", "\nimport x from 'x';")], &["is CommonJS", ".mjs", "/main.cjs:2:"]);
+}
+
+#[test]
+fn an_import_without_its_extension_says_so() {
+    fails(&[("main.mjs", "import './a';"), ("a.js", "")], &["include the \".js\" (imported"]);
+    let machine = Machine::new(&[
+        ("main.mjs", "import 'p';"),
+        (
+            "node_modules/p/package.json",
+            r#"{ "exports": { "node": "./a.js", "default": "./b.mjs" } }"#,
+        ),
+        ("node_modules/p/a.js", "console.log('a');"),
+        ("node_modules/p/b.mjs", "import './a';"),
+    ]);
+    machine.every_way("main.mjs").fails_with(&["`--conditions node`"]);
+    machine.preheat(&["run", "--conditions", "node", "main.mjs"]).prints("a");
+}
+
+#[test]
+fn a_malformed_specifier_is_a_type_error() {
+    for specifier in ["./%2f", "#absent", "file://host/a.mjs"] {
+        fails(&[("main.mjs", &format!("import '{specifier}';"))], &["TypeError"]);
+    }
+}
+
+#[test]
+fn a_missing_attribute_is_reported_before_the_damage_to_a_file_of_the_image() {
+    let main = "try { require('./a.json'); } catch {}
+                import('./a.json').catch((error) => console.log(error.code));";
+    let machine = Machine::new(&[("main.cjs", main), ("a.json", "1")]);
+    machine.every_way("main.cjs").prints("ERR_IMPORT_ATTRIBUTE_MISSING");
+    machine.write("a.json", "{");
+    machine.run("main.cjs").prints("ERR_IMPORT_ATTRIBUTE_MISSING").compiled(0);
+}

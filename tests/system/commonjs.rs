@@ -81,3 +81,15 @@ fn an_endless_chain_of_requires_is_an_error_and_not_a_crash() {
     machine.run("main.cjs").fails_with(&["RangeError"]);
     assert!(machine.run("main.cjs").fails_with(&["RangeError"]).count("in_place") > 100);
 }
+
+#[test]
+fn an_inherited_property_is_not_an_export() {
+    let machine = Machine::new(&[
+        (
+            "main.mjs",
+            "import { toString, valueOf } from './a.cjs'; console.log(toString, valueOf);",
+        ),
+        ("a.cjs", "if (false) exports.toString = 1; exports.valueOf = 2;"),
+    ]);
+    machine.every_way("main.mjs").prints("undefined 2");
+}

@@ -159,3 +159,17 @@ fn a_graph_ten_thousand_modules_deep_runs() {
     machine.run("main.mjs").prints("end forwarded 10002").compiled(10_002);
     machine.run("main.mjs").prints("end forwarded 10002").is_warm();
 }
+
+#[test]
+fn an_export_named_star_is_not_the_namespace() {
+    let machine = Machine::new(&[
+        (
+            "main.mjs",
+            "import { '*' as direct } from './a.mjs'; import { passed, all } from './b.mjs';
+                      console.log(direct, passed, all['*']);",
+        ),
+        ("a.mjs", "const one = 1; export { one as '*' };"),
+        ("b.mjs", "export { '*' as passed } from './a.mjs'; export * as all from './a.mjs';"),
+    ]);
+    machine.every_way("main.mjs").prints("1 1 1");
+}

@@ -21,6 +21,19 @@ const HOOKS: &[(&str, usize, &str)] = &[
     ("js_strndup(ctx, (const char *)", 3, "ph_function_source(s, (const char *)"),
     ("m->func_obj = fun_obj;", 1, "$0 m->resolved = (flags & PH_EVAL_LEAVE_REQUESTS) != 0;"),
     ("unlikely(sp < rt->stack_limit)", 1, "$0 && (rt->ph.has_overflowed = true)"),
+    ("/* add the line number info */", 1, "return ph_invalid_regexp(s);"),
+    (
+        "JS_ThrowSyntaxErrorAtom(ctx, \"undefined private field '%s'\",",
+        1,
+        "ph_undefined_private_field(s,",
+    ),
+    (
+        "js_parse_error(s, \"unexpected token in expression:",
+        1,
+        "s->token.val == TOK_EOF ? js_parse_error(s, \"Unexpected end of input\") : $0",
+    ),
+    // A correction: the engine marks a namespace with the name "*", which an export may have too.
+    ("JS_ATOM__star_", 10, "PH_ATOM_NAMESPACE"),
     // loader.c
     ("*sp++ = js_import_meta(ctx);", 1, "*sp++ = ph_import_meta(ctx);"),
     ("JS_EnqueueJob(ctx, js_dynamic_import_job,", 1, "JS_EnqueueJob(ctx, ph_dynamic_import_job,"),

@@ -15,6 +15,40 @@ static uint32_t ph_source_offset(const JSFunctionBytecode *b) {
     return get_u32((const uint8_t *)b->source + b->source_len + 1);
 }
 
+// Replaces the pending error of the regular expression compiler.
+static int ph_invalid_regexp(JSParseState *s) {
+    JSContext *ctx = s->ctx;
+    JSValue error = JS_GetException(ctx);
+    if (!JS_IsError(error) || JS_VALUE_GET_OBJ(error)->shape->proto !=
+                                  JS_VALUE_GET_OBJ(ctx->native_error_proto[JS_SYNTAX_ERROR])) {
+        JS_Throw(ctx, error);
+        return -1;
+    }
+    JSValue message = JS_GetProperty(ctx, error, JS_ATOM_message);
+    const char *cause = JS_ToCString(ctx, message);
+    if (cause)
+        js_parse_error(s, "Invalid regular expression: %s", cause);
+    JS_FreeCString(ctx, cause);
+    JS_FreeValue(ctx, message);
+    JS_FreeValue(ctx, error);
+    return -1;
+}
+
+// Private names are resolved after parsing, when only the place of their function is known.
+static void ph_undefined_private_field(JSFunctionDef *function, JSAtom name) {
+    JSContext *ctx = function->ctx;
+    const char *file = JS_AtomToCString(ctx, function->filename);
+    if (!file)
+        return;
+    JSParseState place = {.ctx = ctx, .filename = file};
+    place.token.line_num = function->line_num;
+    place.token.col_num = function->col_num;
+    char text[ATOM_GET_STR_BUF_SIZE];
+    js_parse_error(&place, "undefined private field '%s'",
+                   JS_AtomGetStr(ctx, text, sizeof text, name));
+    JS_FreeCString(ctx, file);
+}
+
 // When the stack fills up while the parser looks ahead, it takes that for an answer and goes on.
 // What comes of it, a syntax error or code, says nothing about the source.
 static JSValue ph_compile(JSContext *ctx, const char *text, size_t length, const char *name,
@@ -36,6 +70,13 @@ JSModuleDef *ph_compile_module(JSContext *ctx, const char *text, size_t length, 
         return NULL;
     JS_FreeValue(ctx, module);
     return JS_VALUE_GET_PTR(module);
+}
+
+// Throws what is wrong with `text` as a script.
+int ph_check_script(JSContext *ctx, const char *text, size_t length, const char *name) {
+    JSValue script = ph_compile(ctx, text, length, name, 1, JS_EVAL_TYPE_GLOBAL);
+    JS_FreeValue(ctx, script);
+    return JS_IsException(script) ? -1 : 0;
 }
 
 // Compiles `(function (...) {` on line 0, a source, and `})`. Returns that function's bytecode.
@@ -73,7 +114,7 @@ typedef struct PhRow {
 } PhRow;
 
 static JSAtom ph_unless_namespace(JSAtom name) {
-    return name == JS_ATOM__star_ ? JS_ATOM_NULL : name;
+    return name == PH_ATOM_NAMESPACE ? JS_ATOM_NULL : name;
 }
 
 // Each of these four returns false past the last row.

@@ -3,12 +3,16 @@
 #include "quickjs.h"
 
 struct JSFunctionBytecode;
+struct JSFunctionDef;
 struct JSParseState;
 struct JSStackFrame;
 struct JSVarRef;
 
 // Compile a module without loading the modules that it requests.
 #define PH_EVAL_LEAVE_REQUESTS (1 << 20)
+
+// Stands for a whole namespace in import and export tables. No source can spell a private symbol.
+#define PH_ATOM_NAMESPACE JS_ATOM_Private_brand
 
 typedef struct PhRuntime {
     // Atoms from JS_ATOM_END on whose strings lie in an image.
@@ -39,6 +43,9 @@ static void ph_free_function(JSRuntime *rt, struct JSFunctionBytecode *b);
 
 // Copies a function's text, and notes where in the source it began.
 static char *ph_function_source(struct JSParseState *s, const char *start, size_t length);
+// These two give a line to syntax errors that the engine reports without one.
+static int ph_invalid_regexp(struct JSParseState *s);
+static void ph_undefined_private_field(struct JSFunctionDef *function, JSAtom name);
 
 // These two ask the context's loader, if it has one.
 static JSValue ph_import_meta(JSContext *ctx);

@@ -58,6 +58,15 @@ pub(crate) fn compile_commonjs<'js>(
     Ok(Compiled { executable: Executable::Wrapper(Wrapper(bytecode)), interface })
 }
 
+/// Throws what is wrong with `text` as a script. Nothing runs.
+pub(crate) fn check_script(ctx: &Ctx<'_>, name: &str, text: &str) -> Result<()> {
+    let (name, bytes) = (CString::new(name)?, terminated(&[text]));
+    // SAFETY: as in `compile_module`.
+    ffi::succeeded(unsafe {
+        ffi::ph_check_script(raw(ctx), bytes.as_ptr(), text.len(), name.as_ptr())
+    })
+}
+
 /// Unlike `JSON.parse`, this names the file in a syntax error.
 pub(crate) fn parse_json<'js>(ctx: &Ctx<'js>, name: &str, text: &[u8]) -> Result<Value<'js>> {
     let (name, bytes) = (CString::new(name)?, [text, b"\0"].concat());

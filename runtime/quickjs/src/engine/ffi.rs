@@ -73,6 +73,7 @@ unsafe extern "C" {
 
     // compile.c and write.c
     pub fn ph_compile_module(ctx: Js, text: *const u8, length: usize, name: *const c_char) -> Def;
+    pub fn ph_check_script(ctx: Js, text: *const u8, len: usize, name: *const c_char) -> c_int;
     pub fn ph_compile_wrapper(ctx: Js, text: *const u8, len: usize, name: *const c_char)
     -> JSValue;
     pub fn ph_request_row(module: *const JSModuleDef, index: c_int, row: *mut Row) -> bool;

@@ -56,13 +56,22 @@ pub(super) fn evaluate_for_import<'js>(
             module.set_variable(variable, &exports)?;
         } else if let Some(object) = exports.as_object() {
             // As in Node, a getter that throws leaves its export undefined.
-            match object.get(name) {
+            match own_property(object, &name) {
                 Ok(value) => module.set_variable(variable, &value)?,
                 Err(error) => ignore_catchable(ctx, error)?,
             }
         }
     }
     Ok(())
+}
+
+fn own_property<'js>(object: &Object<'js>, name: &str) -> Result<Value<'js>> {
+    let has_own: Function = loader_object(object.ctx())?.get("hasOwn")?;
+    if has_own.call((object.clone(), name))? {
+        object.get(name)
+    } else {
+        Ok(Value::new_undefined(object.ctx().clone()))
+    }
 }
 
 fn ignore_catchable(ctx: &Ctx<'_>, error: Error) -> Result<()> {

@@ -1,15 +1,16 @@
 //! The errors that the loader throws. Each names the file, the line and the cause.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, path::Path};
 
 use preheat_client::{
     LoadError, Source,
-    resolve::ResolveError,
+    resolve::{Mode, ResolveError},
     scan::{self, Position},
 };
 use rquickjs::{Ctx, Error, Exception, Value, object::Property};
 
 use super::{Loader, RecordId};
+use crate::engine;
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -33,9 +34,26 @@ impl From<&ResolveError> for Failure {
                     "{error}, and this runtime is not Node: run the program with `preheat node`"
                 )
             }
+            ResolveError::NoSuchFile { path, mode: Mode::Import, .. }
+                if Path::new(&format!("{path}.js")).is_file() =>
+            {
+                let is_in_package = path.iter().any(|part| part == "node_modules");
+                let advice = if is_in_package {
+                    ". If this is a package's build for bundlers, try `--conditions node`"
+                } else {
+                    ""
+                };
+                format!("{error}: an import must include the \".js\"{advice}")
+            }
             _ => error.to_string(),
         };
-        Self { kind: Kind::Plain, code: Some(error.code()), message }
+        let kind = match error {
+            ResolveError::ImportNotDefined { .. }
+            | ResolveError::InvalidSpecifier { .. }
+            | ResolveError::RemoteFile { .. } => Kind::Type,
+            _ => Kind::Plain,
+        };
+        Self { kind, code: Some(error.code()), message }
     }
 }
 
@@ -70,6 +88,33 @@ pub(super) fn unloadable(ctx: &Ctx<'_>, error: &LoadError) -> Error {
 pub(super) fn is_syntax_error(value: &Value<'_>) -> bool {
     let name = value.as_object().and_then(|error| error.get::<_, String>("name").ok());
     name.as_deref() == Some("SyntaxError")
+}
+
+/// Throws the best account of why `text` did not compile as CommonJS, where it gave `error`.
+pub(super) fn not_commonjs<'js>(error: Value<'js>, name: &str, text: &str) -> Error {
+    /// How the engine's messages begin for what CommonJS allows and a script does not.
+    const NEEDS_A_FUNCTION: [&str; 2] = ["return not", "new.target"];
+    let ctx = &error.ctx().clone();
+    let message =
+        |error: &Value<'_>| error.as_exception().and_then(Exception::message).unwrap_or_default();
+    // The wrapper's braces pair with unbalanced ones, which moves the error. A script has none.
+    let as_script = engine::check_script(ctx, name, text).err().map(|_| ctx.catch());
+    let error = as_script
+        .filter(|it| {
+            is_syntax_error(it)
+                && !NEEDS_A_FUNCTION.iter().any(|start| message(it).starts_with(start))
+        })
+        .unwrap_or(error);
+    if scan::has_module_syntax(text)
+        && let Some(object) = error.as_object()
+    {
+        let advice =
+            "this file is CommonJS; for an ES module, name it .mjs or set \"type\": \"module\"";
+        if let Err(error) = object.set("message", format!("{} ({advice})", message(&error))) {
+            return error;
+        }
+    }
+    ctx.throw(error)
 }
 
 fn place(name: &str, position: Option<Position>) -> String {

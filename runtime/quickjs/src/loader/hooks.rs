@@ -26,8 +26,9 @@ pub(super) fn install<'js>(ctx: &Ctx<'js>, loader: &SharedLoader) -> Result<()> 
     for table in ["values", "cache"] {
         hooks.set(table, Object::new_proto(ctx.clone(), None)?)?;
     }
-    // Taken now, before a program can replace it.
+    // Taken now, before a program can replace them.
     hooks.set("bind", Function::prototype(ctx.clone()).get::<_, Function>("bind")?)?;
+    hooks.set("hasOwn", ctx.globals().get::<_, Object>("Object")?.get::<_, Function>("hasOwn")?)?;
     engine::set_loader_object(&hooks)
 }
 

@@ -157,15 +157,18 @@ fn compile<'js>(ctx: &Ctx<'js>, name: &str, source: &Source) -> Result<Compiled<
         return engine::compile_module(ctx, name, &source.text);
     }
     let as_commonjs = match engine::compile_commonjs(ctx, name, &source.text) {
-        Err(Error::Exception) if source.format != Format::CommonJs => ctx.catch(),
+        Err(Error::Exception) => ctx.catch(),
         compiled => return compiled,
     };
     if !errors::is_syntax_error(&as_commonjs) {
         return Err(ctx.throw(as_commonjs));
     }
+    if source.format == Format::CommonJs {
+        return Err(errors::not_commonjs(as_commonjs, name, &source.text));
+    }
     match engine::compile_module(ctx, name, &source.text) {
         Err(Error::Exception) if !scan::has_module_syntax(&source.text) => {
-            Err(ctx.throw(as_commonjs))
+            Err(errors::not_commonjs(as_commonjs, name, &source.text))
         }
         compiled => compiled,
     }

@@ -80,12 +80,17 @@ impl Loader {
             failure.map_or(Ok(()), |f| Err(loader.throw_at(ctx, f, importer, (specifier, None))))
         };
         // What is not JavaScript must be refused before it is parsed as such.
-        if let (None, Place::File(path, _)) = (self.registered(&place), &place)
-            && let Ok(format) = self.session.format(path)
-        {
-            refuse(self, check_attributes(attributes, format, path.as_str()))?;
+        let check_file = |loader: &mut Self| {
+            let path = loader.session.path(&place);
+            let format = loader.session.format(&path).ok();
+            refuse(loader, format.and_then(|it| check_attributes(attributes, it, path.as_str())))
+        };
+        if self.registered(&place).is_none() && matches!(place, Place::File(..)) {
+            check_file(self)?;
         }
-        let id = self.instance(ctx, place)?;
+        // A file that the image lists is spared that look, unless it no longer loads.
+        let id =
+            self.instance(ctx, place.clone()).or_else(|error| check_file(self).and(Err(error)))?;
         let record = &self.records[id];
         refuse(self, check_attributes(attributes, record.format, &record.name))?;
         Ok(id)
