@@ -111,9 +111,13 @@ impl Freshness {
 
     /// Stops checking the `package.json` files and the folders among `facts`, which hold now. If
     /// such a folder goes, the facts about what is in it fail.
-    pub fn remember_packages(&self, facts: &[u32]) {
-        for &fact in facts.iter().filter(|&&fact| self.0.image.graph().is_package_or_folder(fact)) {
-            self.0.verdicts[fact as usize].store(FOR_GOOD << 1 | 1, Relaxed);
+    pub fn remember_packages(&self, facts: &[u32], missing_too: bool) {
+        let (graph, lasting) = (self.0.image.graph(), FOR_GOOD << 1 | 1);
+        for &fact in facts {
+            let verdict = &self.0.verdicts[fact as usize];
+            if verdict.load(Relaxed) != lasting && graph.is_package_or_folder(fact, missing_too) {
+                verdict.store(lasting, Relaxed);
+            }
         }
     }
 

@@ -202,8 +202,14 @@ impl<'a> Graph<'a> {
     }
 
     /// For a fact that an edge or a format rests on. The only files that they read are packages'.
-    pub(crate) fn is_package_or_folder(&self, fact: u32) -> bool {
-        matches!(self.facts[fact as usize].kind, FactRow::CONTENT | FactRow::DIRECTORY)
+    pub(crate) fn is_package_or_folder(&self, fact: u32, or_missing_package: bool) -> bool {
+        match self.facts[fact as usize].kind {
+            FactRow::CONTENT | FactRow::DIRECTORY => true,
+            FactRow::ABSENT => {
+                or_missing_package && self.fact_path(fact).ends_with("/package.json")
+            }
+            _ => false,
+        }
     }
 
     pub(crate) fn fact(&self, fact: u32) -> Fact {

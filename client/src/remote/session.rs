@@ -2,14 +2,20 @@
 
 use std::{
     io, panic,
-    sync::{Arc, Mutex, MutexGuard, PoisonError, atomic::{AtomicBool, AtomicU64, Ordering}},
+    sync::{
+        Arc, Mutex, MutexGuard, PoisonError,
+        atomic::{AtomicBool, AtomicU64, Ordering},
+    },
     thread,
     time::{Duration, Instant},
 };
 
 use http::{HeaderMap, HeaderValue, Uri, header::AUTHORIZATION};
 use preheat_proto::{Namespace, grpc::NAMESPACE_HEADER};
-use tokio::{runtime::{self, Handle, Runtime}, time::sleep_until};
+use tokio::{
+    runtime::{self, Handle, Runtime},
+    time::sleep_until,
+};
 use tonic::transport::{Channel, Endpoint};
 
 use super::{
@@ -80,7 +86,12 @@ impl Connector {
     ) -> Result<T> {
         let started = Instant::now();
         let has_answered = Arc::new(AtomicBool::new(false));
-        let link = |channel| Link { channel, headers: self.headers.clone(), bytes: bytes.clone(), has_answered: has_answered.clone() };
+        let link = |channel| Link {
+            channel,
+            headers: self.headers.clone(),
+            bytes: bytes.clone(),
+            has_answered: has_answered.clone(),
+        };
         let result = outside_any_runtime(|| {
             let idle = self.idle().take().filter(|idle| idle.last_used.elapsed() < MAX_IDLE);
             let mut session = idle.map_or_else(Session::new, Ok)?;

@@ -14,7 +14,11 @@ use std::{
 
 use preheat_proto::{SourceKey, Verified};
 
-use super::{Witnessed, save::save, witness::confirm};
+use super::{
+    Witnessed,
+    save::{save, save_payloads},
+    witness::confirm,
+};
 use crate::{
     Reason, Report,
     program::Lesson,
@@ -148,7 +152,10 @@ impl Saver {
         let saved = (self.cache.folder)
             .lock(|| !self.is_in_a_hurry() && since.elapsed() < LOCK_PATIENCE)
             .map_err(Fault::from)
-            .and_then(|lock| save(&self.cache, &lock.ok_or(Fault::Busy)?, lessons));
+            .and_then(|lock| match lock {
+                Some(lock) => save(&self.cache, &lock, lessons),
+                None => save_payloads(&self.cache, &lessons).and(Err(Fault::Busy)),
+            });
         match saved {
             Ok(is_new) => {
                 self.report.linked += u64::from(is_new);

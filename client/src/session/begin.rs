@@ -72,6 +72,7 @@ impl Session {
             learned: Default::default(),
             background: None,
             has_renewed_stamps: false,
+            remembers_missing_packages: false,
             today: Day::today(),
             report,
         };

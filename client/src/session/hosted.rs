@@ -23,6 +23,11 @@ impl Session {
         Some(self.cache.as_ref()?.folder.path().join("engine"))
     }
 
+    /// Says that the engine also looks only once for a `package.json` that is not there.
+    pub fn remember_missing_packages(&mut self) {
+        self.remembers_missing_packages = true;
+    }
+
     /// The place of the file at the real path `path`.
     pub fn place(&self, path: &Utf8Path) -> Place {
         self.finder.place(path.to_owned(), String::new())
@@ -38,7 +43,10 @@ impl Session {
         let Some(mapped) = &self.finder.mapped else { return false };
         let holds = mapped.freshness.module_holds(module);
         if holds {
-            mapped.freshness.remember_packages(mapped.image().graph().format_facts(module));
+            mapped.freshness.remember_packages(
+                mapped.image().graph().format_facts(module),
+                self.remembers_missing_packages,
+            );
             self.renew(&Place::Listed(module), module);
         }
         holds
@@ -48,7 +56,10 @@ impl Session {
     pub fn replay(&mut self, edge: &Edge) -> Option<ModuleId> {
         let target = self.follow(edge)?;
         let mapped = self.finder.mapped.as_ref()?;
-        mapped.freshness.remember_packages(mapped.image().graph().edge_facts(edge));
+        mapped.freshness.remember_packages(
+            mapped.image().graph().edge_facts(edge),
+            self.remembers_missing_packages,
+        );
         self.renew(&Place::Listed(target), target);
         Some(target)
     }

@@ -58,6 +58,7 @@ pub struct Session {
     learned: FxHashSet<Place>,
     background: Option<Background>,
     has_renewed_stamps: bool,
+    remembers_missing_packages: bool,
     today: Day,
     report: Report,
 }

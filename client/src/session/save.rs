@@ -74,6 +74,18 @@ pub(super) fn save(
     Ok(is_new)
 }
 
+/// For a process that cannot wait to link: the next start at least compiles nothing.
+pub(super) fn save_payloads(cache: &ProgramCache, lessons: &[Lesson]) -> Result<(), Fault> {
+    for lesson in lessons {
+        if let Lesson::Module { source, payload: Some(payload) } = lesson
+            && let Some(key) = source.key().filter(|&key| !cache.store.has_payload(key))
+        {
+            cache.store.put_payload(key, payload)?;
+        }
+    }
+    Ok(())
+}
+
 fn is_image_of(image: &Image, assembly: &Assembly, graph: &Graph) -> bool {
     image.graph_bytes() == &*assembly.graph
         && image.graph().strings.iter().eq(graph.strings.iter())

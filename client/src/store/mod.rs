@@ -70,6 +70,10 @@ impl Store {
         read_sealed(&self.payload_path(key))
     }
 
+    pub fn has_payload(&self, key: SourceKey) -> bool {
+        self.payload_path(key).exists()
+    }
+
     pub fn put_payload(&self, key: SourceKey, payload: &Verified) -> io::Result<()> {
         let path = self.payload_path(key);
         match read_sealed(&path) {

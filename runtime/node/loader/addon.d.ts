@@ -1,6 +1,7 @@
 // What `addon/` exports. The Rust functions of the same names say more.
 
 export interface Host {
+  /** `process.versions`, as JSON. */
   versions: string;
   nodeOptions: string;
   execArgv: string[];
@@ -32,7 +33,7 @@ export interface Cache {
   readonly canReplay: boolean;
   readonly hasAsyncHooks: boolean;
 
-  begin(entry: string, bindsPaths: boolean): boolean;
+  begin(entry: string): boolean;
   bytecode(): ArrayBuffer | null;
   yieldToProgram(): void;
   setV8Flags(probe: Uint8Array): void;
@@ -53,6 +54,8 @@ export interface Cache {
   useCompileCache(folder: string): void;
   offerAhead(): void;
   serveModule(path: string, url: string): string | null;
+  /** How many other URLs have the name that this one has in the compile cache. */
+  namesakes(url: string): number;
   isCommonJs(path: string): boolean;
   /** These two say whether there is nothing to learn. */
   offer(path: string, name: string, text: string, isModule: boolean, mayBeCached: boolean): boolean;

@@ -3,6 +3,7 @@
 
 const { mkdirSync } = require("fs");
 const { basename, join, resolve } = require("path");
+const { isWellFormed } = require("./builtins.cjs");
 const { Module } = require("./foreign.cjs");
 
 const { enableCompileCache, flushCompileCache, getCompileCacheDir } = Module;
@@ -69,7 +70,7 @@ class CompileCache {
     this.claim();
     this.#run.refreshFlags();
     if (isInspected) cache.miss("stepped_aside", "the inspector is in use");
-    if (!cache.offer(path, name, text, isModule, !isInspected && text.isWellFormed()))
+    if (!cache.offer(path, name, text, isModule, !isInspected && isWellFormed(text)))
       this.#run.learned();
   }
 

@@ -2,6 +2,7 @@
 "use strict";
 
 const fs = require("fs");
+const { apply } = require("./builtins.cjs");
 const Module = /** @type {import("./internals").ModuleInternals} */ (
   /** @type {unknown} */ (require("module"))
 );
@@ -55,7 +56,8 @@ class Foreign {
   registerHooks = Module.registerHooks;
   #hasSyncHooks;
   #run;
-  #nodes = {
+  /** Node's own functions, to tell when they have been replaced. */
+  nodes = {
     findPath: Module._findPath,
     lookupPaths: Module._resolveLookupPaths,
     modulePaths: Module._nodeModulePaths,
@@ -94,7 +96,7 @@ class Foreign {
       // A proxy leaves the function's name, length and stack frames as they are.
       Module[name] = new Proxy(/** @type {any} */ (nodes), {
         apply: (target, self, parameters) => {
-          const result = Reflect.apply(target, self, parameters);
+          const result = apply(target, self, parameters);
           this.#hasSyncHooks ||= name === "registerHooks";
           this.onHooks();
           return result;
@@ -111,13 +113,13 @@ class Foreign {
   get leavesFilesAlone() {
     const isUnhooked = !this.#hasSyncHooks && !this.hasAsyncHooks;
     const hasNodesFs =
-      fs.readFileSync === this.#nodes.readFile && fs.realpathSync === this.#nodes.realpath;
+      fs.readFileSync === this.nodes.readFile && fs.realpathSync === this.nodes.realpath;
     return this.#run.canReplay && isUnhooked && this.found.files && hasNodesFs;
   }
 
   /** Whether Node's `_resolveFilename` still follows its own rules. Hooks come before it. */
   get leavesResolverAlone() {
-    const nodes = this.#nodes;
+    const nodes = this.nodes;
     let count = 0;
     for (const extension in Module._extensions) if (extension !== EXTENSIONS[count++]) return false;
     return (
@@ -133,7 +135,7 @@ class Foreign {
   }
 
   get leavesWrapperAlone() {
-    const { wrap, wrapper } = this.#nodes;
+    const { wrap, wrapper } = this.nodes;
     return (
       Module.wrap === wrap &&
       Module.wrapper === wrapper &&

@@ -1,35 +1,49 @@
 // Replays the resolution of imports, and serves the sources and the bytecode of ES modules.
 "use strict";
 
+const { TextDecoder } = require("util");
+const { endsWith, isFrozen, keys, startsWith, table } = require("./builtins.cjs");
 const { pathOf, urlOf } = require("./urls.cjs");
 
 /** @typedef {import("module").ResolveHookSync} Resolve */
 /** @typedef {import("module").LoadHookSync} Load */
 
-const TYPESCRIPT = [".ts", ".mts", ".cts"];
+const IS_22 = startsWith(process.version, "v22.");
+
+/** @param {string} path */
+const isTypeScript = (path) =>
+  endsWith(path, ".ts") || endsWith(path, ".mts") || endsWith(path, ".cts");
 
 /**
  * A hook that answers by itself silences those behind it, so these do so only if there are none.
  * @param {import("./run.cjs").Run} run
  * @param {import("./foreign.cjs").Foreign} foreign
  * @param {import("./compile-cache.cjs").CompileCache} compileCache
+ * @param {() => void} stepAside takes the hooks away until the next import
  * @returns {{ resolve: Resolve, load: Load }}
  */
-function makeHooks(run, foreign, compileCache) {
+function makeHooks(run, foreign, compileCache, stepAside) {
   const { cache, v8 } = run;
-  const decoder = new (require("util").TextDecoder)();
+  const asked = table();
+  const decoder = new TextDecoder();
 
   /** @type {Resolve} */
   function resolve(specifier, context, next) {
     // `require` comes by too, with no attributes.
     const importer = context.importAttributes && pathOf(context.parentURL);
-    if (!importer || specifier.startsWith("node:") || !foreign.leavesFilesAlone)
+    if (!importer || startsWith(specifier, "node:") || !foreign.leavesFilesAlone)
       return next(specifier, context);
     const replayed = cache.replayImport(importer, specifier);
     if (replayed) return { url: urlOf(replayed), shortCircuit: true };
 
     // Node loads CommonJS another way if a hook has resolved it.
     const result = next(specifier, context);
+    if (IS_22 && result.format !== "module" && isFrozen(context.importAttributes)) {
+      // It asks again to word the error for a missing export of CommonJS, which any hook spoils.
+      const request = `${context.parentURL}\0${specifier}`;
+      if (request in asked) stepAside();
+      asked[request] = true;
+    }
     const target = replayed === null && pathOf(result.url);
     if (target && urlOf(target) === result.url) {
       cache.witness(importer, specifier, true, target);
@@ -47,25 +61,24 @@ function makeHooks(run, foreign, compileCache) {
     const isAlone = foreign.leavesFilesAlone;
     if (!isAlone) cache.miss("foreign_hooks", `${path} was loaded through them`);
 
-    if (isAlone && !isInspected && Object.keys(context.importAttributes).length === 0) {
+    if (isAlone && !isInspected && keys(context.importAttributes).length === 0) {
       const source = cache.serveModule(path, url);
       if (source !== null) return { format: "module", source, shortCircuit: true };
       if (cache.isCommonJs(path)) return next(url, { ...context, format: "commonjs" });
     }
     // Node may strip types just to tell the format, so its entries are seen to first.
-    const isStripped = isAlone && TYPESCRIPT.some((extension) => path.endsWith(extension));
+    const isStripped = isAlone && isTypeScript(path);
     if (isStripped) compileCache.entrust(path, url);
 
     const result = next(url, context);
     const { format, source } = result;
     if (format === "module" && source != null) {
-      compileCache.offer(
-        path,
-        url,
-        typeof source === "string" ? source : decoder.decode(source),
-        true,
-        isInspected,
-      );
+      let text = typeof source === "string" ? source : decoder.decode(source);
+      // Node would take a namesake's bytecode if their texts had one length and checksum too.
+      const namesakes = cache.namesakes(url);
+      for (let n = 0; n < namesakes; n++) text += "\n";
+      compileCache.offer(path, url, text, true, isInspected);
+      if (namesakes > 0) return { ...result, source: text };
     } else if (format === "module-typescript" && !isStripped) {
       compileCache.entrust(path, url);
     }

@@ -72,7 +72,7 @@ class ImportSwitch {
 
   /** @param {{ url: unknown, parentURL?: string }} request */
   #started({ url, parentURL }) {
-    const entry = parentURL === undefined && !this.#hasImported ? pathOf(String(url)) : undefined;
+    const entry = parentURL === undefined && !this.#hasImported ? pathOf(`${url}`) : undefined;
     if (entry) this.#run.begin(entry, true);
     else this.#run.cache.yieldToProgram();
     this.#pending++;
@@ -113,6 +113,7 @@ class ImportSwitch {
         this.#run,
         this.#foreign,
         this.#compileCache,
+        () => this.#switch(false),
       ));
       this.#registered = this.#foreign.registerHooks?.(
         this.#foreign.leavesFilesAlone ? { resolve, load } : { load },

@@ -42,18 +42,18 @@ function report(detail) {
  */
 function partsOf(addon) {
   const { compileFunction } = require("vm");
-  /** @type {Map<string, unknown>} */
-  const loaded = new Map([["./addon", addon]]);
+  /** @type {Record<string, unknown>} */
+  const loaded = { __proto__: null, "./addon": addon };
   /** @param {string} name @returns {any} */
   return function requirePart(name) {
-    if (!loaded.has(name)) {
+    if (!(name in loaded)) {
       const text = addon.part(name);
       const part = { exports: text ? {} : require(name) };
       const filename = `preheat:${name.slice(2)}`;
       if (text) compileFunction(text, ["module", "require"], { filename })(part, requirePart);
-      loaded.set(name, part.exports);
+      loaded[name] = part.exports;
     }
-    return loaded.get(name);
+    return loaded[name];
   };
 }
 

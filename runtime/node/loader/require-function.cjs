@@ -1,6 +1,7 @@
 // The `require` that a module is given.
 "use strict";
 
+const { apply } = require("./builtins.cjs");
 const { Module } = require("./foreign.cjs");
 
 const nodesCompile = Module.prototype._compile;
@@ -46,7 +47,7 @@ function makeRequire(owner, isExecuting) {
  */
 function nodesRequire(owner, isExecuting) {
   const wasExecuting = isExecuting && owner[isExecuting];
-  const found = nodesCompile.call(owner, "return require", "preheat:require", "commonjs");
+  const found = apply(nodesCompile, owner, ["return require", "preheat:require", "commonjs"]);
   if (isExecuting) owner[isExecuting] = wasExecuting;
   return found;
 }

@@ -2,12 +2,11 @@
 "use strict";
 
 const { dirname } = require("path");
+const { Uint8Array, apply, endsWith, includes, isWellFormed } = require("./builtins.cjs");
 const { Module } = require("./foreign.cjs");
 const { makeRequire } = require("./require-function.cjs");
 const { urlOf } = require("./urls.cjs");
 const { compile } = require("./v8-state.cjs");
-
-const { apply } = Reflect;
 
 /**
  * @param {object} parts
@@ -73,12 +72,12 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
   function prepare(module, text, filename, format) {
     const fromImage = served?.text === text && servedFile === filename ? served : null;
     served = null;
-    if (!foreign.found.compiler || format?.endsWith("typescript")) {
+    if (!foreign.found.compiler || (typeof format === "string" && endsWith(format, "typescript"))) {
       if (!foreign.found.compiler)
         cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
       cache.yieldToProgram();
       compileCache.entrust(filename, urlOf(filename));
-      return format?.startsWith("commonjs") ? "commonjs" : "module";
+      return format === "commonjs" || format === "commonjs-typescript" ? "commonjs" : "module";
     }
     if (format === "module") return offerModule(module, text, filename);
     if (!foreign.leavesWrapperAlone) {
@@ -87,7 +86,7 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
       return "commonjs";
     }
     // Only Node can register a source map.
-    const hasMap = process.sourceMapsEnabled && text.includes("sourceMappingURL=");
+    const hasMap = process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
     const isInspected = v8.isInspected();
     if (hasMap || isInspected) {
       if (format === undefined && !isCommonJs(text, filename, fromImage))
@@ -111,7 +110,7 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
   /** @param {string} text @param {string} filename @param {unknown} fromImage */
   function isCommonJs(text, filename, fromImage) {
     try {
-      return Boolean(fromImage ?? compile(text, filename, undefined, false));
+      return !!(fromImage ?? compile(text, filename, undefined, false));
     } catch {
       return false;
     }
@@ -140,7 +139,7 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
   /** @param {string} text @param {string} filename */
   function compileArrived(text, filename) {
     // The addon takes text as UTF-8, in which lone surrogates all look alike.
-    if (!text.isWellFormed()) return cache.countUncached();
+    if (!isWellFormed(text)) return cache.countUncached();
     run.refreshFlags();
     const arrived = cache.arrive(filename, text);
     if (!arrived) return run.learned();

@@ -1,7 +1,7 @@
 // Replays the resolution of `require`.
 "use strict";
 
-const { dirname } = require("path");
+const { apply, has, join, lastIndexOf, slice, sliceArray, table } = require("./builtins.cjs");
 const { Module } = require("./foreign.cjs");
 
 /**
@@ -12,17 +12,23 @@ const { Module } = require("./foreign.cjs");
 function installResolving(run, foreign, conditions) {
   if (!run.canReplay || !foreign.found.resolver) return;
   const { cache } = run;
-  const { _resolveFilename: nodes, isBuiltin } = Module;
-  /** For each folder, the `node_modules` that Node searches from it, joined. @type {Map<string, string>} */
-  const usualPaths = new Map();
+  const { _resolveFilename: nodes, _nodeModulePaths: nodesPaths, isBuiltin } = Module;
+  /** The `node_modules` that Node searches from each folder. @type {Record<string, string[]>} */
+  const searched = table();
 
-  /** @param {import("./internals").ResolveOptions | null | undefined} options */
-  function hasUsualOptions(options) {
-    if (options?.paths !== undefined) return false;
-    const given = options?.conditions;
-    return (
-      !given || (given.size === conditions.length && conditions.every((name) => given.has(name)))
-    );
+  /** Node works these out again for every module, which shows in a warm start. */
+  Module._nodeModulePaths = foreign.nodes.modulePaths = function (from) {
+    if (typeof from !== "string" || from[0] !== "/") return nodesPaths(from);
+    return sliceArray((searched[from] ??= nodesPaths(from)));
+  };
+
+  /** @param {import("./internals").ResolveOptions} options */
+  function areUsual({ paths, conditions: given }) {
+    if (paths !== undefined) return false;
+    if (!given) return true;
+    if (!(given.size === conditions.length)) return false;
+    for (let n = 0; n < conditions.length; n++) if (!has(given, conditions[n])) return false;
+    return true;
   }
 
   /**
@@ -32,32 +38,31 @@ function installResolving(run, foreign, conditions) {
    */
   function keyOf(request, parent) {
     if (request[0] === "/") return `${request}\0`;
-    const folder = dirname(parent.filename);
+    const folder = slice(parent.filename, 0, lastIndexOf(parent.filename, "/")) || "/";
     if (request[0] === "." && (request.length === 1 || request[1] === "/" || request[1] === ".")) {
       return `${request}\0${folder}`;
     }
-    let usual = usualPaths.get(folder);
-    if (usual === undefined)
-      usualPaths.set(folder, (usual = Module._nodeModulePaths(folder).join("\0")));
-    if (!Array.isArray(parent.paths) || parent.paths.join("\0") !== usual) return undefined;
+    if (isBuiltin(request)) return undefined;
+    const usual = (searched[folder] ??= nodesPaths(folder));
+    if (parent.paths?.length !== usual.length) return undefined;
+    for (let n = 0; n < usual.length; n++) if (parent.paths[n] !== usual[n]) return undefined;
     // `NODE_PATH` comes last, so it has no say in an answer that the graph has.
-    return `${request}\0${Module._resolveLookupPaths(request, parent).join("\0")}`;
+    return `${request}\0${join(Module._resolveLookupPaths(request, parent), "\0")}`;
   }
 
   Module._resolveFilename = function (request, parent, isMain, options) {
     const importer = parent?.id ? parent.filename : undefined;
-    const isPlain =
-      typeof request === "string" && typeof importer === "string" && !isMain && !isBuiltin(request);
-    if (!parent || !isPlain || !hasUsualOptions(options) || !run.begin()) {
-      return Reflect.apply(nodes, this, arguments);
+    const isPlain = typeof request === "string" && typeof importer === "string" && !isMain;
+    if (!parent || !isPlain || (options && !areUsual(options)) || !run.begin()) {
+      return apply(nodes, this, arguments);
     }
     const key = foreign.leavesResolverAlone ? keyOf(request, parent) : undefined;
     // Node keeps its first answer, whatever has happened to the files since.
-    if (key === undefined || Module._pathCache[key]) return Reflect.apply(nodes, this, arguments);
+    if (key === undefined || Module._pathCache[key]) return apply(nodes, this, arguments);
 
     const replayed = cache.replayRequire(importer, request);
     if (replayed !== null) return (Module._pathCache[key] = replayed);
-    const resolved = Reflect.apply(nodes, this, arguments);
+    const resolved = apply(nodes, this, arguments);
     cache.witness(importer, request, false, resolved);
     run.learned();
     return resolved;

@@ -2,6 +2,7 @@
 "use strict";
 
 const { setTimeout } = require("timers");
+const { table } = require("./builtins.cjs");
 const { Module } = require("./foreign.cjs");
 const { compile } = require("./v8-state.cjs");
 
@@ -27,8 +28,8 @@ class Run {
   #state = "waiting";
   /** Units whose bytecode has not been through a run of this program. @type {Unit[]} */
   #untrained = [];
-  /** The latest unit of each file. @type {Map<string, Unit>} */
-  #units = new Map();
+  /** The latest unit of each file. @type {Record<string, Unit>} */
+  #units = table();
   #isUnsettled = false;
   #hasNews = false;
   #isWaiting = false;
@@ -57,8 +58,7 @@ class Run {
   begin(filename, isEntryImport = false) {
     const entry = this.#state === "waiting" && (this.entry ?? filename);
     if (entry) {
-      const bindsPaths = process.versions.node.startsWith("20.");
-      this.#state = this.cache.begin(entry, bindsPaths) ? "active" : "over";
+      this.#state = this.cache.begin(entry) ? "active" : "over";
       this.bytecode = this.cache.bytecode();
       if (!isEntryImport) this.cache.yieldToProgram();
     }
@@ -73,9 +73,9 @@ class Run {
 
   /** @param {Unit} unit @param {boolean} isTrained */
   add(unit, isTrained) {
-    this.#units.set(unit.filename, unit);
+    this.#units[unit.filename] = unit;
     if (isTrained) return;
-    this.#untrained.push(unit);
+    this.#untrained[this.#untrained.length] = unit;
     this.learned();
   }
 
@@ -105,12 +105,16 @@ class Run {
     if (this.#state !== "active" || !(this.#isUnsettled || isEnding)) return;
     const isRicher = this.cache.isRicherRun();
     if (!this.#isUnsettled && !isRicher) return;
-    const units = isRicher
-      ? new Set([...this.#untrained, ...this.#units.values()])
-      : this.#untrained;
+    const untrained = this.#untrained;
     this.#untrained = [];
     this.#isUnsettled = false;
-    if (!this.v8.isInspected()) for (const unit of units) this.#handIn(unit);
+    if (this.v8.isInspected()) {
+      // Bytecode would now be made with counters in it.
+    } else if (isRicher) {
+      for (const filename in this.#units) this.#handIn(this.#units[filename]);
+    } else {
+      for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n]);
+    }
     this.flushEntries();
     this.cache.settle();
   }

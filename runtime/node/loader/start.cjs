@@ -5,6 +5,7 @@ const { attach } = require("./addon");
 const { CompileCache } = require("./compile-cache.cjs");
 const { Foreign, askConditions } = require("./foreign.cjs");
 const { ImportSwitch } = require("./import-switch.cjs");
+const { guardPreload } = require("./preload-guard.cjs");
 const { installLoading } = require("./require-load.cjs");
 const { installResolving } = require("./require-resolve.cjs");
 const { Run } = require("./run.cjs");
@@ -16,6 +17,7 @@ const { V8State } = require("./v8-state.cjs");
  * @returns {string} why the loader did not start, unless the addon has reported that
  */
 function start(preload, folder) {
+  guardPreload(folder, preload.filename);
   const v8 = new V8State();
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
   const isExecuting = Object.getOwnPropertySymbols(preload).find(

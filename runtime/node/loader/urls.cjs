@@ -2,42 +2,36 @@
 "use strict";
 
 const { fileURLToPath, pathToFileURL } = require("url");
+const { matches, startsWith, table } = require("./builtins.cjs");
 
-/** @type {Map<string, string>} */
-const urls = new Map();
-/** @type {Map<string, string>} */
-const paths = new Map();
+/** A character that may need an escape, or a step that a URL would drop. */
+const NOT_PLAIN = /[^\w/.@+-]|\/\.{0,2}\//;
+
+/** @type {Record<string, string | undefined>} */
+const urls = table();
+/** @type {Record<string, string | undefined>} */
+const paths = table();
 
 /** @param {string} path absolute */
 function urlOf(path) {
-  let url = urls.get(path);
+  let url = urls[path];
   if (url === undefined) {
-    url = isPlain(path) ? `file://${path}` : pathToFileURL(path).href;
-    urls.set(path, url);
-    paths.set(url, path);
+    url = matches(NOT_PLAIN, path) ? pathToFileURL(path).href : `file://${path}`;
+    urls[path] = url;
+    paths[url] = path;
   }
   return url;
 }
 
 /** @param {string | undefined} url @returns {string | undefined} */
 function pathOf(url) {
-  if (typeof url !== "string" || !url.startsWith("file:///")) return undefined;
+  if (typeof url !== "string") return undefined;
   try {
-    return paths.get(url) ?? fileURLToPath(url);
+    return paths[url] ?? (startsWith(url, "file:///") ? fileURLToPath(url) : undefined);
   } catch {
     // Node will refuse this URL itself.
     return undefined;
   }
-}
-
-/** Whether no character needs an escape, and no step could be dropped. @param {string} path */
-function isPlain(path) {
-  return (
-    /^[\w/.@+-]+$/.test(path) &&
-    !path.includes("//") &&
-    !path.includes("/./") &&
-    !path.includes("/../")
-  );
 }
 
 module.exports = { pathOf, urlOf };

@@ -45,7 +45,7 @@ class V8State {
 
   /** Block coverage adds a counter to the branch. A new name makes V8 compile it afresh. */
   #probe() {
-    const name = `preheat:probe-${String(this.#probes++ % 1e6).padStart(6, "0")}`;
+    const name = `preheat:probe-${1e6 + (this.#probes++ % 1e6)}`;
     return compile("return module ? 0 : import('')", name, undefined, true);
   }
 

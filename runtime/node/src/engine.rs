@@ -37,6 +37,32 @@ impl Build<'_> {
     }
 }
 
+/// Node's major and minor version.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Release(u32, u32);
+
+impl Release {
+    pub fn of(build: &Build) -> Option<Self> {
+        #[derive(serde::Deserialize)]
+        struct Versions<'a> {
+            node: &'a str,
+        }
+        let Versions { node } = serde_json::from_str(build.versions).ok()?;
+        let mut numbers = node.split('.').map(|number| number.parse().ok());
+        Some(Self(numbers.next()??, numbers.next()??))
+    }
+
+    /// Whether V8 keeps the file name that bytecode was made under, and forgets how it may import.
+    pub fn binds_paths(self) -> bool {
+        self.0 == 20
+    }
+
+    /// Whether Node looks only once for a `package.json` that is not there.
+    pub fn remembers_missing_packages(self) -> bool {
+        self.0 == 20 || self >= Self(24, 12)
+    }
+}
+
 fn is_bytecode(bytes: &[u8]) -> bool {
     bytes.get(2..4) == Some(&0xc0de_u16.to_le_bytes())
 }

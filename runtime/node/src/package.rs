@@ -39,7 +39,8 @@ impl Package {
         let command = command.as_os_str().as_bytes();
         let parts = [self.hash.as_bytes(), PRELOAD_TEXT.as_bytes(), command];
         let id = Digest::of_parts("preheat node loader", &parts).to_string();
-        let folder = open_store(store)?.join("loaders").join(&id[..16]);
+        // Coverage tools leave out what is in a folder of this name.
+        let folder = open_store(store)?.join("loaders").join(&id[..16]).join("node_modules");
         self.write_loader(&folder, command)?;
         Ok(folder.join(PRELOAD))
     }

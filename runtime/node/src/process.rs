@@ -18,7 +18,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{
     Build,
-    engine::{Node, V8Flags},
+    engine::{Node, Release, V8Flags},
     flags::Flags,
     package::COMMAND_FILE,
 };
@@ -70,6 +70,7 @@ pub fn report_uncached(config: &Config, reason: Reason, detail: impl Display) {
 pub struct Thread {
     pub(crate) config: &'static Config,
     pub(crate) engine: EngineId,
+    pub(crate) release: Release,
     pub(crate) v8_flags: V8Flags,
     pub(crate) conditions: Vec<String>,
     loader_folder: PathBuf,
@@ -101,6 +102,7 @@ impl Thread {
         Some(Self {
             config,
             engine,
+            release: Release::of(build)?,
             v8_flags: V8Flags::of(build.probe)?,
             conditions,
             loader_folder,

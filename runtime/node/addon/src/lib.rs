@@ -26,6 +26,8 @@ pub fn part(name: String) -> Option<&'static str> {
     }
     parts!(
         "start.cjs",
+        "builtins.cjs",
+        "preload-guard.cjs",
         "run.cjs",
         "v8-state.cjs",
         "foreign.cjs",

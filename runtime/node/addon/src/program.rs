@@ -56,9 +56,9 @@ impl Cache {
 #[napi]
 impl Cache {
     #[napi]
-    pub fn begin(&mut self, entry: String, binds_paths: bool) -> bool {
+    pub fn begin(&mut self, entry: String) -> bool {
         let thread = self.thread.take();
-        let begin = AssertUnwindSafe(|| Program::begin(thread?, entry.as_ref(), binds_paths));
+        let begin = AssertUnwindSafe(|| Program::begin(thread?, entry.as_ref()));
         self.program = catch_unwind(begin).ok().flatten();
         self.program.is_some()
     }
@@ -173,6 +173,11 @@ impl Cache {
             let image = program.image()?.clone();
             Some(ExternalString::new(program.serve_module(path.as_ref(), &url)?, image))
         })
+    }
+
+    #[napi]
+    pub fn namesakes(&mut self, url: String) -> u32 {
+        self.with(|program| program.namesakes(&url) as u32)
     }
 
     #[napi(js_name = "isCommonJs")]

@@ -33,7 +33,7 @@ impl Program {
     pub fn arrive(&mut self, path: &Utf8Path, text: &str) -> Option<Arrived> {
         self.yield_to_program();
         // The V8 that binds paths also forgets how cached code may import.
-        if self.binds_paths && scan::may_call_import(text) {
+        if self.thread.release.binds_paths() && scan::may_call_import(text) {
             self.leave_to_node(path);
             self.count_uncached();
             self.miss(
@@ -117,7 +117,7 @@ impl Program {
         text: &str,
         syntax: Syntax,
     ) -> (Unit, Vec<u8>) {
-        let bound_to = if self.binds_paths { path.as_str() } else { "" };
+        let bound_to = if self.thread.release.binds_paths() { path.as_str() } else { "" };
         let parts = [&[syntax as u8][..], &self.v8_flags.0, bound_to.as_bytes(), text.as_bytes()];
         let key = SourceKey { kind: LOOSE, hash: Digest::of_parts("preheat node text", &parts) };
         let payload = self.session.stored(key);

@@ -8,7 +8,7 @@ use std::{
 
 use camino::Utf8Path;
 use preheat_client::{Image, ModuleId, Place, Reason, Syntax, resolve::Format, spawn_beside};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 use zerocopy::IntoBytes;
 
 use super::{Program, Ticket};
@@ -27,12 +27,27 @@ pub(super) struct Entries {
     folder: Option<Folder>,
     /// For each of the image's modules, whether its entry is in the folder, once that is decided.
     offered: Arc<[OnceLock<bool>]>,
-    /// Node compiles an ES module once for each URL, however often it is required.
-    seen: FxHashSet<Name>,
+    /// The URLs that have had each name. Node compiles a URL once, however often it is required.
+    seen: FxHashMap<Name, Vec<Box<str>>>,
     /// Entries that Node has yet to write.
     awaited: Vec<(Ticket, Name, TextSum)>,
     /// Entries to remove if their file goes. Without a path, they are of no use to another run.
     fleeting: Vec<(Name, Option<PathBuf>)>,
+}
+
+impl Entries {
+    fn is_first_sight(&mut self, name: Name, url: &str) -> bool {
+        let urls = self.seen.entry(name).or_default();
+        let is_new = !urls.iter().any(|seen| **seen == *url);
+        urls.extend(is_new.then(|| url.into()));
+        is_new
+    }
+
+    fn namesakes(&self, name: Name, url: &str) -> usize {
+        self.seen
+            .get(&name)
+            .map_or(0, |urls| urls.iter().take_while(|seen| ***seen != *url).count())
+    }
 }
 
 /// A path's URL, unless it has characters that releases of Node encode differently.
@@ -91,6 +106,9 @@ impl Program {
             return None;
         }
         let name = Name::of(Syntax::Module, url);
+        if self.entries.namesakes(name, url) > 0 {
+            return None;
+        }
         let is_cached = self.entries.folder.as_ref().is_some_and(|folder| {
             let offer = || offer_placed(folder, name, image, module);
             if url.contains(['?', '#']) {
@@ -100,13 +118,18 @@ impl Program {
                 *self.entries.offered[module.index()].get_or_init(offer)
             }
         });
-        if self.entries.seen.insert(name) {
+        if self.entries.is_first_sight(name, url) {
             let report = self.session.report();
             report.cached += u64::from(is_cached);
             report.in_place += u64::from(is_cached);
             report.compiled += u64::from(!is_cached);
         }
         Some(Placed::new(image, module).text())
+    }
+
+    /// How many ES modules came before this one under the same name in the folder.
+    pub fn namesakes(&self, url: &str) -> usize {
+        self.entries.namesakes(Name::of(Syntax::Module, url), url)
     }
 
     /// Whether the image knows the file at `path` to be CommonJS, which spares Node a parse.
@@ -127,8 +150,8 @@ impl Program {
     ) -> bool {
         self.yield_unless_linking();
         let has_suffix = syntax == Syntax::Module && name.contains(['?', '#']);
-        let name = Name::of(syntax, name);
-        if syntax == Syntax::Module && !self.entries.seen.insert(name) {
+        let (url, name) = (name, Name::of(syntax, name));
+        if syntax == Syntax::Module && !self.entries.is_first_sight(name, url) {
             return true;
         }
         let Some(folder) = self.entries.folder.clone() else {
@@ -167,7 +190,7 @@ impl Program {
         self.yield_unless_linking();
         let compiled = [Name::of(Syntax::CommonJs, path.as_str()), Name::of(Syntax::Module, url)];
         // An import of CommonJS comes by twice.
-        if !self.entries.seen.insert(Name::of_stripped(url)[0]) {
+        if !self.entries.is_first_sight(Name::of_stripped(url)[0], url) {
             return true;
         }
         let is_unchanged = self.leave_to_node(path);
@@ -180,6 +203,12 @@ impl Program {
                 self.entries.fleeting.push((name, Some(path.into())));
             }
         }
+        if is_unchanged && !is_cached {
+            self.miss(
+                Reason::NotInImage,
+                &format!("Node has yet to compile {path} in this checkout"),
+            );
+        }
         self.session.report().cached += u64::from(is_cached);
         self.session.report().compiled += u64::from(!is_cached);
         is_cached
@@ -191,7 +220,10 @@ impl Program {
             match folder.collect(name, sum) {
                 Some(bytecode) => self.keep(ticket, &bytecode, false),
                 None => {
-                    let path = self.session.path(&self.units[ticket.0 as usize].place);
+                    // A process beside this one may have withdrawn it, to make and save its own.
+                    let place = &self.units[ticket.0 as usize].place;
+                    self.unlearned.remove(place);
+                    let path = self.session.path(place);
                     self.miss(
                         Reason::Rejected,
                         &format!("Node wrote no usable bytecode for {path}"),

@@ -77,7 +77,14 @@ impl Program {
                 .report()
                 .miss(Reason::Rejected, format_args!("V8 refused the bytecode of {path}"));
         } else if matches!(unit.home, Home::Loose) {
-            self.session.report().miss(Reason::NotInImage, path);
+            let why = "for this text, these V8 flags and, on Node 20, this path";
+            self.session
+                .report()
+                .miss(Reason::NotInImage, format_args!("{path} has no bytecode {why}"));
+        } else if matches!(unit.home, Home::File { interface: None, .. }) {
+            self.session
+                .report()
+                .miss(Reason::NotInImage, format_args!("{path} has no bytecode yet"));
         }
     }
 
@@ -107,7 +114,7 @@ impl Program {
         unit.size = bytecode.len();
 
         let path = self.session.path(&unit.place);
-        let bound_to = self.binds_paths.then_some(path.as_str());
+        let bound_to = self.thread.release.binds_paths().then_some(path.as_str());
         let (interface, has_bom) = match (&unit.home, &unit.place, &self.image) {
             (Home::File { interface: Some(interface), has_bom }, ..) => {
                 ((**interface).clone(), *has_bom)
@@ -136,10 +143,14 @@ impl Program {
         self.yield_to_program();
         self.collect_entries();
         for (place, (source, payload)) in std::mem::take(&mut self.unlearned) {
-            if let Some(key) = source.key().filter(|_| source.is_current()) {
-                let payload = payload.unwrap_or_else(|| self.without_bytecode(&source, key).into());
-                self.session.learn(&place, source, Some(payload));
-            }
+            let Some(key) = source.key().filter(|_| source.is_current()) else {
+                self.miss(Reason::Changed, &format!("{} changed or went away", source.path()));
+                continue;
+            };
+            // Another process may have stored bytecode by now, which this must not replace.
+            let payload = payload.or_else(|| self.session.stored(key));
+            let payload = payload.unwrap_or_else(|| self.without_bytecode(&source, key).into());
+            self.session.learn(&place, source, Some(payload));
         }
         self.learn_edges();
         self.session.save_now();

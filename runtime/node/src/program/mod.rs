@@ -50,8 +50,6 @@ pub struct Program {
     session: Session,
     image: Option<Arc<Image>>,
     engine_folder: PathBuf,
-    /// Whether this V8 keeps the file name that bytecode was made under, as Node 20's does.
-    binds_paths: bool,
     /// V8's flags as they are now.
     v8_flags: V8Flags,
     /// Whether Node is still loading the entry's static imports, so that no program code has run.
@@ -67,7 +65,7 @@ pub struct Program {
 impl Program {
     /// Maps or fetches the image of the program at `entry`. `None` if the store cannot be used,
     /// which is then in the report.
-    pub fn begin(thread: Thread, entry: &Utf8Path, binds_paths: bool) -> Option<Self> {
+    pub fn begin(thread: Thread, entry: &Utf8Path) -> Option<Self> {
         let (engine, resolver) =
             (Arc::new(Node(thread.engine)), Resolver::new(thread.conditions.clone()));
         let session = Session::begin(thread.config.clone(), engine, resolver, entry.as_ref());
@@ -77,6 +75,9 @@ impl Program {
             write_report(thread.config, &session.finish());
             return None;
         };
+        if thread.release.remembers_missing_packages() {
+            session.remember_missing_packages();
+        }
         Some(Self {
             image: session.image().cloned(),
             v8_flags: thread.v8_flags,
@@ -84,7 +85,6 @@ impl Program {
             thread,
             session,
             engine_folder,
-            binds_paths,
             is_linking_entry: true,
             units: Vec::new(),
             unlearned: Unlearned::default(),
