@@ -26,6 +26,25 @@ function obstacle() {
   return "";
 }
 
+/**
+ * Node ignores the options in a configuration file or an env file if `NODE_OPTIONS` is set. If it
+ * is set only for this preload, that would change the program, so Node starts again without it.
+ */
+function restartIfOptionsAreHidden() {
+  const hidesOptions = process.execArgv.some((flag, index, all) => {
+    if (/^--experimental(-default)?-config-file/.test(flag)) return true;
+    const [, isEnvFile, file = all[index + 1]] =
+      /^(--env-file(?:-if-exists)?)(?:=(.*))?$/.exec(flag) || [];
+    const { existsSync, readFileSync } = require("fs");
+    return isEnvFile && existsSync(file) && readFileSync(file, "utf8").includes("NODE_OPTIONS");
+  });
+  if (!hidesOptions || !process.execve || process.send) return;
+  const { NODE_OPTIONS = "", ...env } = process.env;
+  if (!/^--require "[^"]*\/register\.cjs"$/.test(NODE_OPTIONS)) return;
+  const words = [process.argv0, "--require", __filename, ...process.execArgv, "--"];
+  process.execve(process.execPath, words.concat(process.argv.slice(1)), env);
+}
+
 /** @param {string} detail */
 function report(detail) {
   const file = process.env.PREHEAT_REPORT;
@@ -73,6 +92,11 @@ function start() {
 delete require.cache[__filename];
 if (!(LOADED in module.constructor)) {
   Object.defineProperty(module.constructor, LOADED, { value: true });
+  try {
+    restartIfOptionsAreHidden();
+  } catch {
+    // A worker cannot restart. It has its parent's options.
+  }
   const reason = obstacle() || start();
   try {
     if (reason) report(reason);

@@ -54,19 +54,15 @@ impl Flags {
         names.iter().copied().find(|name| self.0.iter().any(|(given, _)| given == name))
     }
 
-    /// The flag that switches the permission model on.
-    pub fn permission(&self) -> Option<&'static str> {
-        self.any(&PERMISSIONS)
-    }
-
     /// Whether Node reads variables from a file. It drops that file's `NODE_OPTIONS` if the
     /// environment has its own.
     pub fn has_env_file(&self) -> bool {
         self.any(&ENV_FILES).is_some()
     }
 
-    pub(crate) fn rules_out_caching(&self) -> Option<&'static str> {
-        self.permission().or(self.any(&STEP_ASIDE))
+    /// A flag under which Node has to run without the cache.
+    pub fn rules_out_caching(&self) -> Option<&'static str> {
+        self.any(&PERMISSIONS).or(self.any(&STEP_ASIDE))
     }
 
     pub(crate) fn rules_out_replay(&self) -> bool {
@@ -132,10 +128,10 @@ mod tests {
         assert_eq!(idle.rules_out_caching(), None);
         assert_eq!(flags("--inspect_brk=0", &[]).rules_out_caching(), Some("--inspect-brk"));
         assert_eq!(
-            flags("", &["--allow-fs-read", "/", "--permission"]).permission(),
+            flags("", &["--allow-fs-read", "/", "--permission"]).rules_out_caching(),
             Some("--permission")
         );
-        assert_eq!(flags("", &["app.js", "--permission"]).permission(), None);
+        assert_eq!(flags("", &["app.js", "--permission"]).rules_out_caching(), None);
     }
 
     #[test]

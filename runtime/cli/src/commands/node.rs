@@ -24,7 +24,7 @@ pub fn run(Args { arguments }: Args) -> anyhow::Result<ExitCode> {
     let flags = Flags::new(&env::var("NODE_OPTIONS").unwrap_or_default(), words);
 
     let mut node = Command::new("node");
-    if let Some(flag) = flags.permission() {
+    if let Some(flag) = flags.rules_out_caching() {
         report_uncached(&config, Reason::SteppedAside, format_args!("Node runs with {flag}"));
     } else if let Some(preload) = launch::preload(&config) {
         launch::fix_paths(&mut node, &config);
