@@ -6,7 +6,11 @@
 use std::{path::PathBuf, process::Command, time::Instant};
 
 use anyhow::{Result, ensure};
-use preheat_tests::{Paused, isolated, workloads};
+use preheat_tests::{
+    Paused, isolated,
+    measure::{self, cells, label},
+    workloads,
+};
 
 /// The geometric mean is taken over these.
 const MAIN: [&str; 4] = ["effect.mjs", "esm-utils.mjs", "graphql.mjs", "three.mjs"];
@@ -69,23 +73,10 @@ impl Program {
         Ok(warm.stdout)
     }
 
-    /// The median time of each kind of start in ms, from runs that take turns.
     fn times<const N: usize>(&self, starts: [Start; N], rounds: usize) -> Result<[f64; N]> {
-        let expected = self.prepare()?;
-        let mut times = starts.map(|_| Vec::new());
-        for round in 0..rounds {
-            for turn in (0..N).map(|turn| (turn + round) % N).filter(|&t| self.has(starts[t])) {
-                let mut command = self.command(starts[turn])?;
-                let began = Instant::now();
-                let output = command.output()?;
-                times[turn].push(began.elapsed().as_secs_f64() * 1000.0);
-                ensure!(output.status.success() && output.stdout == expected, "{output:?}");
-            }
-        }
-        Ok(times.map(|mut times| {
-            times.sort_by(f64::total_cmp);
-            times.get(times.len() / 2).copied().unwrap_or(f64::NAN)
-        }))
+        measure::median_times(starts, measure::rounds(rounds), &self.prepare()?, |start| {
+            self.has(start).then(|| self.command(start)).transpose()
+        })
     }
 }
 
@@ -103,15 +94,13 @@ fn private_memory(name: &str) -> Result<[f64; 3]> {
     if program.has_stock {
         record_bundle(&program)?;
     }
-    let measure = |start| -> Result<f64> {
+    let size = |start| -> Result<f64> {
         if !program.has(start) {
             return Ok(f64::NAN);
         }
-        let _first = Paused::start(&mut program.command(start)?)?;
-        let second = Paused::start(&mut program.command(start)?)?;
-        Ok(second.memory(|_, _| true)?.private as f64 / 1024.0)
+        measure::private_memory(&mut program.command(start)?)
     };
-    Ok([measure(Start::FromSource)?, measure(Start::StockBytecode)?, measure(Start::Warm)?])
+    Ok([size(Start::FromSource)?, size(Start::StockBytecode)?, size(Start::Warm)?])
 }
 
 fn record_bundle(program: &Program) -> Result<()> {
@@ -124,33 +113,28 @@ fn record_bundle(program: &Program) -> Result<()> {
     Ok(())
 }
 
-fn cell(value: f64, unit: &str) -> String {
-    if value.is_nan() { "–".into() } else { format!("{value:.1}{unit}") }
-}
-
 fn main() -> Result<()> {
     let apps = workloads().join("apps");
-    let label = |name: &'static str| name.split('.').next().unwrap_or(name);
     println!(
         "| Workload | From source | Stock bytecode | Warm | Against source | Against stock | Cold |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|");
-    let mut logs = [0.0; 2];
+    let mut speed_ups = Vec::new();
     for name in MAIN.into_iter().chain(OTHERS) {
         let program = Program::new(apps.join(name), name)?;
         let starts = [Start::FromSource, Start::StockBytecode, Start::Warm];
         let [source, stock, warm] = program.times(starts, ROUNDS)?;
         // Apart from the others, because its writes would slow whatever ran next.
         let [cold] = program.times([Start::Cold], 5)?;
-        let times = [source, stock, warm].map(|time| cell(time, " ms")).join(" | ");
+        let times = cells([source, stock, warm], 1, " ms");
         let ratios = [source / warm, stock / warm];
-        let shown = ratios.map(|ratio| cell(ratio, "×")).join(" | ");
+        let shown = cells(ratios, 1, "×");
         println!("| `{}` | {times} | {shown} | {cold:.0} ms |", label(name));
         if MAIN.contains(&name) {
-            logs = [0, 1].map(|column| logs[column] + ratios[column].ln());
+            speed_ups.push(ratios);
         }
     }
-    let [against_source, against_stock] = logs.map(|sum| (sum / MAIN.len() as f64).exp());
+    let [against_source, against_stock] = measure::geometric_means(&speed_ups);
     println!(
         "| Geometric mean of the first four | | | | **{against_source:.1}×** | **{against_stock:.1}×** | |"
     );
@@ -158,7 +142,7 @@ fn main() -> Result<()> {
     println!("\n| Workload | From source | Stock bytecode | Warm |\n|---|--:|--:|--:|");
     for name in MAIN.into_iter().chain(OTHERS) {
         let memory @ [source, _, warm] = private_memory(name)?;
-        println!("| `{}` | {} |", label(name), memory.map(|size| cell(size, " MiB")).join(" | "));
+        println!("| `{}` | {} |", label(name), cells(memory, 1, " MiB"));
         ensure!(warm < source, "a warm start of {name} takes no less private memory");
     }
     ensure!(against_source >= TARGET_SPEED_UP, "the target is {TARGET_SPEED_UP}× against source");

@@ -1,5 +1,6 @@
 //! What the whole-system tests and the benchmarks share.
 
+pub mod measure;
 mod memory;
 mod nodes;
 pub mod stock;
