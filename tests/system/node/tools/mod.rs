@@ -1,0 +1,8 @@
+//! Real tools in a real pnpm workspace, on Node 24. `tests/tools` holds its sources.
+
+mod builds;
+mod bumps;
+mod hooks;
+mod services;
+mod test_runners;
+mod workspace;
