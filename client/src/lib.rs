@@ -41,6 +41,7 @@ pub mod scan;
 mod session;
 #[cfg_attr(not(feature = "remote"), path = "sharing/without_remote.rs")]
 mod sharing;
+mod shelf;
 mod source;
 mod store;
 mod strings;
@@ -58,6 +59,7 @@ pub use report::{ImageOrigin, Miss, Reason, Report};
 pub use session::{EntryError, Found, LoadError, Place, Session, Witnessed};
 #[cfg(feature = "remote")]
 pub use sharing::publish;
+pub use shelf::Shelf;
 pub use source::Source;
 pub use store::open_store;
 pub use strings::{Ordinal, StringTable};

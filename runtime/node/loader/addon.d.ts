@@ -1,16 +1,5 @@
 // What `addon/` exports. The Rust functions of the same names say more.
 
-export interface Host {
-  /** `process.versions`, as JSON. */
-  versions: string;
-  nodeOptions: string;
-  execArgv: string[];
-  conditions: string[];
-  /** If not, those that the options name are added. */
-  knowsConditions: boolean;
-  folder: string;
-}
-
 /** A CommonJS module from the image. */
 export interface Served {
   ticket: number;
@@ -28,11 +17,17 @@ export interface Arrived {
   isTrained: boolean;
 }
 
-/** Before `begin` and after `end`, every call does nothing. */
+/** Before `begin` and after `end`, the calls below `begin` do nothing. */
 export interface Cache {
   readonly canReplay: boolean;
   readonly hasAsyncHooks: boolean;
 
+  loaderText(): string;
+  loaderBytecode(): Uint8Array | null;
+  keepLoaderBytecode(bytecode: Uint8Array): void;
+
+  /** Unless they are all, those that the options name are added. */
+  setConditions(conditions: string[], areAll: boolean): void;
   begin(entry: string): boolean;
   bytecode(): ArrayBuffer | null;
   yieldToProgram(): void;
@@ -65,10 +60,14 @@ export interface Cache {
   changesV8Flags(): boolean;
   settle(): void;
   flush(andReport: boolean): void;
-  end(): void;
+  end(isMainThread: boolean): void;
 }
 
-/** The text of one of the loader's files. */
-export function part(name: string): string | null;
 /** `null` if this thread has to run without the cache. The report then says why. */
-export function attach(host: Host, probe: Uint8Array): Cache | null;
+export function attach(
+  versionsAsJson: string,
+  probe: Uint8Array,
+  nodeOptions: string,
+  execArgv: string[],
+  folder: string,
+): Cache | null;

@@ -2,8 +2,6 @@
 // goes wrong here, the program runs.
 "use strict";
 
-/** @typedef {typeof import("./addon")} Addon */
-
 const LOADED = Symbol.for("preheat.loader");
 /** The first minor release that works, for each major one. @type {Record<string, number>} */
 const RELEASES = { 20: 12, 22: 0, 24: 0, 26: 0 };
@@ -55,35 +53,60 @@ function report(detail) {
   require("fs").appendFileSync(file, JSON.stringify(line) + "\n");
 }
 
-/**
- * A `require` for the loader's other files, which the addon holds.
- * @param {Addon} addon
- */
-function partsOf(addon) {
-  const { compileFunction } = require("vm");
-  /** @type {Record<string, unknown>} */
-  const loaded = { __proto__: null, "./addon": addon };
-  /** @param {string} name @returns {any} */
-  return function requirePart(name) {
-    if (!(name in loaded)) {
-      const text = addon.part(name);
-      const part = { exports: text ? {} : require(name) };
-      const filename = `preheat:${name.slice(2)}`;
-      if (text) compileFunction(text, ["module", "require"], { filename })(part, requirePart);
-      loaded[name] = part.exports;
-    }
-    return loaded[name];
-  };
-}
-
-/** @returns {string} why the loader did not start, or nothing */
+/** @returns {string} why the loader did not start, unless the addon has reported that */
 function start() {
   try {
-    const native = { exports: /** @type {Addon} */ ({}) };
-    process.dlopen(native, `${__dirname}/preheat.node`);
+    const addon = { exports: /** @type {typeof import("./addon")} */ ({}) };
+    process.dlopen(addon, `${__dirname}/preheat.node`);
+    const { compileFunction, constants } = require("vm");
+
+    // Its bytecode shows V8's flags, and is longer if coverage adds a counter to the branch.
+    let probes = 0;
+    const probe = () =>
+      compileFunction("return arguments[0] ? 0 : import('')", [], {
+        filename: `preheat:probe-${1e6 + (probes++ % 1e6)}`,
+        importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
+        produceCachedData: true,
+      });
+    const firstProbe = probe();
+    const cache = addon.exports.attach(
+      JSON.stringify(process.versions),
+      /** @type {Buffer} */ (firstProbe.cachedData),
+      process.env.NODE_OPTIONS || "",
+      process.execArgv,
+      __dirname,
+    );
+    if (!cache) return "";
+
+    const text = cache.loaderText();
+    const cachedData = cache.loaderBytecode() || undefined;
+    const filename = "preheat:loader";
+    const parts = compileFunction(text, [], { filename, cachedData })();
+    const keepLoader = () => {
+      const made = compileFunction(text, [], { filename, produceCachedData: true }).cachedData;
+      if (made) cache.keepLoaderBytecode(made);
+    };
+
+    /** @type {Record<string, unknown>} */
+    const loaded = { __proto__: null };
+    /** @param {string} name @returns {any} */
+    const requirePart = (name) => {
+      if (!(name in loaded)) {
+        const part = { exports: name in parts ? {} : require(name) };
+        if (name in parts) parts[name](part, requirePart);
+        loaded[name] = part.exports;
+      }
+      return loaded[name];
+    };
     /** @type {typeof import("./start.cjs")} */
-    const loader = partsOf(native.exports)("./start.cjs");
-    return loader.start(module, __dirname);
+    const loader = requirePart("./start.cjs");
+    return loader.start({
+      cache,
+      preload: module,
+      probe,
+      firstProbe,
+      keepLoader: cachedData ? undefined : keepLoader,
+    });
   } catch (error) {
     return `the loader did not start: ${error}`;
   }

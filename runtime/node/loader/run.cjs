@@ -30,15 +30,19 @@ class Run {
   #untrained = [];
   /** The latest unit of each file. @type {Record<string, Unit>} */
   #units = table();
-  #isUnsettled = false;
+  #keepLoader;
+  #isUnsettled;
   #hasNews = false;
   #isWaiting = false;
 
   /**
    * @param {import("./addon").Cache} cache
    * @param {import("./v8-state.cjs").V8State} v8
+   * @param {(() => void) | undefined} keepLoader
    */
-  constructor(cache, v8) {
+  constructor(cache, v8, keepLoader) {
+    this.#keepLoader = keepLoader;
+    this.#isUnsettled = keepLoader !== undefined;
     this.cache = cache;
     this.v8 = v8;
     this.canReplay = cache.canReplay && process.env.NODE_PRESERVE_SYMLINKS !== "1";
@@ -108,12 +112,12 @@ class Run {
     const untrained = this.#untrained;
     this.#untrained = [];
     this.#isUnsettled = false;
-    if (this.v8.isInspected()) {
-      // Bytecode would now be made with counters in it.
-    } else if (isRicher) {
-      for (const filename in this.#units) this.#handIn(this.#units[filename]);
-    } else {
-      for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n]);
+    // Under coverage, bytecode would be made with counters in it.
+    if (!this.v8.isInspected()) {
+      if (isRicher) for (const filename in this.#units) this.#handIn(this.#units[filename]);
+      else for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n]);
+      this.#keepLoader?.();
+      this.#keepLoader = undefined;
     }
     this.flushEntries();
     this.cache.settle();
@@ -132,7 +136,7 @@ class Run {
   #end() {
     this.settle(true);
     this.#state = "over";
-    this.cache.end();
+    this.cache.end(!this.isWorker);
   }
 }
 

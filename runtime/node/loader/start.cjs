@@ -1,7 +1,6 @@
 // Probes this Node, and installs each part of the loader that it can carry.
 "use strict";
 
-const { attach } = require("./addon");
 const { CompileCache } = require("./compile-cache.cjs");
 const { Foreign, askConditions } = require("./foreign.cjs");
 const { ImportSwitch } = require("./import-switch.cjs");
@@ -12,13 +11,17 @@ const { Run } = require("./run.cjs");
 const { V8State } = require("./v8-state.cjs");
 
 /**
- * @param {NodeJS.Module} preload the module that is running now
- * @param {string} folder where the addon is
- * @returns {string} why the loader did not start, unless the addon has reported that
+ * @param {object} host
+ * @param {import("./addon").Cache} host.cache
+ * @param {NodeJS.Module} host.preload the module that is running now
+ * @param {() => import("./v8-state.cjs").Compiled} host.probe
+ * @param {import("./v8-state.cjs").Compiled} host.firstProbe
+ * @param {(() => void) | undefined} host.keepLoader saves the loader's own bytecode, if it has none
+ * @returns {string} why the loader did not start, or nothing
  */
-function start(preload, folder) {
-  guardPreload(folder, preload.filename);
-  const v8 = new V8State();
+function start({ cache, preload, probe, firstProbe, keepLoader }) {
+  guardPreload(preload.path, preload.filename);
+  const v8 = new V8State(probe, firstProbe);
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
   const isExecuting = Object.getOwnPropertySymbols(preload).find(
     (s) => s.description === "kIsExecuting",
@@ -30,18 +33,10 @@ function start(preload, folder) {
     "node-addons",
     ...(process.features.require_module ? ["module-sync"] : []),
   ];
-  const host = {
-    versions: JSON.stringify(process.versions),
-    nodeOptions: process.env.NODE_OPTIONS ?? "",
-    execArgv: process.execArgv,
-    conditions: asked?.conditions.filter((name) => name !== "require") ?? usual,
-    knowsConditions: asked !== undefined,
-    folder,
-  };
-  const cache = attach(host, v8.firstProbe);
-  if (!cache) return "";
+  const conditions = asked?.conditions.filter((name) => name !== "require") ?? usual;
+  cache.setConditions(conditions, asked !== undefined);
 
-  const run = new Run(cache, v8);
+  const run = new Run(cache, v8, keepLoader);
   const foreign = new Foreign(run, asked);
   const compileCache = new CompileCache(run);
   const imports = new ImportSwitch(run, foreign, compileCache);

@@ -34,19 +34,18 @@ class V8State {
   #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process))
     .moduleLoadList;
   #listed = 0;
-  #probes = 0;
+  #probe;
+  #plainLength;
 
-  constructor() {
-    const probe = this.#probe();
-    this.firstProbe = /** @type {Buffer} */ (probe.cachedData);
-    useUpWarning(probe);
+  /**
+   * @param {() => Compiled} probe compiles the same small function afresh
+   * @param {Compiled} first what it gave at the start
+   */
+  constructor(probe, first) {
+    this.#probe = probe;
+    this.#plainLength = first.cachedData?.length;
+    useUpWarning(first);
     this.notice();
-  }
-
-  /** Block coverage adds a counter to the branch. A new name makes V8 compile it afresh. */
-  #probe() {
-    const name = `preheat:probe-${1e6 + (this.#probes++ % 1e6)}`;
-    return compile("return module ? 0 : import('')", name, undefined, true);
   }
 
   /** Brings `hasLoaded` up to date. */
@@ -70,7 +69,7 @@ class V8State {
     if (!this.notice().inspector) return false;
     return (
       require("inspector").url() !== undefined ||
-      this.#probe().cachedData?.length !== this.firstProbe.length
+      this.#probe().cachedData?.length !== this.#plainLength
     );
   }
 }

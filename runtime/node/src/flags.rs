@@ -73,8 +73,7 @@ impl Flags {
         self.any(&ASYNC_HOOKS).is_some()
     }
 
-    /// What `--conditions` adds.
-    pub fn conditions(&self) -> impl Iterator<Item = String> {
+    pub(crate) fn conditions(&self) -> impl Iterator<Item = String> {
         let given = self.0.iter().filter(|(name, _)| name == "--conditions" || name == "-C");
         given.filter_map(|(_, value)| value.clone())
     }

@@ -15,12 +15,14 @@ mod code;
 mod compile_cache;
 mod engine;
 pub mod flags;
+mod loader;
 mod package;
 mod process;
 mod program;
 mod sections;
 
 pub use engine::Build;
+pub use loader::LOADER;
 pub use package::Package;
 pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};
 pub use process::{PUBLISH_COMMAND, Thread, Unpublished, report_uncached};

@@ -67,12 +67,14 @@ pub fn report_uncached(config: &Config, reason: Reason, detail: impl Display) {
 }
 
 /// One thread of Node, main or worker, that may use the cache.
+#[derive(Clone)]
 pub struct Thread {
     pub(crate) config: &'static Config,
     pub(crate) engine: EngineId,
     pub(crate) release: Release,
     pub(crate) v8_flags: V8Flags,
-    pub(crate) conditions: Vec<String>,
+    /// The conditions that Node matches. At first, only those that its options add.
+    pub conditions: Vec<String>,
     loader_folder: PathBuf,
     /// Whether Node's options leave its resolution as Preheat's resolver knows it.
     pub can_replay: bool,
@@ -82,12 +84,7 @@ pub struct Thread {
 
 impl Thread {
     /// `None` if the thread has to run without the cache, which is then in the report.
-    pub fn new(
-        build: &Build,
-        flags: &Flags,
-        conditions: Vec<String>,
-        loader_folder: PathBuf,
-    ) -> Option<Self> {
+    pub fn new(build: &Build, flags: &Flags, loader_folder: PathBuf) -> Option<Self> {
         let Settings { config, flags: first_flags, .. } =
             SETTINGS.get_or_init(|| Settings::read(flags));
         // A worker inherits options that its own environment may no longer show.
@@ -104,7 +101,7 @@ impl Thread {
             engine,
             release: Release::of(build)?,
             v8_flags: V8Flags::of(build.probe)?,
-            conditions,
+            conditions: flags.conditions().collect(),
             loader_folder,
             can_replay: !both.iter().any(|flags| flags.rules_out_replay()),
             has_async_hooks: both.iter().any(|flags| flags.has_async_hooks()),

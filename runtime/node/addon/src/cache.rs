@@ -7,13 +7,13 @@ use napi::{
     bindgen_prelude::{ArrayBuffer, Buffer, Uint8ArraySlice},
 };
 use napi_derive::napi;
-use preheat_node::{Format, Program, Reason, Syntax, Thread, Ticket};
+use preheat_node::{Format, LOADER, Program, Reason, Syntax, Thread, Ticket};
 
 use crate::external::{self, ExternalString};
 
 #[napi]
 pub struct Cache {
-    thread: Option<Thread>,
+    thread: Thread,
     program: Option<Program>,
     #[napi(readonly)]
     pub can_replay: bool,
@@ -40,7 +40,7 @@ pub struct Arrived {
 impl Cache {
     pub fn new(thread: Thread) -> Self {
         let Thread { can_replay, has_async_hooks, .. } = thread;
-        Self { thread: Some(thread), program: None, can_replay, has_async_hooks }
+        Self { thread, program: None, can_replay, has_async_hooks }
     }
 
     /// A bug here must not stop the program, so a panic only ends the caching.
@@ -56,9 +56,29 @@ impl Cache {
 #[napi]
 impl Cache {
     #[napi]
+    pub fn loader_text(&self) -> &'static str {
+        LOADER
+    }
+
+    #[napi]
+    pub fn loader_bytecode(&self) -> Option<Buffer> {
+        self.thread.loader_bytecode().map(Buffer::from)
+    }
+
+    #[napi]
+    pub fn keep_loader_bytecode(&self, bytecode: Uint8ArraySlice<'_>) {
+        self.thread.keep_loader_bytecode(&bytecode);
+    }
+
+    #[napi]
+    pub fn set_conditions(&mut self, conditions: Vec<String>, are_all: bool) {
+        self.thread.conditions.retain(|_| !are_all);
+        self.thread.conditions.extend(conditions);
+    }
+
+    #[napi]
     pub fn begin(&mut self, entry: String) -> bool {
-        let thread = self.thread.take();
-        let begin = AssertUnwindSafe(|| Program::begin(thread?, entry.as_ref()));
+        let begin = AssertUnwindSafe(|| Program::begin(self.thread.clone(), entry.as_ref()));
         self.program = catch_unwind(begin).ok().flatten();
         self.program.is_some()
     }
@@ -224,8 +244,9 @@ impl Cache {
     }
 
     #[napi]
-    pub fn end(&mut self) {
+    pub fn end(&mut self, is_main_thread: bool) {
         self.with(Program::finish);
-        self.program = None;
+        // A process that is about to exit frees its memory faster than this could.
+        std::mem::forget(self.program.take().filter(|_| is_main_thread));
     }
 }
