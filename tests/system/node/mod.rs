@@ -1,4 +1,22 @@
 //! Programs on Node.js behave as they do without the cache, and start warm.
 
+mod commands;
+mod commonjs;
+mod compile_cache;
+mod diagnostics;
+mod either;
+mod engine;
+mod faults;
+mod freshness;
+mod hooks;
+mod modes;
+mod modules;
+mod processes;
+mod resolution;
+mod sharing;
+mod stepping_aside;
 mod support;
-mod tools;
+mod text;
+mod typescript;
+mod while_running;
+mod workloads;

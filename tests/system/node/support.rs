@@ -59,6 +59,10 @@ impl Project {
         Self { machine: self.machine.another(), major: self.major }
     }
 
+    pub fn stored_bytes(&self) -> u64 {
+        self.stored("").iter().map(|path| path.metadata().unwrap().len()).sum()
+    }
+
     /// Any program, in the project's folder and with its variables.
     pub fn program(&self, name: &str) -> Command {
         let mut command = isolated(name);
