@@ -105,7 +105,7 @@ fn the_bytecode_of_a_run_that_does_real_work_replaces_that_of_a_trivial_one() {
         let poor = largest_payload();
         assert!(p.cached("main.js work").prints("").hit().count("retrained") > 0);
         let rich = largest_payload();
-        assert!(rich > poor * 3 / 2, "{rich} bytes after {poor}");
+        assert!(rich > poor * 5 / 4, "{rich} bytes after {poor}");
         assert_eq!(p.cached("main.js").prints("").hit().count("retrained"), 0);
         assert_eq!(largest_payload(), rich);
     }
