@@ -72,8 +72,13 @@ impl Program {
         }
         let fact = Fact::Content(Digest::of(&module.to_le_bytes()));
         let file = Arc::new(Observation { path: path(module), fact, stamp: None });
-        let source =
-            Source { format: Format::Module, text: "".into(), file, format_facts: Some(vec![]) };
+        let source = Source {
+            format: Format::Module,
+            text: "".into(),
+            has_bom: false,
+            file,
+            format_facts: Some(vec![]),
+        };
         let key = source.key().unwrap();
         let payload =
             Payload { engine: ENGINE, source: key, interface, strings: vec![], code: &[] };
@@ -197,8 +202,13 @@ fn a_module_that_goes_unused_for_a_month_drops_out() {
         std::fs::write(&path, "1").unwrap();
         let file =
             Arc::new(Observation { path, fact: Fact::Content(Digest::of(b"1")), stamp: None });
-        let source =
-            Source { format: Format::Json, text: "1".into(), file, format_facts: Some(vec![]) };
+        let source = Source {
+            format: Format::Json,
+            text: "1".into(),
+            has_bom: false,
+            file,
+            format_facts: Some(vec![]),
+        };
         draft.learn(Lesson::Module { source, payload: None }, Day(100));
     }
     draft.learn(Lesson::Used(paths[0].clone()), Day(120));

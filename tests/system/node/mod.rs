@@ -17,6 +17,7 @@ mod sharing;
 mod stepping_aside;
 mod support;
 mod text;
+mod tools;
 mod typescript;
 mod while_running;
 mod workloads;

@@ -2,6 +2,8 @@
 
 use super::workspace::Workspace;
 
+/// With its cache, jest would remember that the tests are quick, and start no workers.
+const JEST: &str = "jest --maxWorkers 2 --no-cache";
 /// Two index the files, and two run the tests.
 const JEST_WORKERS: usize = 4;
 
@@ -14,7 +16,7 @@ fn in_any_order(line: &str) -> String {
 #[test]
 fn jest_and_its_workers_pass_and_fail_alike() {
     let service = Workspace::new("service");
-    let jest = in_any_order("jest --maxWorkers 2 --no-cache");
+    let jest = in_any_order(JEST);
     let warm = service.twice(&jest);
     warm.mentions("2 passed, 2 total").mentions("status 0");
     warm.hit_in(1, "bin/jest.js").hit_in(JEST_WORKERS, "processChild.js");
@@ -26,7 +28,7 @@ fn jest_and_its_workers_pass_and_fail_alike() {
 #[test]
 fn jest_workers_that_were_killed_are_warm_on_the_next_run() {
     let service = Workspace::new("service").without_sync();
-    let jest = in_any_order("jest --maxWorkers 2 --no-cache");
+    let jest = in_any_order(JEST);
     let leak = "setTimeout(() => {}, 60_000);\n";
     let files = ["jest/known.cjs", "jest/unknown.cjs"];
     files.iter().for_each(|file| service.edit(file, "\ntest(", &format!("\n{leak}test(")));
