@@ -50,6 +50,12 @@ impl<'a> StringTable<'a> {
         self.offsets.windows(2).map(move |ends| &self.bytes[ends[0] as usize..ends[1] as usize])
     }
 
+    /// A string that a graph refers to, where checking that it is text would be wasted.
+    pub(crate) fn bytes(&self, ordinal: Ordinal) -> &'a [u8] {
+        &self.bytes
+            [self.offsets[ordinal.index()] as usize..self.offsets[ordinal.index() + 1] as usize]
+    }
+
     /// A path, specifier or name, unless the ordinal does not lead to text.
     pub(crate) fn checked_text(&self, ordinal: Ordinal) -> Option<&'a str> {
         let ends = self.offsets.get(ordinal.index()..ordinal.index() + 2)?;

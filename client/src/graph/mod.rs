@@ -122,8 +122,8 @@ impl<'a> Graph<'a> {
 
     /// The edge that answers `specifier` for this module, whichever way it was first asked.
     pub fn edge(&self, module: ModuleId, specifier: &str, mode: Mode) -> Option<&'a Edge> {
-        let key = |edge: &Edge| (self.strings.text(edge.specifier), edge.mode());
-        let calls = self.calls(module);
+        let key = |edge: &Edge| (self.strings.bytes(edge.specifier), edge.mode());
+        let (calls, specifier) = (self.calls(module), specifier.as_bytes());
         match calls.binary_search_by_key(&(specifier, mode), key) {
             Ok(position) => Some(&calls[position]),
             Err(_) => self.requests(module).iter().find(|edge| key(edge) == (specifier, mode)),
@@ -206,7 +206,11 @@ impl<'a> Graph<'a> {
         match self.facts[fact as usize].kind {
             FactRow::CONTENT | FactRow::DIRECTORY => true,
             FactRow::ABSENT => {
-                or_missing_package && self.fact_path(fact).ends_with("/package.json")
+                or_missing_package
+                    && self
+                        .strings
+                        .bytes(self.facts[fact as usize].path)
+                        .ends_with(b"/package.json")
             }
             _ => false,
         }

@@ -62,11 +62,11 @@ impl Mapped {
 
     pub fn find(&self, path: &Utf8Path) -> Option<ModuleId> {
         let (graph, path) = (self.image().graph(), self.root.relative(path));
-        graph.entry().filter(|&entry| graph.path(entry) == path).or_else(|| {
-            let index =
-                || graph.modules().map(|module| (graph.path(module).into(), module)).collect();
-            self.by_path.get_or_init(index).get(path).copied()
-        })
+        let index = || graph.modules().map(|module| (graph.path(module).into(), module)).collect();
+        // A warm start of the embedded runtime asks only for the entry, and needs no index.
+        let entry =
+            graph.entry().filter(|&e| self.by_path.get().is_none() && graph.path(e) == path);
+        entry.or_else(|| self.by_path.get_or_init(index).get(path).copied())
     }
 }
 

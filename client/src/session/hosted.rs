@@ -30,7 +30,8 @@ impl Session {
 
     /// The place of the file at the real path `path`.
     pub fn place(&self, path: &Utf8Path) -> Place {
-        self.finder.place(path.to_owned(), String::new())
+        let listed = self.finder.mapped.as_ref().and_then(|mapped| mapped.find(path));
+        listed.map_or_else(|| Place::File(path.to_owned(), String::new()), Place::Listed)
     }
 
     /// Whether the image or the next one has a module at `place`.

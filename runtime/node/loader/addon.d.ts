@@ -26,6 +26,9 @@ export interface Cache {
   loaderBytecode(): Uint8Array | null;
   keepLoaderBytecode(bytecode: Uint8Array): void;
 
+  /** Says whether V8 can be told. */
+  setIsLoading(isLoading: boolean): boolean;
+
   /** Unless they are all, those that the options name are added. */
   setConditions(conditions: string[], areAll: boolean): void;
   begin(entry: string): boolean;
@@ -55,6 +58,8 @@ export interface Cache {
   /** These two say whether there is nothing to learn. */
   offer(path: string, name: string, text: string, isModule: boolean, mayBeCached: boolean): boolean;
   entrust(path: string, url: string): boolean;
+
+  bypass(name: string, isModule: boolean): void;
 
   isRicherRun(): boolean;
   changesV8Flags(): boolean;

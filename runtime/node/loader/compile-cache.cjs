@@ -74,6 +74,17 @@ class CompileCache {
       this.#run.learned();
   }
 
+  /**
+   * Keeps Node from using its cache, unchecked, for a text that is no file's.
+   * @param {unknown} name
+   * @param {boolean} isModule
+   */
+  bypass(name, isModule) {
+    if (!this.#isOurs || typeof name !== "string") return;
+    this.#run.cache.bypass(name, isModule);
+    this.#run.learned();
+  }
+
   /** Leaves a file to Node's cache. @param {string} path @param {string} url */
   entrust(path, url) {
     this.claim();

@@ -55,7 +55,10 @@ function makeHooks(run, foreign, compileCache, stepAside) {
   /** @type {Load} */
   function load(url, context, next) {
     const path = context.importAttributes && pathOf(url);
-    if (!path || !run.begin(path)) return next(url, context);
+    if (!path || !run.begin(path)) {
+      if (context.importAttributes && !startsWith(url, "node:")) compileCache.bypass(url, true);
+      return next(url, context);
+    }
     compileCache.claim();
     const isInspected = v8.isInspected();
     const isAlone = foreign.leavesFilesAlone;

@@ -8,7 +8,7 @@ const { pathOf } = require("./urls.cjs");
 const [MAJOR, MINOR] = process.versions.node.split(".").map(Number);
 /** Before these, a hook changes how Node loads the CommonJS that an ES module imports. */
 const HOOKS_ARE_NEUTRAL =
-  MAJOR >= 26 || (MAJOR === 24 && MINOR >= 12) || (MAJOR === 22 && MINOR >= 22);
+  MAJOR >= 26 || (MAJOR === 24 && MINOR >= 12) || (MAJOR === 22 && MINOR >= 23);
 /** From these on, Node waits for the thread of asynchronous hooks whether or not there are others. */
 const ALWAYS_BLOCKS = MAJOR >= 24;
 
@@ -87,13 +87,17 @@ class ImportSwitch {
   }
 
   #prepare() {
-    const isAlone = this.#foreign.leavesFilesAlone;
-    if (this.#compileCache.claim() && !this.#hasImported && isAlone && this.areHooked)
-      this.#run.cache.offerAhead();
+    const isFirst = !this.#hasImported;
     this.#hasImported = true;
     this.#run.refreshFlags();
-    if (!this.areHooked)
+    if (!HOOKS_ARE_NEUTRAL) {
+      this.#run.cache.miss("stepped_aside", `Node ${process.version} cannot cache ES modules`);
+    } else if (!this.areHooked) {
+      this.#compileCache.claim();
       this.#run.cache.miss("foreign_hooks", "ES modules are left to Node's own cache");
+    } else if (this.#compileCache.claim() && isFirst && this.#foreign.leavesFilesAlone) {
+      this.#run.cache.offerAhead();
+    }
   }
 
   #update() {

@@ -60,10 +60,10 @@ function start() {
     process.dlopen(addon, `${__dirname}/preheat.node`);
     const { compileFunction, constants } = require("vm");
 
-    // Its bytecode shows V8's flags, and is longer if coverage adds a counter to the branch.
+    // Its bytecode shows V8's flags, and is longer if coverage adds counters to the branches.
     let probes = 0;
     const probe = () =>
-      compileFunction("return arguments[0] ? 0 : import('')", [], {
+      compileFunction("return this.a || this.b || this.c || this.d || this.e || import('')", [], {
         filename: `preheat:probe-${1e6 + (probes++ % 1e6)}`,
         importModuleDynamically: constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
         produceCachedData: true,

@@ -38,8 +38,10 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
   /** @type {import("./internals").Instance["_compile"]} */
   Module.prototype._compile = function (text, filename, format) {
     const isFile = typeof text === "string" && typeof filename === "string" && filename[0] === "/";
-    if (!isFile || !(this instanceof Module) || !run.begin(filename))
+    if (!isFile || !(this instanceof Module) || !run.begin(filename)) {
+      compileCache.bypass(filename, false);
       return apply(nodesCompile, this, arguments);
+    }
 
     const compiled = prepare(this, text, filename, format);
     const outer = imports.enter(compiled === "module");
@@ -88,7 +90,8 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
     // Only Node can register a source map.
     const hasMap = process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
     const isInspected = v8.isInspected();
-    if (hasMap || isInspected) {
+    // The addon takes text as UTF-8, in which lone surrogates all look alike.
+    if (hasMap || isInspected || !(fromImage || isWellFormed(text))) {
       if (format === undefined && !isCommonJs(text, filename, fromImage))
         return offerModule(module, text, filename);
       cache.yieldToProgram();
@@ -119,7 +122,10 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
   /** @param {NodeJS.Module} module @param {string} text @param {string} filename @returns {"module"} */
   function offerModule(module, text, filename) {
     // Node imports an entry afresh.
-    if (module.id !== "." || !imports.areHooked) {
+    if (!imports.areHooked) {
+      compileCache.bypass(urlOf(filename), true);
+      cache.countUncached();
+    } else if (module.id !== ".") {
       cache.yieldToProgram();
       compileCache.offer(filename, urlOf(filename), text, true, v8.isInspected());
     }
@@ -138,8 +144,6 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
 
   /** @param {string} text @param {string} filename */
   function compileArrived(text, filename) {
-    // The addon takes text as UTF-8, in which lone surrogates all look alike.
-    if (!isWellFormed(text)) return cache.countUncached();
     run.refreshFlags();
     const arrived = cache.arrive(filename, text);
     if (!arrived) return run.learned();

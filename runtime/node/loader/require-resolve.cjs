@@ -26,7 +26,7 @@ function installResolving(run, foreign, conditions) {
   function areUsual({ paths, conditions: given }) {
     if (paths !== undefined) return false;
     if (!given) return true;
-    if (!(given.size === conditions.length)) return false;
+    if (given.size !== conditions.length) return false;
     for (let n = 0; n < conditions.length; n++) if (!has(given, conditions[n])) return false;
     return true;
   }

@@ -12,6 +12,8 @@ const QUIET_MS = 1000;
 const POOL_QUIET_MS = 20;
 /** One that keeps loading is saved after this many such waits. */
 const MAX_WAITS = 4;
+/** With more than this, a start would see a full garbage collection. */
+const LARGE_BYTECODE = 500_000;
 
 /**
  * A compiled CommonJS module. Holding its function keeps V8 from dropping what it has compiled.
@@ -65,6 +67,9 @@ class Run {
       this.#state = this.cache.begin(entry) ? "active" : "over";
       this.bytecode = this.cache.bytecode();
       if (!isEntryImport) this.cache.yieldToProgram();
+      if ((this.bytecode?.byteLength ?? 0) > LARGE_BYTECODE && this.cache.setIsLoading(true)) {
+        setTimeout(() => this.cache.setIsLoading(false), QUIET_MS).unref();
+      }
     }
     return this.#state === "active";
   }

@@ -85,7 +85,7 @@ function useUpWarning(importer) {
     throw null;
   };
   try {
-    importer().catch(() => {});
+    importer.call(0).catch(() => {});
   } finally {
     process.emitWarning = emitWarning;
   }

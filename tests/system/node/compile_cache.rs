@@ -111,6 +111,8 @@ fn a_twin_is_seen_in_whatever_is_left_for_node_to_compile() {
                 p.cached("--no-deprecation main.cjs").stdout != *word
             })
         };
+        // On Node 22, asynchronous hooks leave the check to Node.
+        let ways = &ways[..ways.len() - usize::from(p.major == 22)];
         let stale: Vec<_> = ways.iter().filter(is_stale).collect();
         assert!(stale.is_empty(), "{stale:#?}");
     }

@@ -37,6 +37,10 @@ pub struct Arrived {
     pub is_trained: bool,
 }
 
+fn syntax(is_module: bool) -> Syntax {
+    if is_module { Syntax::Module } else { Syntax::CommonJs }
+}
+
 impl Cache {
     pub fn new(thread: Thread) -> Self {
         let Thread { can_replay, has_async_hooks, .. } = thread;
@@ -89,6 +93,11 @@ impl Cache {
             let bytes = program.bytecode().filter(|bytes| !bytes.is_empty())?;
             external::buffer(env, bytes, program.image()?.clone()).ok()
         })
+    }
+
+    #[napi]
+    pub fn set_is_loading(&self, is_loading: bool) -> bool {
+        crate::loading::set_is_loading(is_loading).is_some()
     }
 
     #[napi]
@@ -214,13 +223,19 @@ impl Cache {
         is_module: bool,
         may_be_cached: bool,
     ) -> bool {
-        let syntax = if is_module { Syntax::Module } else { Syntax::CommonJs };
-        self.with(|program| program.offer(path.as_ref(), &name, &text, syntax, may_be_cached))
+        self.with(|program| {
+            program.offer(path.as_ref(), &name, &text, syntax(is_module), may_be_cached)
+        })
     }
 
     #[napi]
     pub fn entrust(&mut self, path: String, url: String) -> bool {
         self.with(|program| program.entrust(path.as_ref(), &url))
+    }
+
+    #[napi]
+    pub fn bypass(&mut self, name: String, is_module: bool) {
+        self.with(|program| program.bypass(&name, syntax(is_module)));
     }
 
     #[napi]

@@ -6,6 +6,7 @@
 
 mod cache;
 mod external;
+mod loading;
 
 use napi::bindgen_prelude::Uint8ArraySlice;
 use napi_derive::napi;

@@ -163,7 +163,7 @@ impl Program {
             self.entries.offered[module.index()].get_or_init(|| false);
         }
         if !may_be_cached {
-            folder.withdraw(name);
+            self.bypass(url, syntax);
             self.count_uncached();
             return true;
         }
@@ -181,6 +181,13 @@ impl Program {
         self.entries.fleeting.push((name, (!has_suffix).then(|| path.into())));
         self.count(arrived.ticket, is_cached);
         is_cached && arrived.is_trained && !has_suffix
+    }
+
+    /// Sees to it that Node finds no entry under `name`, and leaves none behind.
+    pub fn bypass(&mut self, name: &str, syntax: Syntax) {
+        let name = Name::of(syntax, name);
+        self.entries.folder.iter().for_each(|folder| folder.withdraw(name));
+        self.entries.fleeting.push((name, None));
     }
 
     /// For a file whose final text is out of sight: Node strips its types, or a hook that was there
