@@ -76,3 +76,6 @@ export function attach(
   execArgv: string[],
   folder: string,
 ): Cache | null;
+
+/** Keeps the process's descriptors open through `execve`. */
+export function keepDescriptors(): void;

@@ -17,6 +17,7 @@ module.exports = {
   Uint8Array,
   apply,
   endsWith: unbound(String.prototype.endsWith),
+  getOwnPropertySymbols: Object.getOwnPropertySymbols,
   has: unbound(Set.prototype.has),
   includes: unbound(String.prototype.includes),
   isFrozen: Object.isFrozen,

@@ -4,10 +4,11 @@
 const { mkdirSync } = require("fs");
 const { basename, join, resolve } = require("path");
 const { isWellFormed } = require("./builtins.cjs");
-const { Module } = require("./foreign.cjs");
+const { Module, isNodes } = require("./foreign.cjs");
 
 const { enableCompileCache, flushCompileCache, getCompileCacheDir } = Module;
 const STATUS = Module.constants?.compileCacheStatus;
+const TAKES_OPTIONS = isNodes(enableCompileCache, "portable");
 
 class CompileCache {
   #run;
@@ -45,7 +46,11 @@ class CompileCache {
     const { cache } = this.#run;
     if (this.#isOurs === undefined && this.#run.begin()) {
       const parent = cache.compileCacheParent();
-      const { status, directory, message } = parent ? enableCompileCache(parent) : { status: -1 };
+      // Variables could otherwise change the entries' names, or keep Node from writing them.
+      const options = TAKES_OPTIONS
+        ? { directory: parent, portable: false, readOnly: false }
+        : parent;
+      const { status, directory, message } = parent ? enableCompileCache(options) : { status: -1 };
       this.#isOurs = status === STATUS.ENABLED;
       if (this.#isOurs) {
         cache.useCompileCache(/** @type {string} */ (getCompileCacheDir()));
@@ -93,7 +98,8 @@ class CompileCache {
 
   /** @param {any} options */
   #enable(options) {
-    const given = typeof options === "object" && options !== null ? options.directory : options;
+    const isObject = TAKES_OPTIONS && typeof options === "object" && options !== null;
+    const given = isObject ? options.directory : options;
     if ((given !== undefined && typeof given !== "string") || !this.claim())
       return enableCompileCache(options);
     if (this.#theirs) return { status: STATUS.ALREADY_ENABLED, directory: this.#theirs };

@@ -2,7 +2,7 @@
 "use strict";
 
 const fs = require("fs");
-const { apply } = require("./builtins.cjs");
+const { apply, getOwnPropertySymbols, slice } = require("./builtins.cjs");
 const Module = /** @type {import("./internals").ModuleInternals} */ (
   /** @type {unknown} */ (require("module"))
 );
@@ -22,10 +22,16 @@ function isNodes(candidate, name) {
   );
 }
 
-/** @typedef {{ conditions: string[], isFirst: boolean }} Asked */
+/** Node numbers registrations from zero, so a gap shows somebody else's. @param {any} hooks */
+function numberOf(hooks) {
+  const id = hooks[getOwnPropertySymbols(hooks)[0]];
+  return +slice(`${id?.description}`, "module-hook-".length);
+}
+
+/** @typedef {{ conditions: string[], hookNumber: number }} Asked */
 
 /**
- * Gets Node's conditions from a hook, whose id also tells whether it is the first ever.
+ * Gets Node's conditions from a hook, whose number also tells whether it is the first ever.
  * @returns {Asked | undefined}
  */
 function askConditions() {
@@ -44,17 +50,18 @@ function askConditions() {
     // That is how the hook ends the request, before any other hook sees it.
   }
   hooks.deregister();
-  const isFirst = Object.getOwnPropertySymbols(hooks).some(
-    (id) => Reflect.get(hooks, id).description === "module-hook-0",
-  );
-  return conditions && { conditions, isFirst };
+  return conditions && { conditions, hookNumber: numberOf(hooks) };
 }
 
 class Foreign {
   /** Called when another tool registers hooks. */
   onHooks = () => {};
-  registerHooks = Module.registerHooks;
+  #registerHooks = Module.registerHooks;
+  canHook = this.#registerHooks !== undefined;
   #hasSyncHooks;
+  #lastHookNumber;
+  /** An earlier preload may have kept Node's `registerHooks`, and so get past the proxy. */
+  #isPreceded = Object.keys(Module._cache).length > 0;
   #run;
   /** Node's own functions, to tell when they have been replaced. */
   nodes = {
@@ -89,7 +96,8 @@ class Foreign {
   /** @param {import("./run.cjs").Run} run @param {Asked | undefined} asked */
   constructor(run, asked) {
     this.#run = run;
-    this.#hasSyncHooks = this.registerHooks !== undefined && !asked?.isFirst;
+    this.#lastHookNumber = asked?.hookNumber ?? NaN;
+    this.#hasSyncHooks = this.canHook && this.#lastHookNumber !== 0;
     for (const name of /** @type {const} */ (["registerHooks", "register"])) {
       const nodes = Module[name];
       if (!nodes) continue;
@@ -105,12 +113,22 @@ class Foreign {
     }
   }
 
+  /** Registers the loader's own hooks. @param {import("module").RegisterHooksOptions} hooks */
+  register(hooks) {
+    const registered = this.#registerHooks?.(hooks);
+    const expected = this.#lastHookNumber + 1;
+    this.#lastHookNumber = numberOf(registered);
+    this.#hasSyncHooks ||= this.#lastHookNumber !== expected;
+    return registered;
+  }
+
   get hasAsyncHooks() {
     return this.#run.hasAsyncHooks || this.#run.v8.notice().asyncHooks;
   }
 
   /** Whether Node's loaders, left alone, would find and read files as the addon does. */
   get leavesFilesAlone() {
+    if (this.#isPreceded && this.canHook && !this.#hasSyncHooks) this.register({});
     const isUnhooked = !this.#hasSyncHooks && !this.hasAsyncHooks;
     const hasNodesFs =
       fs.readFileSync === this.nodes.readFile && fs.realpathSync === this.nodes.realpath;
@@ -145,4 +163,4 @@ class Foreign {
   }
 }
 
-module.exports = { Foreign, Module, askConditions };
+module.exports = { Foreign, Module, askConditions, isNodes };

@@ -51,8 +51,7 @@ class ImportSwitch {
 
   /** Whether an import made now would go through the hooks. */
   get areHooked() {
-    const isPossible =
-      HOOKS_ARE_NEUTRAL && this.#foreign.registerHooks !== undefined && !this.#isOnHookThread;
+    const isPossible = HOOKS_ARE_NEUTRAL && this.#foreign.canHook && !this.#isOnHookThread;
     return isPossible && (ALWAYS_BLOCKS || !this.#foreign.hasAsyncHooks);
   }
 
@@ -119,7 +118,7 @@ class ImportSwitch {
         this.#compileCache,
         () => this.#switch(false),
       ));
-      this.#registered = this.#foreign.registerHooks?.(
+      this.#registered = this.#foreign.register(
         this.#foreign.leavesFilesAlone ? { resolve, load } : { load },
       );
     }

@@ -24,6 +24,12 @@ function obstacle() {
   return "";
 }
 
+function loadAddon() {
+  const addon = { exports: /** @type {typeof import("./addon")} */ ({}) };
+  process.dlopen(addon, `${__dirname}/preheat.node`);
+  return addon.exports;
+}
+
 /**
  * Node ignores the options in a configuration file or an env file if `NODE_OPTIONS` is set. If it
  * is set only for this preload, that would change the program, so Node starts again without it.
@@ -40,6 +46,7 @@ function restartIfOptionsAreHidden() {
   const { NODE_OPTIONS = "", ...env } = process.env;
   if (!/^--require "[^"]*\/register\.cjs"$/.test(NODE_OPTIONS)) return;
   const words = [process.argv0, "--require", __filename, ...process.execArgv, "--"];
+  if (!process.execArgv.includes("--no-addons")) loadAddon().keepDescriptors();
   process.execve(process.execPath, words.concat(process.argv.slice(1)), env);
 }
 
@@ -56,9 +63,10 @@ function report(detail) {
 /** @returns {string} why the loader did not start, unless the addon has reported that */
 function start() {
   try {
-    const addon = { exports: /** @type {typeof import("./addon")} */ ({}) };
-    process.dlopen(addon, `${__dirname}/preheat.node`);
-    const { compileFunction, constants } = require("vm");
+    const addon = loadAddon();
+    // A program may stub what `require` gives, and some parts are loaded late.
+    const builtin = process.getBuiltinModule || require;
+    const { compileFunction, constants } = /** @type {typeof import("vm")} */ (builtin("vm"));
 
     // Its bytecode shows V8's flags, and is longer if coverage adds counters to the branches.
     let probes = 0;
@@ -69,7 +77,7 @@ function start() {
         produceCachedData: true,
       });
     const firstProbe = probe();
-    const cache = addon.exports.attach(
+    const cache = addon.attach(
       JSON.stringify(process.versions),
       /** @type {Buffer} */ (firstProbe.cachedData),
       process.env.NODE_OPTIONS || "",
@@ -80,11 +88,12 @@ function start() {
 
     const text = cache.loaderText();
     const cachedData = cache.loaderBytecode() || undefined;
-    const filename = "preheat:loader";
-    const parts = compileFunction(text, [], { filename, cachedData })();
+    // Node looks past frames of this scheme to tell whether a package has caused a warning.
+    const filename = "node:preheat";
+    const parts = compileFunction(text, ["process"], { filename, cachedData })(process);
     const keepLoader = () => {
-      const made = compileFunction(text, [], { filename, produceCachedData: true }).cachedData;
-      if (made) cache.keepLoaderBytecode(made);
+      const made = compileFunction(text, ["process"], { filename, produceCachedData: true });
+      if (made.cachedData) cache.keepLoaderBytecode(made.cachedData);
     };
 
     /** @type {Record<string, unknown>} */
@@ -92,7 +101,7 @@ function start() {
     /** @param {string} name @returns {any} */
     const requirePart = (name) => {
       if (!(name in loaded)) {
-        const part = { exports: name in parts ? {} : require(name) };
+        const part = { exports: name in parts ? {} : builtin(name) };
         if (name in parts) parts[name](part, requirePart);
         loaded[name] = part.exports;
       }

@@ -3,6 +3,7 @@
 
 const { setTimeout } = require("timers");
 const { table } = require("./builtins.cjs");
+const { onExit } = require("./exit.cjs");
 const { Module } = require("./foreign.cjs");
 const { compile } = require("./v8-state.cjs");
 
@@ -19,6 +20,16 @@ const LARGE_BYTECODE = 500_000;
  * A compiled CommonJS module. Holding its function keeps V8 from dropping what it has compiled.
  * @typedef {{ ticket: number, text: string, filename: string, compiled: Function }} Unit
  */
+
+/** @returns {string | undefined} */
+function findEntry() {
+  const script = process.argv[1];
+  if (!script?.startsWith("/")) return undefined;
+  const found = Module._findPath(script, null, true);
+  // Node must look again, since a later preload may add an extension.
+  delete Module._pathCache[`${script}\0`];
+  return found || undefined;
+}
 
 class Run {
   /** Workers get a stub in place of `chdir`. */
@@ -51,9 +62,8 @@ class Run {
     this.hasAsyncHooks = cache.hasAsyncHooks;
     /** The bytecode of the image's modules. @type {ArrayBuffer | null} */
     this.bytecode = null;
-    const script = this.isWorker ? undefined : process.argv[1];
-    this.entry = (script?.startsWith("/") && Module._findPath(script, null, true)) || undefined;
-    process.on("exit", () => this.#end());
+    this.entry = this.isWorker ? undefined : findEntry();
+    onExit(() => this.#end());
   }
 
   /**

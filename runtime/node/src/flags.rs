@@ -17,12 +17,13 @@ const STEP_ASIDE: [&str; 9] = [
     "--snapshot-blob",
 ];
 /// These make Node resolve, or tell formats apart, in ways that Preheat's resolver does not know.
-const OTHER_RULES: [&str; 5] = [
+const OTHER_RULES: [&str; 6] = [
     "--preserve-symlinks",
     "--preserve-symlinks-main",
     "--experimental-package-map",
     "--experimental-default-type",
     "--no-experimental-detect-module",
+    "--experimental-test-module-mocks",
 ];
 const ASYNC_HOOKS: [&str; 2] = ["--loader", "--experimental-loader"];
 const ENV_FILES: [&str; 2] = ["--env-file", "--env-file-if-exists"];

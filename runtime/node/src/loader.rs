@@ -19,10 +19,12 @@ macro_rules! bundle {
     };
 }
 
-/// The body of a function that gives a function for each file.
+/// The body of a function that takes `process`, which a program may replace, and gives a function
+/// for each file.
 pub const LOADER: &str = bundle![
     "builtins.cjs",
     "compile-cache.cjs",
+    "exit.cjs",
     "foreign.cjs",
     "import-hooks.cjs",
     "import-switch.cjs",

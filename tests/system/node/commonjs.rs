@@ -230,3 +230,28 @@ fn a_program_that_breaks_the_built_ins_still_loads_modules() {
         assert!(p.twice("main.js").prints("2").count("cached") > 0);
     }
 }
+
+#[test]
+fn an_extension_that_a_later_preload_adds_decides_the_entry() {
+    let files = [
+        ("add.cjs", "require.extensions['.ext'] = require.extensions['.js'];"),
+        ("app.ext", "console.log('file');"),
+        ("app/index.js", "console.log('folder');"),
+    ];
+    for p in Project::on(ALL, &files) {
+        p.warm("app").prints("folder");
+        p.warm("--require ./add.cjs app").prints("file");
+    }
+}
+
+#[test]
+fn the_loader_does_not_use_what_a_program_has_stubbed() {
+    let main = "const Module = require('module'), { _load } = Module, seen = [];
+                Module._load = (name, ...rest) => (seen.push(name), name[0] === '.' ? _load(name, ...rest) : {});
+                globalThis.process = undefined;
+                require('./a.cjs');
+                import('./ballast/index.mjs').then(({ sum }) => console.log(sum, seen.join()));";
+    for p in Project::on(FULL, &[("main.cjs", main), ("a.cjs", "")]) {
+        p.warm("main.cjs").prints("20 ./a.cjs");
+    }
+}

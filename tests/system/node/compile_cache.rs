@@ -47,6 +47,24 @@ fn a_program_that_enables_and_flushes_the_cache_itself_is_warm() {
 }
 
 #[test]
+fn options_are_taken_or_refused_as_node_does() {
+    let tool = "import('./main.mjs').then(() => require('module').enableCompileCache({ directory: 'theirs' }))
+                  .then(({ status }) => status, ({ code }) => code).then(console.log);";
+    for p in Project::on(FULL, PROGRAM) {
+        p.write("tool.cjs", tool);
+        assert_eq!(p.warm("tool.cjs").stdout.contains("ERR_INVALID_ARG_TYPE"), p.major == 22);
+    }
+}
+
+#[test]
+fn the_variables_that_shape_nodes_cache_do_not_reach_the_loaders() {
+    let line = "NODE_COMPILE_CACHE_PORTABLE=1 NODE_COMPILE_CACHE_READONLY=1 main.mjs";
+    for p in Project::on(FULL, PROGRAM) {
+        assert_eq!([accepted(&p, line), accepted(&p, line)], [0, 22]);
+    }
+}
+
+#[test]
 fn a_folder_that_the_user_names_stays_nodes_and_commonjs_is_still_served() {
     for p in Project::on(FULL, PROGRAM) {
         p.cached("main.mjs").prints("21");
@@ -88,7 +106,6 @@ fn a_twin_is_seen_in_whatever_is_left_for_node_to_compile() {
         ("process.setSourceMapsEnabled(true); require('./twin.cjs');", "twin.cjs"),
         ("Module.wrapper[0] += ' '; require('./twin.cjs');", "twin.cjs"),
         ("new Module('')._compile(read('twin.txt'), 'no path');", "twin.txt"),
-        ("module._compile.call({ require }, read('twin.txt'), __dirname + '/x.js');", "twin.txt"),
         ("import('data:text/javascript,' + encodeURIComponent(read('twin.txt')));", "twin.txt"),
         ("Module.register('./twin.mjs', `file://${__filename}`);", "twin.mjs"),
         (

@@ -161,3 +161,16 @@ fn source_maps_apply_however_they_are_switched_on() {
         p.once("--enable-source-maps main.mjs").prints("original.ts:8 original.ts:7");
     }
 }
+
+#[test]
+fn a_deprecated_built_in_is_blamed_on_the_program_and_not_on_its_packages() {
+    let files = [
+        ("own.cjs", "require('punycode');"),
+        ("main.cjs", "require('old');"),
+        ("node_modules/old/index.js", "require('punycode');"),
+    ];
+    for p in Project::on(FULL, &files) {
+        assert!(p.warm("own.cjs").stderr.contains("DEP0040"));
+        p.warm("main.cjs");
+    }
+}

@@ -194,3 +194,24 @@ fn hooks_given_by_import_or_by_the_loader_flag_count() {
         p.cached("main.mjs").prints("original original").hit();
     }
 }
+
+#[test]
+fn hooks_registered_through_a_function_that_an_earlier_preload_kept_count() {
+    let early = "const { registerHooks } = require('module');
+                 globalThis.hook = () => registerHooks({ load(url, context, next) {
+                   const result = next(url, context);
+                   return url.includes('/word.') ? { ...result, source: `${result.source}`.replace('original', 'hooked') } : result;
+                 } });";
+    for p in Project::on(FULL, PROGRAM) {
+        p.write("early.cjs", early);
+        p.write(
+            "late.cjs",
+            "if (process.env.HOOK) hook(); require('./main.cjs'); import('./main.mjs');",
+        );
+        p.preheat(&["package", "node_modules/preheat"]);
+        let line = "--require ./early.cjs --require preheat/register late.cjs";
+        p.plain(line);
+        p.plain(line).prints("original\noriginal original").hit();
+        p.plain(&format!("HOOK=1 {line}")).prints("hooked\nhooked hooked");
+    }
+}

@@ -92,3 +92,33 @@ fn the_test_runners_module_mocks_apply() {
         p.cached(line).prints("real").hit();
     }
 }
+
+#[test]
+fn a_module_mock_applies_to_an_import_that_has_been_replayed() {
+    let main = "const { mock } = require('node:test');
+                if (process.argv[2]) mock.module('./real.mjs', { defaultExport: 'mocked' });
+                import('./user.mjs');";
+    let user = "import './ballast/index.mjs'; import word from './real.mjs'; console.log(word);";
+    let files = [("main.cjs", main), ("user.mjs", user), ("real.mjs", "export default 'real';")];
+    for p in Project::on(FULL, &files) {
+        let line = "--no-warnings --experimental-test-module-mocks main.cjs";
+        p.twice(line).prints("real");
+        p.twice(&format!("{line} mock")).prints("mocked");
+    }
+}
+
+#[test]
+fn a_restart_for_an_env_file_keeps_inherited_descriptors() {
+    let parent = "const { stdout, output } = require('child_process').spawnSync(process.execPath,
+                    ['--env-file=options.env', 'child.cjs'], { stdio: ['ignore', 'pipe', 'inherit', 'pipe'] });
+                  console.log(`${stdout}`, `${output[3]}`);";
+    let child = "require('fs').writeSync(3, 'third'); process.stdout.write(process.title);";
+    let files = [
+        ("parent.cjs", parent),
+        ("child.cjs", child),
+        ("options.env", "NODE_OPTIONS=--title=mine"),
+    ];
+    for p in Project::on(FULL, &files) {
+        p.warm("parent.cjs").prints("mine third");
+    }
+}

@@ -244,3 +244,15 @@ fn children_inherit_no_descriptor_of_the_caches() {
         assert!(p.warm("main.js").stdout.starts_with("0\n1\n2\n"));
     }
 }
+
+#[test]
+fn the_exit_listeners_are_the_programs_alone() {
+    let main = "process.removeAllListeners('exit');
+                for (let n = 0; n < 10; n++) process.on('exit', () => {});
+                console.log(process.listenerCount('exit'));";
+    let counted = "console.log(process.listeners('exit').map((listener) => listener.name));";
+    for p in Project::on(ALL, &[("main.cjs", main), ("counted.cjs", counted)]) {
+        p.warm("main.cjs").prints("10");
+        p.warm("counted.cjs");
+    }
+}

@@ -5,6 +5,7 @@
 #![allow(missing_docs, reason = "napi's generated items have none; see `addon.d.ts`")]
 
 mod cache;
+mod descriptors;
 mod external;
 mod loading;
 
@@ -24,4 +25,9 @@ pub fn attach(
 ) -> Option<Cache> {
     let build = Build { versions: &versions, probe: &probe };
     Thread::new(&build, &Flags::new(&node_options, exec_argv), folder.into()).map(Cache::new)
+}
+
+#[napi]
+pub fn keep_descriptors() {
+    descriptors::keep_across_exec();
 }
