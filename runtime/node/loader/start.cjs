@@ -1,6 +1,7 @@
 // Probes this Node, and installs each part of the loader that it can carry.
 "use strict";
 
+const { compileFunction } = require("vm");
 const { CompileCache } = require("./compile-cache.cjs");
 const { Foreign, askConditions } = require("./foreign.cjs");
 const { ImportSwitch } = require("./import-switch.cjs");
@@ -10,18 +11,21 @@ const { installResolving } = require("./require-resolve.cjs");
 const { Run } = require("./run.cjs");
 const { V8State } = require("./v8-state.cjs");
 
+/** Saves the loader's own bytecode. @param {import("./boot.cjs").Host} host */
+function keepLoader({ cache, options }) {
+  const again = { filename: options.filename, produceCachedData: true };
+  const { cachedData } = compileFunction(cache.loaderText(), ["process"], again);
+  if (cachedData) cache.keepLoaderBytecode(cachedData);
+}
+
 /**
- * @param {object} host
- * @param {import("./addon").Cache} host.cache
- * @param {NodeJS.Module} host.preload the module that is running now
- * @param {() => import("./v8-state.cjs").Compiled} host.probe
- * @param {import("./v8-state.cjs").Compiled} host.firstProbe
- * @param {(() => void) | undefined} host.keepLoader saves the loader's own bytecode, if it has none
+ * @param {import("./boot.cjs").Host} host
  * @returns {string} why the loader did not start, or nothing
  */
-function start({ cache, preload, probe, firstProbe, keepLoader }) {
+function start(host) {
+  const { cache, preload } = host;
   guardPreload(preload.path, preload.filename);
-  const v8 = new V8State(probe, firstProbe);
+  const v8 = new V8State(host.probeText, host.probe);
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
   const isExecuting = Object.getOwnPropertySymbols(preload).find(
     (s) => s.description === "kIsExecuting",
@@ -36,7 +40,7 @@ function start({ cache, preload, probe, firstProbe, keepLoader }) {
   const conditions = asked?.conditions.filter((name) => name !== "require") ?? usual;
   cache.setConditions(conditions, asked !== undefined);
 
-  const run = new Run(cache, v8, keepLoader);
+  const run = new Run(cache, v8, host.options.cachedData ? undefined : () => keepLoader(host));
   const foreign = new Foreign(run, asked);
   const compileCache = new CompileCache(run);
   const imports = new ImportSwitch(run, foreign, compileCache);

@@ -34,18 +34,26 @@ class V8State {
   #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process))
     .moduleLoadList;
   #listed = 0;
-  #probe;
+  #probeText;
+  #probes = 0;
   #plainLength;
 
   /**
-   * @param {() => Compiled} probe compiles the same small function afresh
-   * @param {Compiled} first what it gave at the start
+   * @param {string} probeText a small function's body
+   * @param {Compiled} first that function, as it was compiled at the start
    */
-  constructor(probe, first) {
-    this.#probe = probe;
+  constructor(probeText, first) {
+    this.#probeText = probeText;
     this.#plainLength = first.cachedData?.length;
     useUpWarning(first);
     this.notice();
+  }
+
+  /** A new name makes V8 compile it afresh, and one of the same length changes nothing else. */
+  #probe() {
+    const filename = `preheat:probe-${1e6 + (++this.#probes % 1e6)}`;
+    const options = { filename, importModuleDynamically, produceCachedData: true };
+    return compileFunction(this.#probeText, [], options);
   }
 
   /** Brings `hasLoaded` up to date. */

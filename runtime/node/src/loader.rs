@@ -12,16 +12,17 @@ const KIND: SourceKind = SourceKind(17);
 macro_rules! bundle {
     ($($file:literal),* $(,)?) => {
         concat!(
-            "return { __proto__: null,\n",
+            "const parts = { __proto__: null,\n",
             $("'./", $file, "': (function (module, require) {", include_str!(concat!("../loader/", $file)), "}),\n",)*
-            "};",
+            "}, module = {}; parts['./boot.cjs'](module); return module.exports.boot.bind(parts);",
         )
     };
 }
 
-/// The body of a function that takes `process`, which a program may replace, and gives a function
-/// for each file.
+/// The body of a function that takes `process`, which a program may replace, and gives
+/// `boot` over a function for each file.
 pub const LOADER: &str = bundle![
+    "boot.cjs",
     "builtins.cjs",
     "compile-cache.cjs",
     "exit.cjs",

@@ -2,6 +2,7 @@
 //!
 //! ```text
 //! register.cjs    the preload
+//! restart.cjs     what it runs if Node has options in a file
 //! preheat.node    the addon, which holds the rest of the loader
 //! command         where the `preheat` command is, for publishing after a program has ended
 //! ```
@@ -20,6 +21,7 @@ use tempfile::NamedTempFile;
 
 const PRELOAD: &str = "register.cjs";
 const PRELOAD_TEXT: &str = include_str!("../loader/register.cjs");
+const RESTART_TEXT: &str = include_str!("../loader/restart.cjs");
 pub(crate) const COMMAND_FILE: &str = "command";
 /// Every file is given this time. Any later write replaces it, so it vouches for the content.
 const INSTALLED: Duration = Duration::from_secs(1_000_000_000);
@@ -37,7 +39,8 @@ impl Package {
     pub fn install_in_store(&self, store: &Path) -> io::Result<PathBuf> {
         let command = env::current_exe()?;
         let command = command.as_os_str().as_bytes();
-        let parts = [self.hash.as_bytes(), PRELOAD_TEXT.as_bytes(), command];
+        let parts =
+            [self.hash.as_bytes(), PRELOAD_TEXT.as_bytes(), RESTART_TEXT.as_bytes(), command];
         let id = Digest::of_parts("preheat node loader", &parts).to_string();
         // Coverage tools leave out what is in a folder of this name.
         let folder = open_store(store)?.join("loaders").join(&id[..16]).join("node_modules");
@@ -63,8 +66,13 @@ impl Package {
 
     /// The preload comes last, so that Node never finds it without the others.
     fn files<'a>(&self, command: &'a [u8]) -> impl Iterator<Item = (&'static str, &'a [u8])> {
-        [("preheat.node", self.addon), (COMMAND_FILE, command), (PRELOAD, PRELOAD_TEXT.as_bytes())]
-            .into_iter()
+        [
+            ("preheat.node", self.addon),
+            (COMMAND_FILE, command),
+            ("restart.cjs", RESTART_TEXT.as_bytes()),
+            (PRELOAD, PRELOAD_TEXT.as_bytes()),
+        ]
+        .into_iter()
     }
 
     fn write_loader(&self, folder: &Path, command: &[u8]) -> io::Result<()> {

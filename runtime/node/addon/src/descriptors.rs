@@ -11,7 +11,7 @@ const ALWAYS_MARKED: i32 = 15;
 
 /// Node's own few cannot be told from them. They stay open too, and the next Node marks them again.
 pub fn keep_across_exec() {
-    for number in 0.. {
+    for number in 0..i32::MAX {
         // SAFETY: the call changes one flag and closes nothing, and fails if the number is not open.
         let descriptor = unsafe { BorrowedFd::borrow_raw(number) };
         if fcntl_setfd(descriptor, FdFlags::empty()).is_err() && number > ALWAYS_MARKED {
