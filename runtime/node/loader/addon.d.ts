@@ -59,6 +59,8 @@ export interface Cache {
   offer(path: string, name: string, text: string, isModule: boolean, mayBeCached: boolean): boolean;
   entrust(path: string, url: string): boolean;
 
+  /** Says whether Node should now compile this ES module again. */
+  awaitRicher(path: string, url: string, text: string): boolean;
   bypass(name: string, isModule: boolean): void;
 
   isRicherRun(): boolean;

@@ -6,7 +6,8 @@
  * @property {import("./addon").Cache} cache
  * @property {NodeJS.Module} preload the module that is running now
  * @property {string} probeText
- * @property {import("./v8-state.cjs").Compiled} probe that text, compiled
+ * @property {import("vm").CompileFunctionOptions} probeOptions
+ * @property {import("./v8-state.cjs").Compiled} probe that text, compiled with those
  * @property {{ filename: string, cachedData?: Uint8Array }} options how the loader was compiled
  */
 

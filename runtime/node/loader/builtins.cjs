@@ -30,4 +30,5 @@ module.exports = {
   sliceArray: unbound(Array.prototype.slice),
   startsWith: unbound(String.prototype.startsWith),
   table,
+  values: Object.values,
 };

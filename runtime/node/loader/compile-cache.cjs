@@ -3,23 +3,31 @@
 
 const { mkdirSync } = require("fs");
 const { basename, join, resolve } = require("path");
-const { isWellFormed } = require("./builtins.cjs");
+const { isWellFormed, table, values } = require("./builtins.cjs");
 const { Module, isNodes } = require("./foreign.cjs");
 
 const { enableCompileCache, flushCompileCache, getCompileCacheDir } = Module;
 const STATUS = Module.constants?.compileCacheStatus;
 const TAKES_OPTIONS = isNodes(enableCompileCache, "portable");
 
+/** @typedef {import("./import-training.cjs").EsModule} EsModule */
+
 class CompileCache {
   #run;
+  #foreign;
+  /** The first text of each URL, which is the one that Node compiled. @type {Record<string, EsModule>} */
+  #modules = table();
+  /** Those whose bytecode has not been through a run of this program. @type {EsModule[]} */
+  #untrained = [];
   /** Undefined until the cache is first needed. @type {boolean | undefined} */
   #isOurs;
   /** The folder that the program asked for. @type {string | undefined} */
   #theirs;
 
-  /** @param {import("./run.cjs").Run} run */
-  constructor(run) {
+  /** @param {import("./run.cjs").Run} run @param {import("./foreign.cjs").Foreign} foreign */
+  constructor(run, foreign) {
     this.#run = run;
+    this.#foreign = foreign;
     if (!flushCompileCache) {
       this.#isOurs = false;
       return;
@@ -54,7 +62,7 @@ class CompileCache {
       this.#isOurs = status === STATUS.ENABLED;
       if (this.#isOurs) {
         cache.useCompileCache(/** @type {string} */ (getCompileCacheDir()));
-        this.#run.flushEntries = flushCompileCache;
+        this.#run.flushEntries = (training) => this.#flush(training);
       } else {
         cache.miss("compile_cache_taken", directory ?? message ?? "");
       }
@@ -75,8 +83,22 @@ class CompileCache {
     this.claim();
     this.#run.refreshFlags();
     if (isInspected) cache.miss("stepped_aside", "the inspector is in use");
-    if (!cache.offer(path, name, text, isModule, !isInspected && isWellFormed(text)))
-      this.#run.learned();
+    const isKnown = cache.offer(path, name, text, isModule, !isInspected && isWellFormed(text));
+    if (!isKnown) this.#run.learned();
+    if (!isModule || name in this.#modules) return;
+    const module = (this.#modules[name] = { path, url: name, text });
+    if (!isKnown) this.#untrained[this.#untrained.length] = module;
+  }
+
+  /**
+   * The text of an ES module that the image has, with its bytecode readied.
+   * @param {string} path
+   * @param {string} url
+   */
+  serve(path, url) {
+    const text = this.#run.cache.serveModule(path, url);
+    if (text !== null) this.#modules[url] ??= { path, url, text };
+    return text;
   }
 
   /**
@@ -94,6 +116,16 @@ class CompileCache {
   entrust(path, url) {
     this.claim();
     if (!this.#run.cache.entrust(path, url)) this.#run.learned();
+  }
+
+  /** @param {import("./run.cjs").Training} training */
+  #flush(training) {
+    const modules = training === "all" ? values(this.#modules) : this.#untrained;
+    this.#untrained = [];
+    flushCompileCache();
+    if (training === "none" || modules.length === 0 || !this.#foreign.found.compiler) return;
+    require("./import-training.cjs").compileAgain(this.#run.cache, this.#foreign, modules);
+    flushCompileCache();
   }
 
   /** @param {any} options */

@@ -7,6 +7,8 @@ const Module = /** @type {import("./internals").ModuleInternals} */ (
   /** @type {unknown} */ (require("module"))
 );
 
+const nodesCompile = Module.prototype._compile;
+
 const EXTENSIONS = [".js", ".json", ".node"];
 const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 
@@ -163,4 +165,4 @@ class Foreign {
   }
 }
 
-module.exports = { Foreign, Module, askConditions, isNodes };
+module.exports = { Foreign, Module, askConditions, isNodes, nodesCompile };

@@ -65,7 +65,7 @@ function makeHooks(run, foreign, compileCache, stepAside) {
     if (!isAlone) cache.miss("foreign_hooks", `${path} was loaded through them`);
 
     if (isAlone && !isInspected && keys(context.importAttributes).length === 0) {
-      const source = cache.serveModule(path, url);
+      const source = compileCache.serve(path, url);
       if (source !== null) return { format: "module", source, shortCircuit: true };
       if (cache.isCommonJs(path)) return next(url, { ...context, format: "commonjs" });
     }

@@ -40,11 +40,12 @@ try {
 
     // Its bytecode shows V8's flags, and is longer if coverage adds counters to the branches.
     const probeText = "return this.a || this.b || this.c || this.d || this.e || import('')";
-    const probe = vm.compileFunction(probeText, [], {
-      filename: "preheat:probe-1000000",
+    const probeOptions = {
+      filename: "preheat:probe",
       importModuleDynamically: vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
       produceCachedData: true,
-    });
+    };
+    const probe = vm.compileFunction(probeText, [], probeOptions);
     const cache = addon.exports.attach(
       JSON.stringify(versions),
       /** @type {Buffer} */ (probe.cachedData),
@@ -57,7 +58,7 @@ try {
       const options = { filename: "node:preheat", cachedData: cache.loaderBytecode() || undefined };
       /** @type {OmitThisParameter<typeof import("./boot.cjs").boot>} */
       const boot = vm.compileFunction(cache.loaderText(), ["process"], options)(process);
-      obstacle = boot(builtin, { cache, preload: module, probeText, probe, options });
+      obstacle = boot(builtin, { cache, preload: module, probeText, probeOptions, probe, options });
     }
   }
 } catch (error) {

@@ -2,9 +2,7 @@
 "use strict";
 
 const { apply } = require("./builtins.cjs");
-const { Module } = require("./foreign.cjs");
-
-const nodesCompile = Module.prototype._compile;
+const { Module, nodesCompile } = require("./foreign.cjs");
 
 /**
  * Like Node's, which only its own `_compile` can make. That takes a compilation, so it is fetched

@@ -3,7 +3,7 @@
 
 const { dirname } = require("path");
 const { Uint8Array, apply, endsWith, includes, isWellFormed } = require("./builtins.cjs");
-const { Module } = require("./foreign.cjs");
+const { Module, nodesCompile } = require("./foreign.cjs");
 const { makeRequire } = require("./require-function.cjs");
 const { urlOf } = require("./urls.cjs");
 const { compile } = require("./v8-state.cjs");
@@ -19,7 +19,6 @@ const { compile } = require("./v8-state.cjs");
 function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
   const { cache, v8 } = run;
   const nodesReader = Module._extensions[".js"];
-  const nodesCompile = Module.prototype._compile;
   /** The module on its way from the reader to the compiler. @type {import("./addon").Served | null} */
   let served = null;
   let servedFile = "";

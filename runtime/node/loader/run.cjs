@@ -21,6 +21,8 @@ const LARGE_BYTECODE = 500_000;
  * @typedef {{ ticket: number, text: string, filename: string, compiled: Function }} Unit
  */
 
+/** Which modules' bytecode is made anew. @typedef {"none" | "untrained" | "all"} Training */
+
 /** @returns {string | undefined} */
 function findEntry() {
   const script = process.argv[1];
@@ -35,7 +37,7 @@ class Run {
   /** Workers get a stub in place of `chdir`. */
   isWorker = "disabled" in process.chdir;
   isPooled = this.isWorker || process.send !== undefined;
-  /** Makes Node write the entries of its compile cache. */
+  /** Makes Node write the entries of its compile cache. @type {(training: Training) => void} */
   flushEntries = () => {};
   /** @type {"waiting" | "active" | "over"} */
   #state = "waiting";
@@ -128,13 +130,14 @@ class Run {
     this.#untrained = [];
     this.#isUnsettled = false;
     // Under coverage, bytecode would be made with counters in it.
-    if (!this.v8.isInspected()) {
+    const training = this.v8.isInspected() ? "none" : isRicher ? "all" : "untrained";
+    if (training !== "none") {
       if (isRicher) for (const filename in this.#units) this.#handIn(this.#units[filename]);
       else for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n]);
       this.#keepLoader?.();
       this.#keepLoader = undefined;
     }
-    this.flushEntries();
+    this.flushEntries(training);
     this.cache.settle();
   }
 

@@ -25,7 +25,7 @@ function keepLoader({ cache, options }) {
 function start(host) {
   const { cache, preload } = host;
   guardPreload(preload.path, preload.filename);
-  const v8 = new V8State(host.probeText, host.probe);
+  const v8 = new V8State(host);
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
   const isExecuting = Object.getOwnPropertySymbols(preload).find(
     (s) => s.description === "kIsExecuting",
@@ -42,7 +42,7 @@ function start(host) {
 
   const run = new Run(cache, v8, host.options.cachedData ? undefined : () => keepLoader(host));
   const foreign = new Foreign(run, asked);
-  const compileCache = new CompileCache(run);
+  const compileCache = new CompileCache(run, foreign);
   const imports = new ImportSwitch(run, foreign, compileCache);
   // A worker's own options need not show the conditions that it inherited.
   if (asked || !run.isWorker) installResolving(run, foreign, asked?.conditions ?? []);

@@ -35,24 +35,22 @@ class V8State {
     .moduleLoadList;
   #listed = 0;
   #probeText;
+  #probeOptions;
   #probes = 0;
   #plainLength;
 
-  /**
-   * @param {string} probeText a small function's body
-   * @param {Compiled} first that function, as it was compiled at the start
-   */
-  constructor(probeText, first) {
+  /** @param {import("./boot.cjs").Host} host */
+  constructor({ probeText, probeOptions, probe: first }) {
     this.#probeText = probeText;
+    this.#probeOptions = probeOptions;
     this.#plainLength = first.cachedData?.length;
     useUpWarning(first);
     this.notice();
   }
 
-  /** A new name makes V8 compile it afresh, and one of the same length changes nothing else. */
+  /** Another offset makes V8 compile it afresh, and leaves the length of its bytecode alone. */
   #probe() {
-    const filename = `preheat:probe-${1e6 + (++this.#probes % 1e6)}`;
-    const options = { filename, importModuleDynamically, produceCachedData: true };
+    const options = { ...this.#probeOptions, lineOffset: ++this.#probes };
     return compileFunction(this.#probeText, [], options);
   }
 

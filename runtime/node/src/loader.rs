@@ -29,6 +29,7 @@ pub const LOADER: &str = bundle![
     "foreign.cjs",
     "import-hooks.cjs",
     "import-switch.cjs",
+    "import-training.cjs",
     "preload-guard.cjs",
     "require-function.cjs",
     "require-load.cjs",

@@ -83,30 +83,3 @@ fn commonjs_bytecode_holds_the_functions_that_were_called_and_no_others() {
         assert_eq!(["it was called", "it was idle"].map(|part| text.contains(part)), [true, false]);
     }
 }
-
-#[test]
-fn the_bytecode_of_a_run_that_does_real_work_replaces_that_of_a_trivial_one() {
-    let main = "const steps = require('./steps');
-                if (process.argv[2]) {
-                  steps.forEach((step) => step(1));
-                  const target = process.cpuUsage().user * 4 + 400_000;
-                  while (process.cpuUsage().user < target);
-                }";
-    let steps: String =
-        (0..200).map(|n| format!("function (x) {{ return [x, {n}].join('{n}'); }},")).collect();
-    let steps = format!("module.exports = [{steps}];");
-    for p in Project::on(FULL, &[("main.js", main), ("steps.js", &steps)]) {
-        let largest_payload = || {
-            let sizes =
-                p.stored("/payloads/").into_iter().map(|path| path.metadata().unwrap().len());
-            sizes.max().unwrap()
-        };
-        p.cached("main.js").prints("");
-        let poor = largest_payload();
-        assert!(p.cached("main.js work").prints("").hit().count("retrained") > 0);
-        let rich = largest_payload();
-        assert!(rich > poor * 5 / 4, "{rich} bytes after {poor}");
-        assert_eq!(p.cached("main.js").prints("").hit().count("retrained"), 0);
-        assert_eq!(largest_payload(), rich);
-    }
-}

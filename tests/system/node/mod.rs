@@ -18,6 +18,7 @@ mod stepping_aside;
 mod support;
 mod text;
 mod tools;
+mod training;
 mod typescript;
 mod while_running;
 mod workloads;

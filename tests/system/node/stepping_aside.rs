@@ -157,3 +157,11 @@ fn options_that_restrict_the_runtime_do_not_stop_a_program() {
         }
     }
 }
+
+#[test]
+fn an_inspector_that_is_only_loaded_is_not_in_use() {
+    let main = "import 'node:inspector'; (await import('./ballast/index.mjs')).default;";
+    for p in Either::each(&[("main.mjs", main)]).filter(|p| p.major > 20) {
+        p.warm("main.mjs");
+    }
+}

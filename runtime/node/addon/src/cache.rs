@@ -234,6 +234,11 @@ impl Cache {
     }
 
     #[napi]
+    pub fn await_richer(&mut self, path: String, url: String, text: String) -> bool {
+        self.with(|program| program.await_richer(path.as_ref(), &url, &text)).is_some()
+    }
+
+    #[napi]
     pub fn bypass(&mut self, name: String, is_module: bool) {
         self.with(|program| program.bypass(&name, syntax(is_module)));
     }

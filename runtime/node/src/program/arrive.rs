@@ -66,7 +66,7 @@ impl Program {
             && (code.bytecode.is_empty() || (made_as == syntax && fits(code, path)))
     }
 
-    fn match_image(
+    pub(super) fn match_image(
         &mut self,
         place: &Place,
         path: &Utf8Path,

@@ -31,6 +31,10 @@ pub(super) struct Entries {
     seen: FxHashMap<Name, Vec<Box<str>>>,
     /// Entries that Node has yet to write.
     awaited: Vec<(Ticket, Name, TextSum)>,
+    /// Entries that Node may write again, with the functions that have run since.
+    richer: Vec<(Ticket, Name, TextSum)>,
+    /// The compilation of each URL whose text arrived.
+    arrived: FxHashMap<Box<str>, Ticket>,
     /// Entries to remove if their file goes. Without a path, they are of no use to another run.
     fleeting: Vec<(Name, Option<PathBuf>)>,
 }
@@ -178,6 +182,9 @@ impl Program {
             folder.withdraw(name);
             self.entries.awaited.push((arrived.ticket, name, sum));
         }
+        if syntax == Syntax::Module {
+            self.entries.arrived.insert(url.into(), arrived.ticket);
+        }
         self.entries.fleeting.push((name, (!has_suffix).then(|| path.into())));
         self.count(arrived.ticket, is_cached);
         is_cached && arrived.is_trained && !has_suffix
@@ -221,8 +228,40 @@ impl Program {
         is_cached
     }
 
+    /// Clears the way for Node to write the entry of an ES module again. `text` is the first that
+    /// `url` had, and Node has flushed its cache. `None` if the result could not be kept.
+    pub fn await_richer(&mut self, path: &Utf8Path, url: &str, text: &str) -> Option<()> {
+        let (folder, name) = (self.entries.folder.clone()?, Name::of(Syntax::Module, url));
+        self.collect_awaited(&folder);
+        if self.entries.seen.get(&name)?.len() > 1 || url.contains(['?', '#']) {
+            return None;
+        }
+        let ticket = self.entries.arrived.get(url).copied().or_else(|| {
+            let place = self.session.place(path);
+            let (unit, _) = self.match_image(&place, path, text, Syntax::Module)?;
+            Some(self.add(unit))
+        })?;
+        folder.withdraw(name);
+        self.entries.richer.push((ticket, name, TextSum::of(text)));
+        Some(())
+    }
+
     pub(super) fn collect_entries(&mut self) {
         let Some(folder) = self.entries.folder.clone() else { return };
+        self.collect_awaited(&folder);
+        for (ticket, name, sum) in std::mem::take(&mut self.entries.richer) {
+            if let Some(bytecode) = folder.collect(name, sum) {
+                self.keep(ticket, &bytecode, false);
+            }
+        }
+        for (name, path) in self.entries.fleeting.drain(..) {
+            if !path.is_some_and(|path| path.exists()) {
+                folder.withdraw(name);
+            }
+        }
+    }
+
+    fn collect_awaited(&mut self, folder: &Folder) {
         for (ticket, name, sum) in std::mem::take(&mut self.entries.awaited) {
             match folder.collect(name, sum) {
                 Some(bytecode) => self.keep(ticket, &bytecode, false),
@@ -236,11 +275,6 @@ impl Program {
                         &format!("Node wrote no usable bytecode for {path}"),
                     );
                 }
-            }
-        }
-        for (name, path) in self.entries.fleeting.drain(..) {
-            if !path.is_some_and(|path| path.exists()) {
-                folder.withdraw(name);
             }
         }
     }
