@@ -43,7 +43,7 @@ const TYPESCRIPT: [(&str, &str); 2] = [
 const ROUNDS: usize = 13;
 const COLD_ROUNDS: usize = 3;
 /// For programs so short that a millisecond decides.
-const SHORT_ROUNDS: usize = 51;
+const SHORT_ROUNDS: usize = 401;
 
 const TARGET_AGAINST_PLAIN: f64 = 2.0;
 const TARGET_AGAINST_COMPILE_CACHE: f64 = 1.7;

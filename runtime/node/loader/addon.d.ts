@@ -22,10 +22,6 @@ export interface Cache {
   readonly canReplay: boolean;
   readonly hasAsyncHooks: boolean;
 
-  loaderText(): string;
-  loaderBytecode(): Uint8Array | null;
-  keepLoaderBytecode(bytecode: Uint8Array): void;
-
   /** Says whether V8 can be told. */
   setIsLoading(isLoading: boolean): boolean;
 
@@ -64,20 +60,33 @@ export interface Cache {
   bypass(name: string, isModule: boolean): void;
 
   isRicherRun(): boolean;
+  isFirstWarmRun(): boolean;
   changesV8Flags(): boolean;
   settle(): void;
   flush(andReport: boolean): void;
   end(isMainThread: boolean): void;
 }
 
+/** The build and the options of this thread's Node. */
+export interface Node {
+  /** `process.versions`, as JSON. */
+  versions: string;
+  nodeOptions: string;
+  execArgv: string[];
+}
+
+/** The loader's text, with what an earlier start has kept. */
+export interface Loader {
+  text: string;
+  bytecode?: Uint8Array;
+  probe?: Uint8Array;
+}
+
+export function recallLoader(node: Node): Loader;
+export function keepLoader(node: Node, probe: Uint8Array, bytecode: Uint8Array): void;
+
 /** `null` if this thread has to run without the cache. The report then says why. */
-export function attach(
-  versionsAsJson: string,
-  probe: Uint8Array,
-  nodeOptions: string,
-  execArgv: string[],
-  folder: string,
-): Cache | null;
+export function attach(node: Node, probe: Uint8Array, folder: string): Cache | null;
 
 /** Keeps the process's descriptors open through `execve`. */
 export function keepDescriptors(): void;

@@ -3,12 +3,12 @@
 
 /**
  * @typedef {object} Host
- * @property {import("./addon").Cache} cache
+ * @property {typeof import("./addon")} addon
  * @property {NodeJS.Module} preload the module that is running now
- * @property {string} probeText
- * @property {import("vm").CompileFunctionOptions} probeOptions
- * @property {import("./v8-state.cjs").Compiled} probe that text, compiled with those
- * @property {{ filename: string, cachedData?: Uint8Array }} options how the loader was compiled
+ * @property {import("./addon").Node} node
+ * @property {import("./addon").Loader} loader
+ * @property {import("vm").CompileFunctionOptions} options how the loader was compiled
+ * @property {boolean} isCached whether V8 took the loader's bytecode
  */
 
 /**

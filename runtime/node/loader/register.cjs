@@ -38,28 +38,27 @@ try {
     const builtin = process.getBuiltinModule || require;
     const vm = /** @type {typeof import("vm")} */ (builtin("vm"));
 
-    // Its bytecode shows V8's flags, and is longer if coverage adds counters to the branches.
-    const probeText = "return this.a || this.b || this.c || this.d || this.e || import('')";
-    const probeOptions = {
-      filename: "preheat:probe",
-      importModuleDynamically: vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
-      produceCachedData: true,
-    };
-    const probe = vm.compileFunction(probeText, [], probeOptions);
-    const cache = addon.exports.attach(
-      JSON.stringify(versions),
-      /** @type {Buffer} */ (probe.cachedData),
-      env.NODE_OPTIONS || "",
-      execArgv,
-      __dirname,
-    );
-    if (cache) {
+    const nodeOptions = env.NODE_OPTIONS || "";
+    const node = { versions: JSON.stringify(versions), nodeOptions, execArgv };
+    const loader = addon.exports.recallLoader(node);
+    const options = {
       // Node looks past frames of this scheme to tell whether a package has caused a warning.
-      const options = { filename: "node:preheat", cachedData: cache.loaderBytecode() || undefined };
-      /** @type {OmitThisParameter<typeof import("./boot.cjs").boot>} */
-      const boot = vm.compileFunction(cache.loaderText(), ["process"], options)(process);
-      obstacle = boot(builtin, { cache, preload: module, probeText, probeOptions, probe, options });
-    }
+      filename: "node:preheat",
+      cachedData: loader.bytecode,
+      importModuleDynamically: vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
+    };
+    const compiled = vm.compileFunction(loader.text, ["process"], options);
+    /** @type {OmitThisParameter<typeof import("./boot.cjs").boot>} */
+    const boot = compiled(process);
+    const isCached = compiled.cachedDataRejected === false;
+    obstacle = boot(builtin, {
+      addon: addon.exports,
+      preload: module,
+      node,
+      loader,
+      options,
+      isCached,
+    });
   }
 } catch (error) {
   obstacle = "the loader did not start: " + error;
@@ -67,10 +66,7 @@ try {
 
 if (obstacle && isFirst && env.PREHEAT_REPORT) {
   try {
-    const counts = '"modules":0,"cached":0,"compiled":0,"fetched_bytes":0,"pushed_bytes":0';
-    const misses = JSON.stringify([{ reason: "stepped_aside", count: 1, detail: obstacle }]);
-    const line = `{"entry":${JSON.stringify(process.argv[1] || "")},${counts},"misses":${misses}}\n`;
-    require("fs").appendFileSync(env.PREHEAT_REPORT, line);
+    require("./report.cjs").report(env.PREHEAT_REPORT, obstacle);
   } catch (error) {
     // Under the permission model, even the report may be out of reach.
     if (!isRestricted) console.error("preheat: PREHEAT_REPORT: " + error);

@@ -46,6 +46,7 @@ class Run {
   /** The latest unit of each file. @type {Record<string, Unit>} */
   #units = table();
   #keepLoader;
+  #isLoaderKept;
   #isUnsettled;
   #hasNews = false;
   #isWaiting = false;
@@ -53,11 +54,13 @@ class Run {
   /**
    * @param {import("./addon").Cache} cache
    * @param {import("./v8-state.cjs").V8State} v8
-   * @param {(() => void) | undefined} keepLoader
+   * @param {() => void} keepLoader saves the loader's own bytecode
+   * @param {boolean} isLoaderKept
    */
-  constructor(cache, v8, keepLoader) {
+  constructor(cache, v8, keepLoader, isLoaderKept) {
     this.#keepLoader = keepLoader;
-    this.#isUnsettled = keepLoader !== undefined;
+    this.#isLoaderKept = isLoaderKept;
+    this.#isUnsettled = !isLoaderKept;
     this.cache = cache;
     this.v8 = v8;
     this.canReplay = cache.canReplay && process.env.NODE_PRESERVE_SYMLINKS !== "1";
@@ -134,8 +137,8 @@ class Run {
     if (training !== "none") {
       if (isRicher) for (const filename in this.#units) this.#handIn(this.#units[filename]);
       else for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n]);
-      this.#keepLoader?.();
-      this.#keepLoader = undefined;
+      if (!this.#isLoaderKept) this.#keepLoader();
+      this.#isLoaderKept = true;
     }
     this.flushEntries(training);
     this.cache.settle();
@@ -153,6 +156,8 @@ class Run {
 
   #end() {
     this.settle(true);
+    // A warm start calls other functions of the loader than a cold one.
+    if (!this.v8.isInspected() && this.cache.isFirstWarmRun()) this.#keepLoader();
     this.#state = "over";
     this.cache.end(!this.isWorker);
   }

@@ -9,13 +9,18 @@ const { guardPreload } = require("./preload-guard.cjs");
 const { installLoading } = require("./require-load.cjs");
 const { installResolving } = require("./require-resolve.cjs");
 const { Run } = require("./run.cjs");
-const { V8State } = require("./v8-state.cjs");
+const { V8State, useUpWarning } = require("./v8-state.cjs");
 
-/** Saves the loader's own bytecode. @param {import("./boot.cjs").Host} host */
-function keepLoader({ cache, options }) {
-  const again = { filename: options.filename, produceCachedData: true };
-  const { cachedData } = compileFunction(cache.loaderText(), ["process"], again);
-  if (cachedData) cache.keepLoaderBytecode(cachedData);
+/**
+ * Saves the loader's own bytecode, if it now holds more functions.
+ * @param {import("./boot.cjs").Host} host
+ * @param {Uint8Array} probe
+ */
+function keepLoader({ addon, node, loader, options, isCached }, probe) {
+  const again = { ...options, cachedData: undefined, produceCachedData: true };
+  const { cachedData } = compileFunction(loader.text, ["process"], again);
+  const known = isCached ? (loader.bytecode?.length ?? 0) : 0;
+  if (cachedData && cachedData.length > known) addon.keepLoader(node, probe, cachedData);
 }
 
 /**
@@ -23,10 +28,14 @@ function keepLoader({ cache, options }) {
  * @returns {string} why the loader did not start, or nothing
  */
 function start(host) {
-  const { cache, preload } = host;
+  const { addon, preload, node, loader, isCached } = host;
+  // V8 takes bytecode only under the flags that it was made with, so the probe of then still holds.
+  const v8 = new V8State(isCached ? loader.probe : undefined);
+  const cache = addon.attach(node, v8.firstProbe, preload.path);
+  if (!cache) return "";
   guardPreload(preload.path, preload.filename);
-  const v8 = new V8State(host);
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
+  useUpWarning();
   const isExecuting = Object.getOwnPropertySymbols(preload).find(
     (s) => s.description === "kIsExecuting",
   );
@@ -40,7 +49,7 @@ function start(host) {
   const conditions = asked?.conditions.filter((name) => name !== "require") ?? usual;
   cache.setConditions(conditions, asked !== undefined);
 
-  const run = new Run(cache, v8, host.options.cachedData ? undefined : () => keepLoader(host));
+  const run = new Run(cache, v8, () => keepLoader(host, v8.firstProbe), isCached);
   const foreign = new Foreign(run, asked);
   const compileCache = new CompileCache(run, foreign);
   const imports = new ImportSwitch(run, foreign, compileCache);

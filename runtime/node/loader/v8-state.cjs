@@ -34,24 +34,24 @@ class V8State {
   #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process))
     .moduleLoadList;
   #listed = 0;
-  #probeText;
-  #probeOptions;
   #probes = 0;
-  #plainLength;
 
-  /** @param {import("./boot.cjs").Host} host */
-  constructor({ probeText, probeOptions, probe: first }) {
-    this.#probeText = probeText;
-    this.#probeOptions = probeOptions;
-    this.#plainLength = first.cachedData?.length;
-    useUpWarning(first);
+  /** @param {Uint8Array | undefined} knownProbe what a probe would give now */
+  constructor(knownProbe) {
+    this.firstProbe = knownProbe ?? this.#probe();
     this.notice();
   }
 
-  /** Another offset makes V8 compile it afresh, and leaves the length of its bytecode alone. */
+  /** Its bytecode shows V8's flags, and is longer if coverage adds counters to the branches. */
   #probe() {
-    const options = { ...this.#probeOptions, lineOffset: ++this.#probes };
-    return compileFunction(this.#probeText, [], options);
+    // Another offset makes V8 compile it afresh, and leaves the length of its bytecode alone.
+    const options = {
+      filename: "preheat:probe",
+      lineOffset: ++this.#probes,
+      produceCachedData: true,
+    };
+    const text = "return this.a || this.b || this.c || this.d || this.e";
+    return /** @type {Buffer} */ (compileFunction(text, [], options).cachedData);
   }
 
   /** Brings `hasLoaded` up to date. */
@@ -67,15 +67,14 @@ class V8State {
 
   /** @returns {Buffer | undefined} bytecode with V8's current flags, if they can have changed */
   probeFlags() {
-    return this.notice().v8 ? this.#probe().cachedData : undefined;
+    return this.notice().v8 ? this.#probe() : undefined;
   }
 
   /** Whether a debugger listens, or coverage is being collected. Cached code has no counters. */
   isInspected() {
     if (!this.notice().inspector) return false;
     return (
-      require("inspector").url() !== undefined ||
-      this.#probe().cachedData?.length !== this.#plainLength
+      require("inspector").url() !== undefined || this.#probe().length !== this.firstProbe.length
     );
   }
 }
@@ -83,18 +82,22 @@ class V8State {
 /**
  * The first `import()` in a function from `vm` prints a warning that plain Node would not. This
  * makes that call, and ends it at the warning, before it reaches the module loader.
- * @param {Compiled} importer
  */
-function useUpWarning(importer) {
+function useUpWarning() {
+  // On Node 20, code from a cache has forgotten how it may import, and the loader's may be that.
+  /** @type {Function} */
+  const importer = process.version.startsWith("v20.")
+    ? compile("return import('')", "preheat:import", undefined, false)
+    : (specifier = "") => import(specifier);
   const { emitWarning } = process;
   process.emitWarning = () => {
     throw null;
   };
   try {
-    importer.call(0).catch(() => {});
+    importer.call(undefined).catch(() => {});
   } finally {
     process.emitWarning = emitWarning;
   }
 }
 
-module.exports = { V8State, compile };
+module.exports = { V8State, compile, useUpWarning };

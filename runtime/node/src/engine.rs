@@ -1,9 +1,10 @@
 //! Node as one of the client's engines, and the id that its bytecode is valid under.
 
-use std::{env, fs::File, io, os::unix::fs::FileExt};
+use std::{env, fs::File, io, os::unix::fs::FileExt, sync::OnceLock};
 
 use preheat_client::{Engine, Graph, Malformed, Object};
 use preheat_proto::{Digest, EngineId};
+use zerocopy::IntoBytes;
 
 use crate::sections;
 
@@ -26,15 +27,24 @@ impl Build<'_> {
     pub(crate) fn id(&self) -> io::Result<EngineId> {
         let header = self.probe.get(..CHECKED_HEADER).filter(|header| is_bytecode(header));
         let header = header.ok_or(io::Error::other("V8's code cache has an unknown format"))?;
-        // The first page of an executable holds its architecture and its build id.
-        let executable = File::open(env::current_exe()?)?;
-        let mut first_page = [0; 4096];
-        executable.read_exact_at(&mut first_page, 0)?;
-        let size = executable.metadata()?.len().to_le_bytes();
         let format = FORMAT_VERSION.to_le_bytes();
-        let parts = [&format[..], self.versions.as_bytes(), header, &first_page, &size];
+        let executable = executable()?;
+        let parts = [&format[..], self.versions.as_bytes(), header, executable.as_bytes()];
         Ok(EngineId(Digest::of_parts("preheat node engine", &parts)))
     }
+}
+
+/// Covers the executable's size and first page, which holds its architecture and its build id.
+pub(crate) fn executable() -> io::Result<&'static Digest> {
+    static DIGEST: OnceLock<Digest> = OnceLock::new();
+    if let Some(digest) = DIGEST.get() {
+        return Ok(digest);
+    }
+    let file = File::open(env::current_exe()?)?;
+    let mut first_page = [0; 4096];
+    file.read_exact_at(&mut first_page, 0)?;
+    let size = file.metadata()?.len().to_le_bytes();
+    Ok(DIGEST.get_or_init(|| Digest::of_parts("preheat node executable", &[&first_page, &size])))
 }
 
 /// Node's major and minor version.

@@ -66,6 +66,10 @@ impl Flags {
         self.any(&PERMISSIONS).or(self.any(&STEP_ASIDE))
     }
 
+    pub(crate) fn names(&self) -> String {
+        self.0.iter().map(|(name, _)| &**name).collect()
+    }
+
     pub(crate) fn rules_out_replay(&self) -> bool {
         self.any(&OTHER_RULES).is_some()
     }

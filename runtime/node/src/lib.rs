@@ -22,7 +22,7 @@ mod program;
 mod sections;
 
 pub use engine::Build;
-pub use loader::LOADER;
+pub use loader::{Compiled, LOADER};
 pub use package::Package;
 pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};
 pub use process::{PUBLISH_COMMAND, Thread, Unpublished, report_uncached};

@@ -2,10 +2,18 @@
 //!
 //! From here it takes no file reads, and no other tool's hook sees it.
 
-use preheat_client::Shelf;
-use preheat_proto::{Digest, SourceKey, SourceKind, Verified};
+use std::sync::LazyLock;
 
-use crate::Thread;
+use preheat_client::Shelf;
+use preheat_proto::{Digest, EngineId, SourceKey, SourceKind, Verified};
+use serde::{Deserialize, Serialize};
+use zerocopy::IntoBytes;
+
+use crate::{
+    engine::{V8Flags, executable},
+    flags::Flags,
+    process::config,
+};
 
 const KIND: SourceKind = SourceKind(17);
 
@@ -40,24 +48,41 @@ pub const LOADER: &str = bundle![
     "v8-state.cjs",
 ];
 
-fn key() -> SourceKey {
-    SourceKey { kind: KIND, hash: Digest::of(LOADER.as_bytes()) }
+pub(crate) static LOADER_HASH: LazyLock<Digest> = LazyLock::new(|| Digest::of(LOADER.as_bytes()));
+
+/// What a start can take from an earlier one of the same Node, if V8 accepts the bytecode.
+#[derive(Serialize, Deserialize)]
+pub struct Compiled {
+    /// The bytecode of a probe, as in [`Build`](crate::Build).
+    #[serde(with = "serde_bytes")]
+    pub probe: Vec<u8>,
+    /// The bytecode of [`LOADER`].
+    #[serde(with = "serde_bytes")]
+    pub bytecode: Vec<u8>,
 }
 
-impl Thread {
-    /// The bytecode of [`LOADER`], if an earlier run has kept it.
-    pub fn loader_bytecode(&self) -> Option<Vec<u8>> {
-        Some(Shelf::open(self.config, self.engine)?.get(key())?.into_inner())
+impl Compiled {
+    /// What was last kept for this executable, these `process.versions` and options of these names.
+    pub fn recall(versions: &str, flags: &Flags) -> Option<Self> {
+        let (shelf, key) = place(versions, flags)?;
+        postcard::from_bytes(&shelf.get(key)?).ok()
     }
 
-    /// Keeps the bytecode of [`LOADER`], if it is right for this thread's start.
-    pub fn keep_loader_bytecode(&self, bytecode: &[u8]) {
-        let shelf = Shelf::open(self.config, self.engine);
-        if let Some(shelf) =
-            shelf.filter(|_| crate::engine::V8Flags::of(bytecode) == Some(self.v8_flags))
-        {
+    /// Keeps it, unless V8's flags have changed since the probe.
+    pub fn keep(&self, versions: &str, flags: &Flags) {
+        let is_coherent = V8Flags::of(&self.bytecode) == V8Flags::of(&self.probe);
+        if let Some((shelf, key)) = place(versions, flags).filter(|_| is_coherent) {
+            let bytes = postcard::to_stdvec(self).expect("a vector takes any value");
             // A store that cannot be written is reported when the program is saved.
-            let _ = shelf.put(key(), &Verified::made_here(bytecode.to_vec()));
+            let _ = shelf.put(key, &Verified::made_here(bytes));
         }
     }
+}
+
+/// V8's flags are not known yet. The options' names stand in, so that most sets have their own place.
+fn place(versions: &str, flags: &Flags) -> Option<(Shelf, SourceKey)> {
+    let names = flags.names();
+    let parts = [executable().ok()?.as_bytes(), versions.as_bytes(), names.as_bytes()];
+    let id = EngineId(Digest::of_parts("preheat node loader bytecode", &parts));
+    Some((Shelf::open(config(flags), id)?, SourceKey { kind: KIND, hash: *LOADER_HASH }))
 }

@@ -3,6 +3,7 @@
 //! ```text
 //! register.cjs    the preload
 //! restart.cjs     what it runs if Node has options in a file
+//! report.cjs      what it runs if it steps aside
 //! preheat.node    the addon, which holds the rest of the loader
 //! command         where the `preheat` command is, for publishing after a program has ended
 //! ```
@@ -20,8 +21,12 @@ use preheat_proto::Digest;
 use tempfile::NamedTempFile;
 
 const PRELOAD: &str = "register.cjs";
-const PRELOAD_TEXT: &str = include_str!("../loader/register.cjs");
-const RESTART_TEXT: &str = include_str!("../loader/restart.cjs");
+/// The preload comes last, so that Node never finds it without the others.
+const SCRIPTS: [(&str, &[u8]); 3] = [
+    ("report.cjs", include_bytes!("../loader/report.cjs")),
+    ("restart.cjs", include_bytes!("../loader/restart.cjs")),
+    (PRELOAD, include_bytes!("../loader/register.cjs")),
+];
 pub(crate) const COMMAND_FILE: &str = "command";
 /// Every file is given this time. Any later write replaces it, so it vouches for the content.
 const INSTALLED: Duration = Duration::from_secs(1_000_000_000);
@@ -39,8 +44,8 @@ impl Package {
     pub fn install_in_store(&self, store: &Path) -> io::Result<PathBuf> {
         let command = env::current_exe()?;
         let command = command.as_os_str().as_bytes();
-        let parts =
-            [self.hash.as_bytes(), PRELOAD_TEXT.as_bytes(), RESTART_TEXT.as_bytes(), command];
+        let parts: Vec<_> =
+            SCRIPTS.iter().map(|script| script.1).chain([self.hash.as_bytes(), command]).collect();
         let id = Digest::of_parts("preheat node loader", &parts).to_string();
         // Coverage tools leave out what is in a folder of this name.
         let folder = open_store(store)?.join("loaders").join(&id[..16]).join("node_modules");
@@ -64,15 +69,8 @@ impl Package {
             .try_for_each(|(name, bytes)| replace(&folder.join(name), bytes, 0o644))
     }
 
-    /// The preload comes last, so that Node never finds it without the others.
     fn files<'a>(&self, command: &'a [u8]) -> impl Iterator<Item = (&'static str, &'a [u8])> {
-        [
-            ("preheat.node", self.addon),
-            (COMMAND_FILE, command),
-            ("restart.cjs", RESTART_TEXT.as_bytes()),
-            (PRELOAD, PRELOAD_TEXT.as_bytes()),
-        ]
-        .into_iter()
+        [("preheat.node", self.addon), (COMMAND_FILE, command)].into_iter().chain(SCRIPTS)
     }
 
     fn write_loader(&self, folder: &Path, command: &[u8]) -> io::Result<()> {

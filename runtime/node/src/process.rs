@@ -48,6 +48,11 @@ impl Settings {
     }
 }
 
+/// `flags` count only if this is the process's first thread.
+pub(crate) fn config(flags: &Flags) -> &'static Config {
+    &SETTINGS.get_or_init(|| Settings::read(flags)).config
+}
+
 fn complain(problem: impl Display) {
     // With standard error closed there is nobody to tell.
     let _ = writeln!(io::stderr(), "preheat: {problem}");

@@ -32,7 +32,7 @@ fn overwrite(path: &Path, damage: impl FnOnce(&mut Vec<u8>)) {
 }
 
 /// The other word has the same CRC32, so Node's own checks pass.
-fn swap_the_word(bytes: &mut Vec<u8>) {
+fn swap_the_word(bytes: &mut [u8]) {
     let mut from = 0;
     while let Some(found) = find_the_word(&bytes[from..]) {
         from += found;
@@ -73,11 +73,13 @@ fn a_changed_literal_in_any_one_stored_file_never_runs() {
         assert!(count >= 2, "a payload and an image hold the word");
         for n in 0..count {
             let paths = holders();
-            overwrite(&paths[n % paths.len()], swap_the_word);
+            overwrite(&paths[n % paths.len()], |bytes| swap_the_word(bytes));
             ran(&p.cached("main.mjs"));
             ran(&p.cached("main.mjs"));
         }
-        p.stored("/payloads/").iter().for_each(|path| overwrite(path, swap_the_word));
+        p.stored("/payloads/")
+            .iter()
+            .for_each(|path| overwrite(path, |bytes| swap_the_word(bytes)));
         fs_err::remove_dir_all(p.store().join("v1/programs")).unwrap();
         ran(&p.cached("main.mjs")).compiled(1);
         p.cached("main.mjs").prints("plumless").hit();

@@ -7,7 +7,7 @@ use napi::{
     bindgen_prelude::{ArrayBuffer, Buffer, Uint8ArraySlice},
 };
 use napi_derive::napi;
-use preheat_node::{Format, LOADER, Program, Reason, Syntax, Thread, Ticket};
+use preheat_node::{Format, Program, Reason, Syntax, Thread, Ticket};
 
 use crate::external::{self, ExternalString};
 
@@ -59,21 +59,6 @@ impl Cache {
 
 #[napi]
 impl Cache {
-    #[napi]
-    pub fn loader_text(&self) -> &'static str {
-        LOADER
-    }
-
-    #[napi]
-    pub fn loader_bytecode(&self) -> Option<Buffer> {
-        self.thread.loader_bytecode().map(Buffer::from)
-    }
-
-    #[napi]
-    pub fn keep_loader_bytecode(&self, bytecode: Uint8ArraySlice<'_>) {
-        self.thread.keep_loader_bytecode(&bytecode);
-    }
-
     #[napi]
     pub fn set_conditions(&mut self, conditions: Vec<String>, are_all: bool) {
         self.thread.conditions.retain(|_| !are_all);
@@ -246,6 +231,11 @@ impl Cache {
     #[napi]
     pub fn is_richer_run(&mut self) -> bool {
         self.with(|program| program.is_richer_run())
+    }
+
+    #[napi]
+    pub fn is_first_warm_run(&mut self) -> bool {
+        self.with(|program| program.is_first_warm_run())
     }
 
     #[napi(js_name = "changesV8Flags")]

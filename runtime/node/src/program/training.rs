@@ -5,6 +5,7 @@
 //! has taken far more CPU time than any that made them, which soon stops happening.
 
 use std::{
+    fs::File,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -12,6 +13,7 @@ use std::{
 use rustix::time::{ClockId, clock_gettime};
 
 use super::Program;
+use crate::loader::LOADER_HASH;
 
 const LEAST_EXTRA_EFFORT: Duration = Duration::from_millis(50);
 
@@ -81,6 +83,12 @@ impl Program {
             write_note(effort_file, &effort.as_millis().to_string());
         }
         is_richer
+    }
+
+    /// Whether this start has an image, and is the program's first such with this loader.
+    pub fn is_first_warm_run(&self) -> bool {
+        let note = self.engine_folder.join(format!("warm-{}", &LOADER_HASH.to_string()[..16]));
+        self.image.is_some() && File::create_new(note).is_ok()
     }
 
     /// Whether bytecode has to be made as each module is compiled. V8 marks it with the flags of
