@@ -18,7 +18,7 @@ let obstacle = "";
 try {
   if (isFirst && execArgv.join().includes("-file")) require("./restart.cjs");
 } catch {
-  // A worker cannot restart. It has its parent's options.
+  // The permission model forbids it.
 }
 try {
   if (!(+release[1] >= RELEASES[release[0]]) || versions.bun || versions.deno) {

@@ -2,7 +2,7 @@
 // is set only for the preload, that would change the program, so Node starts again without it.
 "use strict";
 
-const { existsSync, readFileSync } = require("fs");
+const { readFileSync, statSync } = require("fs");
 
 delete require.cache[__filename];
 
@@ -11,16 +11,22 @@ function namesOptions(flag, index, all) {
   if (/^--experimental(-default)?-config-file/.test(flag)) return true;
   const [, isEnvFile, file = all[index + 1]] =
     /^(--env-file(?:-if-exists)?)(?:=(.*))?$/.exec(flag) || [];
-  return isEnvFile && existsSync(file) && readFileSync(file, "utf8").includes("NODE_OPTIONS");
+  // A pipe cannot be read a second time.
+  const isRegular = isEnvFile && statSync(file, { throwIfNoEntry: false })?.isFile();
+  return isRegular && readFileSync(file, "utf8").includes("NODE_OPTIONS");
 }
 
 const { NODE_OPTIONS = "", ...env } = process.env;
 const isOnlyThePreload = /^--require "[^"]*\/register\.cjs"$/.test(NODE_OPTIONS);
-if (isOnlyThePreload && process.execve && !process.send && process.execArgv.some(namesOptions)) {
-  if (!process.execArgv.includes("--no-addons")) {
+// A worker has its parent's options, and a forked child would lose its channel.
+const canRestart = require("worker_threads").isMainThread && !process.send;
+if (isOnlyThePreload && canRestart && process.execve && process.execArgv.some(namesOptions)) {
+  try {
     const addon = { exports: /** @type {typeof import("./addon")} */ ({}) };
     process.dlopen(addon, `${__dirname}/preheat.node`);
     addon.exports.keepDescriptors();
+  } catch {
+    // Addons are forbidden. The options matter more often than the descriptors.
   }
   const node = [process.argv0, "--require", `${__dirname}/register.cjs`, ...process.execArgv];
   process.execve(process.execPath, [...node, "--", ...process.argv.slice(1)], env);

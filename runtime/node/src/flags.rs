@@ -74,6 +74,10 @@ impl Flags {
         self.any(&OTHER_RULES).is_some()
     }
 
+    pub(crate) fn traces_required_modules(&self) -> bool {
+        self.any(&["--trace-require-module"]).is_some()
+    }
+
     pub(crate) fn has_async_hooks(&self) -> bool {
         self.any(&ASYNC_HOOKS).is_some()
     }

@@ -85,6 +85,8 @@ pub struct Thread {
     pub can_replay: bool,
     /// Whether Node's options name hooks that run on a thread of their own.
     pub has_async_hooks: bool,
+    /// Whether Node would tell the user that an ES module is compiled again.
+    pub(crate) traces_required_modules: bool,
 }
 
 impl Thread {
@@ -110,6 +112,7 @@ impl Thread {
             loader_folder,
             can_replay: !both.iter().any(|flags| flags.rules_out_replay()),
             has_async_hooks: both.iter().any(|flags| flags.has_async_hooks()),
+            traces_required_modules: both.iter().any(|flags| flags.traces_required_modules()),
         })
     }
 

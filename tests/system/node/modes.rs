@@ -122,3 +122,29 @@ fn a_restart_for_an_env_file_keeps_inherited_descriptors() {
         p.warm("parent.cjs").prints("mine third");
     }
 }
+
+#[test]
+fn a_worker_with_an_env_file_leaves_the_descriptors_alone() {
+    let main = "new (require('worker_threads').Worker)('./worker.cjs', { execArgv: ['--env-file=options.env'] })
+                  .on('exit', () => require('child_process').spawn('ls', ['/proc/self/fd'], { stdio: 'inherit' }));";
+    let files =
+        [("main.cjs", main), ("worker.cjs", ""), ("options.env", "NODE_OPTIONS=--title=mine")];
+    for p in Project::on(FULL, &files) {
+        p.warm("main.cjs").prints("0\n1\n2\n3");
+    }
+}
+
+#[test]
+fn an_env_file_may_be_a_pipe_or_come_with_the_permission_model() {
+    let files = [
+        ("main.cjs", "console.log(process.env.WORD ?? process.title);"),
+        ("options.env", "NODE_OPTIONS=--title=mine"),
+    ];
+    let piped = "rm -f pipe; mkfifo pipe; echo WORD=mine > pipe & exec timeout 30 node --env-file=pipe main.cjs";
+    let restricted = "exec node --env-file=options.env --permission '--allow-fs-read=*' --allow-child-process --no-warnings main.cjs";
+    for p in Project::on(FULL, &files) {
+        for script in [piped, restricted] {
+            p.finish(&mut p.command(&["exec", "--", "sh", "-c", script])).prints("mine");
+        }
+    }
+}

@@ -78,3 +78,11 @@ fn a_program_that_runs_on_sees_nothing_of_its_es_modules_being_compiled_again() 
             .prints("leaf\nbranch\n0\ntrue late branch.mjs\ntrue");
     }
 }
+
+#[test]
+fn a_trace_of_required_es_modules_shows_only_the_programs() {
+    let main = "import { flushCompileCache } from 'node:module'; flushCompileCache();";
+    for p in Project::on(FULL, &[("main.mjs", main)]) {
+        p.warm("--trace-require-module=all main.mjs");
+    }
+}

@@ -233,7 +233,8 @@ impl Program {
     pub fn await_richer(&mut self, path: &Utf8Path, url: &str, text: &str) -> Option<()> {
         let (folder, name) = (self.entries.folder.clone()?, Name::of(Syntax::Module, url));
         self.collect_awaited(&folder);
-        if self.entries.seen.get(&name)?.len() > 1 || url.contains(['?', '#']) {
+        let has_own_entry = self.entries.seen.get(&name)?.len() == 1 && !url.contains(['?', '#']);
+        if !has_own_entry || self.thread.traces_required_modules {
             return None;
         }
         let ticket = self.entries.arrived.get(url).copied().or_else(|| {
