@@ -189,6 +189,13 @@ impl Session {
         }
     }
 
+    /// Notes that the module at `place` got what an earlier load made of the same source.
+    pub fn loaded_again(&mut self, place: &Place, source: &Source) {
+        self.report.cached += u64::from(source.format != Format::Json);
+        self.lessons.extend(self.unconfirmed.remove(place).into_iter().flatten());
+        self.learned.insert(place.clone());
+    }
+
     /// Adds a module to the next image, without counting it.
     pub fn learn(&mut self, place: &Place, source: Source, payload: Option<Arc<Verified>>) {
         if self.cache.is_none() {

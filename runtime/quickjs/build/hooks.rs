@@ -5,6 +5,20 @@ const HOOKS: &[(&str, usize, &str)] = &[
     // State that the hooks need.
     ("JSRuntimeFinalizerState *finalizers;", 1, "$0 PhRuntime ph;"),
     ("uint8_t backtrace_barrier : 1; /* stop", 1, "uint8_t ph_in_place : 1; $0"),
+    ("JSContext *realm; /* function realm */", 1, "$0 JSObject *ph_owner;"),
+    ("/* XXX: 5 bits available */", 1, "uint32_t ph_record;"),
+    ("/* 7 bits available */", 1, "uint8_t ph_is_unread : 1;"),
+    (
+        "JSValue meta_obj; /* for import.meta */",
+        1,
+        "$0 JSObject *ph_owner; uint32_t ph_record; uint64_t ph_walk;",
+    ),
+    ("struct list_head loaded_modules;", 1, "$0 JSContext *ph_heir;"),
+    (
+        "#define JS_ARENA_LARGE_BLOCKS_ONLY 0",
+        1,
+        "#define JS_ARENA_LARGE_BLOCKS_ONLY ph_avoids_pools",
+    ),
     // atoms.c
     ("if (JS_InitAtoms(rt))", 1, "if (ph_init_atoms(rt))"),
     ("/* free the atoms */", 1, "ph_unpin_atoms(rt);"),
@@ -34,9 +48,41 @@ const HOOKS: &[(&str, usize, &str)] = &[
     ),
     // A correction: the engine marks a namespace with the name "*", which an export may have too.
     ("JS_ATOM__star_", 10, "PH_ATOM_NAMESPACE"),
+    // owners.c
+    (
+        "/* the template objects can be part of a cycle */",
+        1,
+        "ph_mark_function(rt, (void *)gp, mark_func);",
+    ),
+    // scopes.c
+    ("rt->in_free = true;", 1, "$0 ph_end_scope(rt, 0);"),
+    ("JS_EnqueueJob(fre->ctx,", 1, "ph_enqueue_outside_scopes(fre->ctx,"),
+    (
+        "e->ctx = ctx;\n    e->job_func",
+        1,
+        "e->ctx = ctx->ph_heir ? ctx->ph_heir : ctx;\n    e->job_func",
+    ),
+    // reentry.c
+    (
+        "JS_NewCFunctionData(ctx, js_async_module_execution_fulfilled, 0, 0, 1, vc(&m_obj))",
+        1,
+        "ph_module_reaction(ctx, m_obj, false)",
+    ),
+    (
+        "JS_NewCFunctionData(ctx, js_async_module_execution_rejected, 1, 0, 1, vc(&m_obj))",
+        1,
+        "ph_module_reaction(ctx, m_obj, true)",
+    ),
+    // halt.c
+    ("if (list_empty(&rt->job_list)) {", 1, "if (list_empty(&rt->job_list) || rt->ph.is_halted) {"),
+    (
+        "js_free(ctx, e);\n    *pctx = ctx;",
+        1,
+        "$0 if (ret < 0 && !rt->ph.is_halted) rt->ph.culprit = ctx;",
+    ),
     // loader.c
-    ("*sp++ = js_import_meta(ctx);", 1, "*sp++ = ph_import_meta(ctx);"),
-    ("JS_EnqueueJob(ctx, js_dynamic_import_job,", 1, "JS_EnqueueJob(ctx, ph_dynamic_import_job,"),
+    ("*sp++ = js_import_meta(ctx);", 1, "*sp++ = ph_import_meta(ctx, b);"),
+    ("JS_EnqueueJob(ctx, js_dynamic_import_job,", 1, "ph_enqueue_import(ctx,"),
     (
         "JS_EvalInternal(ctx, this_obj, str, len, \"<input>\",",
         1,

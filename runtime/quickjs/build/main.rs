@@ -37,7 +37,7 @@ fn main() -> std::io::Result<()> {
     }
     // Unoptimised, the interpreter is too slow for real packages, and its frames too large.
     if env::var("OPT_LEVEL").as_deref() == Ok("0") {
-        build.opt_level(1).debug(false);
+        build.opt_level(1).debug(false).define("PH_CHECKABLE", None);
     }
     build
         .includes([&out, &engine])

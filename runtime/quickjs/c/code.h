@@ -64,3 +64,14 @@ typedef struct PhUnit {
 
 // Hands bytes to Rust, which appends them to `vector`.
 typedef void PhAppend(void *vector, const void *bytes, size_t length);
+
+static inline int ph_size_of(uint8_t opcode) {
+    return short_opcode_info(opcode).size;
+}
+
+// Whether an atom follows the opcode.
+static inline bool ph_takes_atom(uint8_t opcode) {
+    int format = short_opcode_info(opcode).fmt;
+    return format == OP_FMT_atom || format == OP_FMT_atom_u8 || format == OP_FMT_atom_u16 ||
+           format == OP_FMT_atom_label_u8 || format == OP_FMT_atom_label_u16;
+}

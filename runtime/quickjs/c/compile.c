@@ -62,14 +62,16 @@ static JSValue ph_compile(JSContext *ctx, const char *text, size_t length, const
     return JS_ThrowStackOverflow(ctx);
 }
 
-// `text` and `name` end in a zero. The context owns the module.
+// `text` and `name` end in a zero. The context owns the module, until a loader adopts it.
 JSModuleDef *ph_compile_module(JSContext *ctx, const char *text, size_t length, const char *name) {
     int flags = JS_EVAL_TYPE_MODULE | PH_EVAL_LEAVE_REQUESTS;
     JSValue module = ph_compile(ctx, text, length, name, 1, flags);
     if (JS_IsException(module))
         return NULL;
+    JSModuleDef *m = JS_VALUE_GET_PTR(module);
     JS_FreeValue(ctx, module);
-    return JS_VALUE_GET_PTR(module);
+    ph_find_unread(JS_VALUE_GET_PTR(m->func_obj));
+    return m;
 }
 
 // Throws what is wrong with `text` as a script.

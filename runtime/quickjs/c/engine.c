@@ -11,10 +11,15 @@
 
 #include "pacing.c"
 #include "atoms.c"
+#include "reads.c"
 #include "compile.c"
 #include "write.c"
+#include "relocate.c"
+#include "owners.c"
 #include "functions.c"
 #include "modules.c"
+#include "scopes.c"
+#include "reentry.c"
 #include "loader.c"
 #include "halt.c"
 // clang-format on

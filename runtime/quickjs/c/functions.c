@@ -132,6 +132,8 @@ static inline int ph_decode_once(JSFunctionBytecode *parent, JSValue *function) 
             ph_decode_function(parent->realm, &header->unit, offset, parent->filename);
         if (JS_IsException(decoded))
             return -1;
+        if (parent->ph_owner)
+            ph_adopt_function(JS_VALUE_GET_PTR(decoded), parent->ph_owner, parent->ph_record);
         header->pool[index] = decoded;
     }
     *function = js_dup(header->pool[index]);
@@ -163,10 +165,8 @@ static void ph_free_function(JSRuntime *rt, JSFunctionBytecode *b) {
         b->pc2line_buf = NULL;
         b->source = NULL;
     }
+    JSObject *owner = b->ph_owner;
     free_function_bytecode(rt, b);
-}
-
-// Makes a callable function of a wrapper's bytecode.
-JSValue ph_instantiate_wrapper(JSContext *ctx, JSValueConst bytecode) {
-    return js_closure(ctx, js_dup(bytecode), NULL, NULL);
+    if (owner)
+        JS_FreeValueRT(rt, JS_MKPTR(JS_TAG_OBJECT, owner));
 }

@@ -1,5 +1,7 @@
 // What the engine calls. `build/hooks.rs` lists the places.
 
+#include <stdlib.h>
+
 #include "quickjs.h"
 
 struct JSFunctionBytecode;
@@ -22,6 +24,16 @@ typedef struct PhRuntime {
     uint64_t collections;
     // Set whenever a check finds the stack full.
     bool has_overflowed;
+    JSClassID owner_class;
+    // The innermost drain scope, or NULL.
+    struct PhScope *scope;
+    uint64_t scopes_begun;
+    // How many walks over modules have been made.
+    uint64_t walks;
+    // When scripts are halted, on the engine's clock. 0: never.
+    uint64_t deadline;
+    bool is_halted;
+    const JSContext *culprit;
 } PhRuntime;
 
 // Sets up the atom table, with an image's strings if one is waiting.
@@ -47,12 +59,33 @@ static char *ph_function_source(struct JSParseState *s, const char *start, size_
 static int ph_invalid_regexp(struct JSParseState *s);
 static void ph_undefined_private_field(struct JSFunctionDef *function, JSAtom name);
 
-// These two ask the context's loader, if it has one.
-static JSValue ph_import_meta(JSContext *ctx);
-static JSValue ph_dynamic_import_job(JSContext *ctx, int argc, JSValueConst *argv);
-// Names `eval` and `new Function` code after its maker, so that its import() has a base.
+// Shows the collector the loader that a function belongs to.
+static void ph_mark_function(JSRuntime *rt, struct JSFunctionBytecode *b, JS_MarkFunc *mark);
+// Makes a handler for the end of a module that awaits. It keeps the module's loader alive.
+static JSValue ph_module_reaction(JSContext *ctx, JSValueConst module, bool threw);
+
+// Puts back the jobs that drain scopes have set aside, so that the runtime frees them.
+void ph_end_scope(JSRuntime *rt, uint64_t number);
+// Keeps finalization callbacks out of drain scopes.
+static int ph_enqueue_outside_scopes(JSContext *ctx, JSJobFunc *job, int argc, JSValueConst *argv);
+
+// These two ask the loader that the running function belongs to, if there is one.
+static JSValue ph_import_meta(JSContext *ctx, struct JSFunctionBytecode *b);
+static int ph_enqueue_import(JSContext *ctx, int argc, JSValueConst *argv);
+// Gives `eval` and `new Function` code the name and the record of its maker.
 static JSValue ph_eval(JSContext *ctx, JSValueConst this_obj, const char *text, size_t length,
                        int line, int flags, int scope);
 
 // How far the heap may grow before the next collection.
 static size_t ph_headroom_after_collection(JSRuntime *rt);
+
+// A memory checker cannot see into the engine's pools of small blocks. In an unoptimised build,
+// PREHEAT_MEMCHECK switches them off.
+#ifdef PH_CHECKABLE
+static bool ph_avoids_pools;
+__attribute__((constructor)) static void ph_choose_allocator(void) {
+    ph_avoids_pools = getenv("PREHEAT_MEMCHECK") != NULL;
+}
+#else
+#define ph_avoids_pools false
+#endif

@@ -2,12 +2,12 @@
 // everything up by name and recurse. Evaluation is still the engine's.
 //
 // The order is: ph_create_variables for every new module, then the ph_bind functions, then
-// ph_finish_linking. A synthetic module stands for CommonJS or JSON; its export entries only serve
-// to hold its variables.
+// ph_finish_linking. A synthetic module stands for CommonJS, JSON or a host's module; its export
+// entries only serve to hold its variables.
 
 static int ph_evaluate_synthetic(JSContext *ctx, JSModuleDef *m);
 
-// With undefined for `bytecode`, the module is a synthetic one. The context owns it.
+// With undefined for `bytecode`, the module is a synthetic one. A loader must adopt it.
 JSModuleDef *ph_new_module(JSContext *ctx, JSAtom name, JSValueConst bytecode, bool awaits) {
     JSModuleDef *m = js_new_module_def(ctx, JS_DupAtom(ctx, name));
     if (m) {
@@ -190,10 +190,6 @@ int ph_evaluate_now(JSContext *ctx, JSModuleDef *m) {
 
 bool ph_awaits(const JSModuleDef *m) {
     return m->has_tla;
-}
-
-bool ph_is_evaluating(const JSModuleDef *m) {
-    return m->status == JS_MODULE_STATUS_EVALUATING;
 }
 
 JSValue ph_module_value(JSContext *ctx, JSModuleDef *m) {

@@ -1,10 +1,25 @@
 // The engine collects whenever its heap has grown by half. Code that runs in place is not on the
 // heap, so a warm start would collect more often than one from source. Here it counts all the same.
 
+// The engine does not collect when it reaches its memory limit, so it must do so well before.
+static size_t ph_within_limit(const JSRuntime *rt, size_t headroom) {
+    size_t limit = rt->malloc_state.malloc_limit, used = rt->malloc_state.malloc_size;
+    size_t most = limit > used ? (limit - used) / 2 : 0;
+    // Collecting at every allocation would take for ever to reach the limit.
+    if (most < limit / 64)
+        most = limit / 64;
+    return limit && headroom > most ? most : headroom;
+}
+
+void ph_limit_memory(JSRuntime *rt, size_t bytes) {
+    JS_SetMemoryLimit(rt, bytes);
+    rt->malloc_gc_threshold = 0;
+}
+
 void ph_add_weight(JSRuntime *rt, size_t weight) {
     rt->ph.weight_in_place += weight;
     // A host switches collection off with the largest threshold.
-    if (rt->malloc_gc_threshold < SIZE_MAX - weight)
+    if (rt->malloc_gc_threshold < SIZE_MAX - weight && !rt->malloc_state.malloc_limit)
         rt->malloc_gc_threshold += weight;
 }
 
@@ -15,7 +30,7 @@ static void ph_delay_first_collection(JSRuntime *rt) {
 
 static size_t ph_headroom_after_collection(JSRuntime *rt) {
     rt->ph.collections++;
-    return (rt->malloc_state.malloc_size + rt->ph.weight_in_place) / 2;
+    return ph_within_limit(rt, (rt->malloc_state.malloc_size + rt->ph.weight_in_place) / 2);
 }
 
 uint64_t ph_collections(const JSRuntime *rt) {

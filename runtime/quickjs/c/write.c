@@ -111,6 +111,7 @@ static void ph_write_closure_var(PhWriter *w, const JSClosureVar *from) {
     to.is_lexical = from->is_lexical;
     to.is_const = from->is_const;
     to.var_kind = from->var_kind;
+    to.ph_is_unread = from->ph_is_unread;
     to.var_idx = from->var_idx;
     to.var_name = from->var_name;
     ph_note_atom(w, to.var_name, w->code.size + offsetof(JSClosureVar, var_name));
@@ -133,10 +134,8 @@ static void ph_write_var(PhWriter *w, const JSVarDef *from) {
 }
 
 static void ph_write_bytecode(PhWriter *w, const uint8_t *bytecode, uint32_t length) {
-    for (uint32_t pc = 0; pc < length; pc += short_opcode_info(bytecode[pc]).size) {
-        int format = short_opcode_info(bytecode[pc]).fmt;
-        if (format == OP_FMT_atom || format == OP_FMT_atom_u8 || format == OP_FMT_atom_u16 ||
-            format == OP_FMT_atom_label_u8 || format == OP_FMT_atom_label_u16)
+    for (uint32_t pc = 0; pc < length; pc += ph_size_of(bytecode[pc])) {
+        if (ph_takes_atom(bytecode[pc]))
             ph_note_atom(w, get_u32(bytecode + pc + 1), w->code.size + pc + 1);
     }
     dbuf_put(&w->code, bytecode, length);

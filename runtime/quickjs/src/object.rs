@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use crate::linker::engine_id;
 
 /// A module's code as the engine wrote it, with its runtime's atoms.
-pub(crate) struct Written<F> {
+pub(crate) struct Written {
     pub code: Vec<u8>,
     pub lines: Vec<u8>,
     /// Offsets in `code`, ascending.
@@ -20,7 +20,6 @@ pub(crate) struct Written<F> {
     pub root: u32,
     pub weight: u64,
     pub awaits: bool,
-    pub atom_text: F,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -47,13 +46,18 @@ fn number_at(code: &[u8], site: usize) -> Option<u32> {
     code.get(site..)?.first_chunk().copied().map(u32::from_ne_bytes)
 }
 
-impl<F: Fn(u32) -> Option<Vec<u8>>> Written<F> {
+impl Written {
+    pub fn atoms(&self) -> impl Iterator<Item = u32> {
+        self.atom_sites.iter().filter_map(|&site| number_at(&self.code, site as usize))
+    }
+
     /// Renumbers the atoms in order of first use, so that one source always gives one payload.
     pub fn into_payload(
         mut self,
         source: SourceKey,
         interface: Interface,
         text_length: usize,
+        atom_text: impl Fn(u32) -> Option<Vec<u8>>,
     ) -> Option<Verified> {
         let mut atoms = IndexSet::<u32, FxBuildHasher>::default();
         let mut atom_gaps = Vec::with_capacity(self.atom_sites.len());
@@ -64,7 +68,7 @@ impl<F: Fn(u32) -> Option<Vec<u8>>> Written<F> {
             atom_gaps.push((site - end) as u32);
             end = site + ATOM_BYTES;
         }
-        let strings: Vec<Vec<u8>> = atoms.into_iter().map(self.atom_text).collect::<Option<_>>()?;
+        let strings: Vec<Vec<u8>> = atoms.into_iter().map(atom_text).collect::<Option<_>>()?;
         let strings = strings.iter().map(|string| serde_bytes::Bytes::new(string)).collect();
 
         let Self { root, awaits, weight, code, lines, .. } = self;

@@ -1,15 +1,22 @@
 //! One program on one engine.
 
-use std::{path::Path, sync::Arc};
+use std::{
+    cell::{OnceCell, RefCell},
+    path::Path,
+    rc::Rc,
+    sync::Arc,
+    time::Duration,
+};
 
 use preheat_client::{Config, EntryError, Report, Session, resolve::Resolver};
-use rquickjs::{Context, Ctx, Value};
+use rquickjs::{Context, Ctx, Persistent, Promise, Value};
 
 use crate::{
-    Ending, HostOptions, engine,
+    Counters, Ending, HostModule, HostOptions, Program, Realm,
+    engine::{self, InPlace},
     host::Host,
     linker::QuickJs,
-    loader::{RecordId, SharedLoader},
+    loader::{Common, HostModules, RecordId, Registry},
 };
 
 /// Conditions that always match, besides `import` or `require`, and `default`. `node` is not among
@@ -30,6 +37,16 @@ pub struct Options {
     pub host: HostOptions,
     /// How many bytes of this thread's stack scripts may use, up to 16 MiB. The default is 1 MiB.
     pub stack_size: Option<usize>,
+    /// How many bytes the engine's heap may take. Beyond that, allocations throw.
+    pub memory_limit: Option<usize>,
+    /// How long scripts may run at a stretch: one call from the host, or one timer's callback, with
+    /// the jobs that follow it. They cannot catch the error that stops them.
+    pub time_limit: Option<Duration>,
+    /// Native modules that every loader can import.
+    pub modules: Vec<HostModule>,
+    /// Draws the key that `Map` and `Set` hash with anew, where all processes would otherwise have
+    /// their image's. The image's code is then copied, which costs time and private memory.
+    pub fresh_hash_key: bool,
 }
 
 /// A runtime could not be set up. Errors in the program are an [`Ending`], and faults of the cache
@@ -53,70 +70,146 @@ fn resolver(conditions: Vec<String>) -> Resolver {
 ///
 /// Dropping it finishes saving, as [`Runtime::finish`] does.
 pub struct Runtime {
-    context: Context,
+    /// The owner of the first loader. It comes first, because it must be dropped before the engine.
+    loader: Persistent<Value<'static>>,
+    realm: Realm,
     host: Host,
-    loader: SharedLoader,
-    /// `None` if the entry's graph did not load.
-    entry: Option<RecordId>,
+    program: Program,
+    added: RefCell<Vec<Program>>,
+    cache: Config,
+    conditions: Vec<String>,
+    /// Set once the first loader has tried to load the entry: to `None`, if that failed.
+    entry: OnceCell<Option<RecordId>>,
+}
+
+fn begin(cache: &Config, conditions: &[String], entry: &Path) -> Result<Session, EntryError> {
+    Session::begin(cache.clone(), Arc::new(QuickJs), resolver(conditions.to_vec()), entry)
+}
+
+fn relocate(context: &Context, session: &Session) -> rquickjs::Result<Option<InPlace>> {
+    session.image().map(|image| context.with(|ctx| InPlace::relocated(&ctx, image))).transpose()
 }
 
 impl Runtime {
     /// Loads and links the program at `entry`, from the cache where it can. No program code runs.
     pub fn load(entry: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
-        let Options { cache, conditions, host, stack_size } = options;
-        let session =
-            Session::begin(cache, Arc::new(QuickJs), resolver(conditions), entry.as_ref())?;
-        let (context, in_place) = engine::new_context(session.image())?;
+        let runtime = Self::new(entry.as_ref(), options)?;
+        runtime
+            .context()
+            .with(|ctx| runtime.load_entry(&Registry::restore(&ctx, &runtime.loader)?))?;
+        Ok(runtime)
+    }
+
+    /// Like [`Runtime::load`], but loads no module yet. This suits a host that makes its own loaders.
+    pub fn open(entry: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
+        let runtime = Self::new(entry.as_ref(), options)?;
+        runtime.program.leave_to_loaders();
+        Ok(runtime)
+    }
+
+    fn new(entry: &Path, options: Options) -> Result<Self, Error> {
+        let Options { cache, conditions, host, stack_size, memory_limit, time_limit, .. } = options;
+        let session = begin(&cache, &conditions, entry)?;
+        let pinned = session.image().filter(|_| !options.fresh_hash_key);
+        let (context, mut in_place) = engine::new_context(pinned)?;
+        if options.fresh_hash_key {
+            in_place = relocate(&context, &session)?;
+        }
         if let Some(bytes) = stack_size {
             // `rquickjs` takes 0, and anything larger, to mean no limit.
             context.runtime().set_max_stack_size(bytes.clamp(1, 16 << 20));
         }
         let host = Host::install(context.runtime(), &context, host)?;
-        let (loader, entry) = context.with(|ctx| {
-            let loader = SharedLoader::install(&ctx, session, in_place)?;
-            match loader.load_entry(&ctx) {
-                Ok(entry) => Ok((loader, Some(entry))),
-                Err(rquickjs::Error::Exception) => {
-                    let error = ctx.catch();
-                    engine::loader_object(&ctx)?.set(LOAD_ERROR, error)?;
-                    Ok((loader, None))
-                }
-                Err(error) => Err(error),
-            }
+        let common = Rc::new(Common::new(HostModules::built_in().and(options.modules)));
+        let program = Program::new(common.clone(), session, in_place);
+        let loader = context.with(|ctx| {
+            Host::limit_time(&ctx, time_limit);
+            memory_limit.inspect(|&bytes| engine::limit_memory(&ctx, bytes));
+            Registry::first(&ctx, &program).map(|loader| loader.save())
         })?;
-        Ok(Self { context, host, loader, entry })
+        let (realm, added) = (Realm::first(context, common), RefCell::default());
+        Ok(Self { loader, realm, host, program, added, cache, conditions, entry: OnceCell::new() })
     }
 
     /// The engine's context, for adding globals before the run or reading them after it.
     pub fn context(&self) -> &Context {
-        &self.context
+        self.realm.context()
     }
 
-    fn with<T>(&self, work: impl FnOnce(Ctx<'_>) -> T) -> T {
-        self.context.with(work)
+    /// The realm of that context, in which the program runs.
+    pub fn realm(&self) -> &Realm {
+        &self.realm
     }
 
-    fn entry(&self, ctx: &Ctx<'_>) -> rquickjs::Result<RecordId> {
-        match self.entry {
-            Some(entry) => Ok(entry),
-            None => Err(ctx.throw(engine::loader_object(ctx)?.get::<_, Value>(LOAD_ERROR)?)),
+    /// Makes a further context, with globals of its own.
+    pub fn new_realm(&self) -> Result<Realm, Error> {
+        Ok(self.realm.another()?)
+    }
+
+    /// The program that was loaded, for further loaders.
+    pub fn program(&self) -> &Program {
+        &self.program
+    }
+
+    /// Opens another program, with a cache of its own, for loaders to import from.
+    pub fn add_program(&self, entry: impl AsRef<Path>) -> Result<Program, Error> {
+        let session = begin(&self.cache, &self.conditions, entry.as_ref())?;
+        let in_place = relocate(self.context(), &session)?;
+        let program = Program::new(self.program.common().clone(), session, in_place);
+        program.leave_to_loaders();
+        self.added.borrow_mut().push(program.clone());
+        Ok(program)
+    }
+
+    /// What all its loaders hold and have done.
+    pub fn counters(&self) -> Counters {
+        self.program.common().counters()
+    }
+
+    /// Frees what nothing refers to any more, such as dropped loaders. It also happens by itself.
+    pub fn collect_garbage(&self) {
+        self.context().runtime().run_gc();
+    }
+
+    fn load_entry(&self, loader: &Registry<'_>) -> rquickjs::Result<Option<RecordId>> {
+        if let Some(&entry) = self.entry.get() {
+            return Ok(entry);
         }
+        let entry = match loader.load_entry() {
+            Ok(entry) => Some(entry),
+            Err(rquickjs::Error::Exception) => {
+                loader.object().set(LOAD_ERROR, loader.ctx().catch())?;
+                None
+            }
+            Err(error) => return Err(error),
+        };
+        Ok(*self.entry.get_or_init(|| entry))
+    }
+
+    fn loaded<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<(Registry<'js>, RecordId)> {
+        let loader = Registry::restore(ctx, &self.loader)?;
+        match self.load_entry(&loader)? {
+            Some(entry) => Ok((loader, entry)),
+            None => Err(ctx.throw(loader.object().get::<_, Value>(LOAD_ERROR)?)),
+        }
+    }
+
+    pub(crate) fn start<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Option<Promise<'js>>> {
+        Host::start_clock(ctx);
+        self.loaded(ctx).and_then(|(loader, entry)| loader.start(entry))
     }
 
     /// Runs the program until it exits or has nothing left to do.
     pub fn run(&mut self) -> Ending {
-        self.with(|ctx| {
-            let main = self.entry(&ctx).and_then(|entry| self.loader.start(&ctx, entry));
-            self.host.run(&ctx, main)
-        })
+        self.context().with(|ctx| self.host.run(&ctx, self.start(&ctx)))
     }
 
     /// Compiles the program without running it, along with what it imports or requires later by a
     /// literal specifier. It ends with [`Ending::Uncaught`] if the static graph does not load.
     pub fn build(&mut self) -> Ending {
-        self.with(|ctx| {
-            let built = self.entry(&ctx).and_then(|_| {
-                self.loader.with(&ctx, |loader| {
+        self.context().with(|ctx| {
+            let built = self.loaded(&ctx).and_then(|(loader, _)| {
+                loader.with(|loader| {
                     loader.preload(&ctx);
                     Ok(None)
                 })
@@ -127,18 +220,9 @@ impl Runtime {
 
     /// Waits until what the program taught the cache is saved, and says how the cache was used.
     pub fn finish(&mut self) -> Report {
-        let report = self.with(|ctx| {
-            self.loader.with(&ctx, |loader| {
-                let mut report = loader.session.finish();
-                report.engine.extend([
-                    ("bound_by_slot", loader.slots_bound),
-                    ("bound_by_name", loader.names_bound),
-                    ("collections", engine::collections(&ctx)),
-                ]);
-                Ok(report)
-            })
-        });
-        report.expect("the loader is idle between calls")
+        let mut report = self.program.finish();
+        report.engine.insert("collections", self.context().with(|ctx| engine::collections(&ctx)));
+        report
     }
 }
 
@@ -146,6 +230,7 @@ impl Drop for Runtime {
     fn drop(&mut self) {
         if !std::thread::panicking() {
             self.finish();
+            self.added.take().iter().for_each(|program| drop(program.finish()));
         }
     }
 }

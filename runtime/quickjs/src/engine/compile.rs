@@ -9,7 +9,7 @@ use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
 use rustc_hash::FxHashMap;
 
 use super::{
-    Executable, Module,
+    Instance, Module,
     ffi::{self, owned, raw},
     module::Wrapper,
 };
@@ -21,7 +21,7 @@ const WRAPPER_END: &str = "\n})";
 
 /// A source that has just been compiled, and not linked yet.
 pub(crate) struct Compiled<'js> {
-    pub executable: Executable<'js>,
+    pub instance: Instance<'js>,
     pub interface: Interface,
 }
 
@@ -35,7 +35,7 @@ pub(crate) fn compile_module<'js>(ctx: &Ctx<'js>, name: &str, text: &str) -> Res
     let module =
         unsafe { ffi::ph_compile_module(raw(ctx), bytes.as_ptr(), text.len(), name.as_ptr()) };
     let module = Module::made(module)?;
-    Ok(Compiled { executable: Executable::Module(module), interface: interface(ctx, module)? })
+    Ok(Compiled { instance: Instance::Module(module), interface: interface(ctx, module)? })
 }
 
 pub(crate) fn compile_commonjs<'js>(
@@ -55,7 +55,7 @@ pub(crate) fn compile_commonjs<'js>(
         )
     }?;
     let interface = Interface::commonjs(scan::commonjs_exports(text));
-    Ok(Compiled { executable: Executable::Wrapper(Wrapper(bytecode)), interface })
+    Ok(Compiled { instance: Instance::Wrapper(Wrapper(bytecode)), interface })
 }
 
 /// Throws what is wrong with `text` as a script. Nothing runs.
@@ -80,7 +80,7 @@ pub(crate) fn parse_json<'js>(ctx: &Ctx<'js>, name: &str, text: &[u8]) -> Result
 }
 
 /// An atom's text, as UTF-8 that may hold lone surrogates.
-fn atom_bytes(ctx: &Ctx<'_>, atom: qjs::JSAtom) -> Result<Vec<u8>> {
+pub(crate) fn atom_bytes(ctx: &Ctx<'_>, atom: qjs::JSAtom) -> Result<Vec<u8>> {
     let mut length = 0;
     // SAFETY: every caller's atom belongs to code that is alive. The text is copied, then freed.
     unsafe {
@@ -134,10 +134,10 @@ fn interface(ctx: &Ctx<'_>, module: Module) -> Result<Interface> {
 
 impl<'js> Compiled<'js> {
     /// The code, with this runtime's atoms in it. `None` if it has no such form, or memory ran out.
-    pub fn write(&self, ctx: &Ctx<'js>) -> Option<Written<impl Fn(u32) -> Option<Vec<u8>>>> {
-        let (root, text_start, awaits) = match &self.executable {
-            Executable::Module(module) => (module.value(ctx).ok()?, 0, module.awaits()),
-            Executable::Wrapper(wrapper) => (wrapper.0.clone(), WRAPPER_START.len() as u32, false),
+    pub fn write(&self, ctx: &Ctx<'js>) -> Option<Written> {
+        let (root, text_start, awaits) = match &self.instance {
+            Instance::Module(module) => (module.value(ctx).ok()?, 0, module.awaits()),
+            Instance::Wrapper(wrapper) => (wrapper.0.clone(), WRAPPER_START.len() as u32, false),
         };
         let (mut code, mut lines, mut atom_sites) = (Vec::new(), Vec::new(), Vec::new());
         let mut out = ffi::Written {
@@ -152,15 +152,6 @@ impl<'js> Compiled<'js> {
             unsafe { ffi::ph_write(raw(ctx), root.as_raw(), text_start, ffi::append, &mut out) };
         let (root, weight) = (out.root, out.weight);
         let atom_sites = atom_sites.as_chunks().0.iter().copied().map(u32::from_ne_bytes).collect();
-        let atom_text = |atom| atom_bytes(ctx, atom).ok();
-        (status == 0).then_some(Written {
-            code,
-            lines,
-            atom_sites,
-            root,
-            weight,
-            awaits,
-            atom_text,
-        })
+        (status == 0).then_some(Written { code, lines, atom_sites, root, weight, awaits })
     }
 }

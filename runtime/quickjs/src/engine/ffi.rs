@@ -85,9 +85,19 @@ unsafe extern "C" {
 
     // functions.c
     pub fn ph_decode_function(ctx: Js, unit: *const Unit, offset: u32, file: JSAtom) -> JSValue;
-    pub fn ph_instantiate_wrapper(ctx: Js, bytecode: JSValue) -> JSValue;
 
-    // modules.c
+    // relocate.c and reads.c
+    pub fn ph_relocate(code: *mut u8, offset: u32, atoms: *const JSAtom);
+    pub fn ph_reads(module: Def, variable: u32) -> bool;
+
+    // owners.c
+    pub fn ph_new_owner(ctx: Js) -> JSValue;
+    pub fn ph_owner_context(ctx: Js, value: JSValue) -> Js;
+    pub fn ph_adopt_module(owner: JSValue, record: u32, module: Def);
+    pub fn ph_adopt_wrapper(ctx: Js, owner: JSValue, record: u32, bytecode: JSValue) -> JSValue;
+    pub fn ph_caller(ctx: Js, record: *mut u32) -> JSValue;
+
+    // modules.c and reentry.c
     pub fn ph_new_module(ctx: Js, name: JSAtom, bytecode: JSValue, awaits: bool) -> Def;
     pub fn ph_set_requests(ctx: Js, module: Def, targets: *const Def, count: c_int) -> c_int;
     pub fn ph_create_variables(ctx: Js, module: Def, synthetic_count: c_int) -> c_int;
@@ -103,10 +113,28 @@ unsafe extern "C" {
     pub fn ph_module_value(ctx: Js, module: Def) -> JSValue;
 
     // loader.c
-    pub fn ph_set_loader(ctx: Js, loader: JSValue) -> c_int;
-    pub fn ph_loader(ctx: Js) -> JSValue;
+    pub fn ph_import(
+        ctx: Js,
+        owner: JSValue,
+        from: JSValue,
+        name: JSValue,
+        with: JSValue,
+    ) -> JSValue;
+
+    // scopes.c
+    pub fn ph_begin_scope(ctx: Js, admits_loader_jobs: bool) -> u64;
+    pub fn ph_end_scope(runtime: *mut JSRuntime, number: u64);
+    pub fn ph_retire_context(ctx: Js, heir: Js);
+
+    // halt.c
+    pub fn ph_halt(ctx: Js);
+    pub fn ph_halt_after(runtime: *mut JSRuntime, nanoseconds: u64);
+    pub fn ph_is_halted(runtime: *const JSRuntime) -> bool;
+    pub fn ph_lift_halt(runtime: *mut JSRuntime);
+    pub fn ph_culprit(runtime: *const JSRuntime) -> *const JSContext;
 
     // pacing.c
+    pub fn ph_limit_memory(runtime: *mut JSRuntime, bytes: usize);
     pub fn ph_add_weight(runtime: *mut JSRuntime, weight: usize);
     pub fn ph_collections(runtime: *const JSRuntime) -> u64;
 }
@@ -122,6 +150,11 @@ pub unsafe extern "C" fn append(vector: *mut c_void, bytes: *const u8, length: u
 
 pub fn raw(ctx: &Ctx<'_>) -> Js {
     ctx.as_raw().as_ptr()
+}
+
+pub fn runtime(ctx: &Ctx<'_>) -> *mut JSRuntime {
+    // SAFETY: the context is live.
+    unsafe { rquickjs::qjs::JS_GetRuntime(raw(ctx)) }
 }
 
 pub fn succeeded(status: c_int) -> Result<()> {

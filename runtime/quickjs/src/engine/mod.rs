@@ -3,13 +3,18 @@
 mod code;
 mod compile;
 mod ffi;
+mod jobs;
 mod module;
+mod owner;
 
+#[cfg(feature = "tokio")]
+pub(crate) use self::jobs::has_jobs;
 pub(crate) use self::{
-    code::{Executable, InPlace, build_atoms, collections, load_relocated, new_context},
-    compile::{Compiled, check_script, compile_commonjs, compile_module, parse_json},
-    module::{
-        Atom, Module, Target, fill_namespace, instantiate_wrapper, loader_object, new_namespace,
-        set_loader_object,
+    code::{Executable, InPlace, Instance, build_atoms, collections, limit_memory, new_context},
+    compile::{Compiled, atom_bytes, check_script, compile_commonjs, compile_module, parse_json},
+    jobs::{
+        ContextId, JobScope, culprit, halt, halt_after, is_halted, lift_halt, mark_handled, retire,
     },
+    module::{Atom, FileName, Module, Target, fill_namespace, new_namespace},
+    owner::Owner,
 };

@@ -1,12 +1,12 @@
 //! Module records, their variables and their namespaces.
 
-#![allow(unsafe_code, reason = "calls into `modules.c` and `loader.c`")]
+#![allow(unsafe_code, reason = "calls into `modules.c`")]
 
 use std::ptr::{NonNull, null_mut};
 
 use preheat_client::Variable;
 use rquickjs::{
-    Ctx, Error, Function, Object, Promise, Result, Value,
+    Ctx, Error, Promise, Result, Value,
     qjs::{self, JSAtom, JSModuleDef},
 };
 
@@ -28,10 +28,26 @@ impl Atom {
     }
 }
 
-/// A module record, which its context keeps until it is freed itself.
+/// A file's name, which its functions keep alive for as long as they need it.
+pub(crate) struct FileName<'js>(Ctx<'js>, pub(super) JSAtom);
+
+impl<'js> FileName<'js> {
+    pub fn new(ctx: &Ctx<'js>, name: &str) -> Result<Self> {
+        Ok(Self(ctx.clone(), Atom::new(ctx, name)?.0))
+    }
+}
+
+impl Drop for FileName<'_> {
+    fn drop(&mut self) {
+        // SAFETY: this is the reference that `new` took.
+        unsafe { qjs::JS_FreeAtom(raw(&self.0), self.1) }
+    }
+}
+
+/// A module record, which its [`super::Owner`] keeps until it is freed itself.
 ///
-/// Every method relies on this: a `Module` is held only by the loader of the context that made it,
-/// and is used only with that context.
+/// Every method relies on this: a `Module` is held only by the loader that adopted it, and is used
+/// only with that loader's context, while its owner is held.
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(crate) struct Module(pub(super) NonNull<JSModuleDef>);
@@ -53,10 +69,10 @@ impl Target<'_> {
 }
 
 impl Module {
-    /// A record for CommonJS or JSON. The loader's `evaluate` sets its variables.
-    pub fn synthetic(ctx: &Ctx<'_>, name: Atom) -> Result<Self> {
+    /// A record for CommonJS, JSON or a host's module. The loader's `evaluate` sets its variables.
+    pub fn synthetic(ctx: &Ctx<'_>, name: &FileName) -> Result<Self> {
         // SAFETY: undefined in place of bytecode asks for a synthetic module.
-        Self::made(unsafe { ffi::ph_new_module(raw(ctx), name.0, qjs::JS_UNDEFINED, false) })
+        Self::made(unsafe { ffi::ph_new_module(raw(ctx), name.1, qjs::JS_UNDEFINED, false) })
     }
 
     pub(super) fn made(module: *mut JSModuleDef) -> Result<Self> {
@@ -79,6 +95,12 @@ impl Module {
         }
     }
 
+    /// Whether any of its code refers to a variable.
+    pub fn reads(self, variable: Variable) -> bool {
+        // SAFETY: see `Module`. C checks the variable's number.
+        unsafe { ffi::ph_reads(self.0.as_ptr(), variable) }
+    }
+
     pub fn bind_import<'js>(
         self,
         ctx: &Ctx<'js>,
@@ -89,9 +111,9 @@ impl Module {
         succeeded(unsafe { ffi::ph_bind_import(raw(ctx), self.0.as_ptr(), variable, &to.raw()) })
     }
 
-    /// Must follow `prepare`, and `bind_import` for each of the module's imports.
+    /// Must follow `prepare`, and `bind_import` for each import that the module [`reads`](Self::reads).
     pub fn finish_linking(self, ctx: &Ctx<'_>) -> Result<()> {
-        // SAFETY: see `Module`. `Loader::link`, the only caller, has filled every slot.
+        // SAFETY: see `Module`. `link`, the only caller, has filled every slot that code reads.
         succeeded(unsafe { ffi::ph_finish_linking(raw(ctx), self.0.as_ptr()) })
     }
 
@@ -157,20 +179,3 @@ pub(crate) fn fill_namespace<'js>(
 
 /// The bytecode of a CommonJS wrapper.
 pub(crate) struct Wrapper<'js>(pub(super) Value<'js>);
-
-pub(crate) fn instantiate_wrapper<'js>(wrapper: &Wrapper<'js>) -> Result<Function<'js>> {
-    let ctx = wrapper.0.ctx();
-    // SAFETY: a wrapper is function bytecode that captures no variables.
-    unsafe { owned(ctx, ffi::ph_instantiate_wrapper(raw(ctx), wrapper.0.as_raw())) }?.get()
-}
-
-/// Gives the context the object whose `import`, `meta` and `evaluate` the engine calls.
-pub(crate) fn set_loader_object(loader: &Object<'_>) -> Result<()> {
-    // SAFETY: C takes its own reference.
-    succeeded(unsafe { ffi::ph_set_loader(raw(loader.ctx()), loader.as_raw()) })
-}
-
-pub(crate) fn loader_object<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
-    // SAFETY: the result is a new reference.
-    unsafe { owned(ctx, ffi::ph_loader(raw(ctx))) }?.get()
-}

@@ -14,8 +14,9 @@ use rquickjs::{ArrayBuffer, Ctx, Error, JsLifetime, Object, Result, Value, qjs};
 
 use super::lazy::Lazy;
 use super::state::State;
-use super::timers::Timer;
+use super::timers::{Immediate, Timer};
 use super::web::{Decoder, Encoder, Location, PairIterator, SearchParams};
+use crate::loader::{Attached, Bound, ScriptLoader};
 
 macro_rules! js_lifetime {
     ($($name:ident $(<$js:lifetime>)?),*) => {$(
@@ -29,25 +30,8 @@ macro_rules! js_lifetime {
 }
 
 js_lifetime!(State<'js>, Lazy<'js>, Timer<'js>, Location<'js>, PairIterator<'js>);
-js_lifetime!(SearchParams, Encoder, Decoder);
-
-/// Throws an uncatchable error, and makes every later call and jump throw one too. This replaces
-/// the runtime's interrupt handler.
-pub fn halt(ctx: &Ctx<'_>) -> Error {
-    unsafe extern "C" {
-        fn ph_halt(ctx: *mut qjs::JSContext);
-    }
-    // SAFETY: the context is live.
-    unsafe { ph_halt(raw(ctx)) };
-    Error::Exception
-}
-
-/// Undoes [`halt`], so that the embedder can use the runtime again.
-pub fn lift_halt(ctx: &Ctx<'_>) {
-    // SAFETY: the context is live.
-    unsafe { qjs::JS_SetInterruptHandler(qjs::JS_GetRuntime(raw(ctx)), None, ptr::null_mut()) };
-    ctx.catch();
-}
+js_lifetime!(SearchParams, Encoder, Decoder, Immediate);
+js_lifetime!(Attached, Bound<'js>, ScriptLoader<'js>);
 
 fn raw(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
     ctx.as_raw().as_ptr()

@@ -6,6 +6,10 @@ use super::inspect::{self, Options};
 use super::native::{self, Visibility};
 use super::reflect;
 
+pub fn plain(ctx: &Ctx<'_>, code: &str, message: &str) -> Error {
+    with_fields(ctx, Exception::throw_message(ctx, message), &[("code", code)])
+}
+
 pub fn type_error(ctx: &Ctx<'_>, code: &str, message: &str) -> Error {
     with_fields(ctx, Exception::throw_type(ctx, message), &[("code", code)])
 }

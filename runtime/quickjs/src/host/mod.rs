@@ -4,18 +4,24 @@
 //! what exists and how it differs from Node.
 
 mod console;
+mod drain;
 mod engine;
-mod errors;
+pub(crate) mod errors;
 mod event_loop;
 mod inspect;
 mod lazy;
-mod native;
+pub(crate) mod native;
 mod output;
 mod performance;
 mod process;
-mod reflect;
+pub(crate) mod reflect;
 mod rejections;
+#[cfg(feature = "tokio")]
+pub(crate) mod serve;
 mod state;
+mod stop;
+#[cfg(feature = "tokio")]
+mod tasks;
 #[cfg(test)]
 mod tests;
 mod timer_queue;
@@ -23,11 +29,17 @@ mod timers;
 mod web;
 
 use std::io::{self, Write};
+use std::time::Duration;
 
 use rquickjs::{Context, Ctx, Promise, Result, Runtime};
 
 use self::native::Visibility::{Enumerable, Hidden};
 use self::state::State;
+pub(crate) use self::stop::limited;
+#[cfg(feature = "tokio")]
+pub use self::tasks::spawn;
+pub use self::{drain::DrainScope, stop::Stop};
+use crate::engine::ContextId;
 
 /// What a script sees of the process around it.
 pub struct HostOptions {
@@ -78,16 +90,43 @@ impl Host {
     pub fn install(runtime: &Runtime, context: &Context, options: HostOptions) -> Result<Self> {
         context.with(|ctx| {
             State::attach(&ctx, options)?;
-            let globals = ctx.globals();
-            native::define(&globals, "global", globals.clone(), Enumerable)?;
-            lazy::define(&globals, "console", console::create, Hidden)?;
-            lazy::define(&globals, "process", process::create, Hidden)?;
-            lazy::define(&globals, "performance", performance::create, Enumerable)?;
-            timers::install(&globals)?;
-            web::install(&globals)
+            Self::enter(&ctx)
         })?;
         runtime.set_host_promise_rejection_tracker(Some(Box::new(rejections::track)));
         Ok(Self)
+    }
+
+    /// Defines the globals in a context of a runtime that has a host.
+    pub fn enter(ctx: &Ctx<'_>) -> Result<()> {
+        let globals = ctx.globals();
+        native::define(&globals, "global", globals.clone(), Enumerable)?;
+        lazy::define(&globals, "console", console::create, Hidden)?;
+        lazy::define(&globals, "process", process::create, Hidden)?;
+        lazy::define(&globals, "performance", performance::create, Enumerable)?;
+        timers::install(&globals)?;
+        web::install(&globals)?;
+        State::of(ctx).failures.borrow_mut().insert(ContextId::of(ctx), Default::default());
+        Ok(())
+    }
+
+    /// Drops a context's timers, tasks and rejections.
+    pub fn leave(ctx: &Ctx<'_>) {
+        let (state, context) = (State::of(ctx), ContextId::of(ctx));
+        state.timers.cancel_all_of(context);
+        #[cfg(feature = "tokio")]
+        state.tasks.abort_all_of(context);
+        state.rejections.borrow_mut().forget_all_of(context);
+        state.failures.borrow_mut().remove(&context);
+    }
+
+    /// Sets how long scripts may run at a stretch.
+    pub fn limit_time(ctx: &Ctx<'_>, limit: Option<Duration>) {
+        State::of(ctx).time_limit.set(limit);
+    }
+
+    /// Begins a stretch, which [`Host::run`] goes on with.
+    pub fn start_clock(ctx: &Ctx<'_>) {
+        State::of(ctx).start_clock(ctx);
     }
 
     /// Runs jobs and timers until the program ends, sleeping between timers.

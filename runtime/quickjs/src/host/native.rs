@@ -182,4 +182,4 @@ macro_rules! class {
         }
     };
 }
-pub(super) use class;
+pub(crate) use class;

@@ -13,7 +13,8 @@ use super::native::{self, Arguments, Body, Call, undefined};
 use super::output::Stream;
 use super::reflect::{self, BufferSource};
 use super::state::State;
-use super::{engine, errors, lazy};
+use super::{errors, lazy};
+use crate::engine;
 
 const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 

@@ -8,6 +8,7 @@ use std::collections::HashMap;
 use rquickjs::{Ctx, Value};
 
 use super::state::State;
+use crate::engine::ContextId;
 
 #[derive(Default)]
 pub struct Rejections<'js> {
@@ -17,13 +18,18 @@ pub struct Rejections<'js> {
 }
 
 impl<'js> Rejections<'js> {
-    /// Returns the reason of the earliest unhandled rejection and forgets the others.
-    pub fn take_first(&mut self) -> Option<Value<'js>> {
-        if self.unhandled.is_empty() {
-            return None;
+    /// Takes the reasons, the earliest first. Each has the context that it was rejected in.
+    pub fn take(&mut self) -> impl Iterator<Item = Value<'js>> + use<'js> {
+        let mut rejections = Vec::new();
+        if !self.unhandled.is_empty() {
+            rejections.extend(self.unhandled.drain().map(|(_, rejection)| rejection));
+            rejections.sort_unstable_by_key(|(place, _)| *place);
         }
-        let rejections = self.unhandled.drain().map(|(_, rejection)| rejection);
-        rejections.min_by_key(|(place, _)| *place).map(|(_, reason)| reason)
+        rejections.into_iter().map(|(_, reason)| reason)
+    }
+
+    pub fn forget_all_of(&mut self, context: ContextId) {
+        self.unhandled.retain(|promise, _| ContextId::of(promise.ctx()) != context);
     }
 }
 

@@ -3,9 +3,14 @@
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
 
-/// Names a timer for its whole life, however often it is queued.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+/// Names a timer for its whole life, however often it is queued. Later timers have higher ids.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Hash)]
 pub struct TimerId(pub u64);
+
+impl TimerId {
+    /// As the `since` of a query, this leaves no timer out.
+    pub const FIRST: Self = Self(0);
+}
 
 /// A position in the queue's order.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -64,12 +69,22 @@ impl<T> TimerQueue<T> {
     }
 
     /// Whether any item is worth waiting for.
-    pub fn keeps_alive(&self) -> bool {
+    pub fn keeps_alive(&self, since: TimerId) -> bool {
         self.keeping_alive > 0
+            && (since == TimerId::FIRST
+                || self.entries.iter().any(|(id, entry)| entry.keeps_alive && *id >= since))
     }
 
-    pub fn next_due(&self) -> Option<Instant> {
-        self.order.first_key_value().map(|(position, _)| position.due)
+    fn first(&self, since: TimerId) -> Option<(&Position, &TimerId)> {
+        self.order.iter().find(|(_, id)| **id >= since)
+    }
+
+    pub fn next_due(&self, since: TimerId) -> Option<Instant> {
+        self.first(since).map(|(position, _)| position.due)
+    }
+
+    pub fn items(&self) -> impl Iterator<Item = &T> {
+        self.entries.values().map(|entry| &entry.item)
     }
 
     /// The position after every item that is already queued and is due by `now`.
@@ -77,8 +92,8 @@ impl<T> TimerQueue<T> {
         Position { due: now, arrival: self.arrivals }
     }
 
-    pub fn pop_before(&mut self, cutoff: Position) -> Option<T> {
-        let (_, &id) = self.order.first_key_value().filter(|(first, _)| **first < cutoff)?;
+    pub fn pop_before(&mut self, cutoff: Position, since: TimerId) -> Option<T> {
+        let (_, &id) = self.first(since).filter(|(first, _)| **first < cutoff)?;
         self.remove(id)
     }
 }
@@ -99,7 +114,7 @@ mod tests {
     }
 
     fn pop_all(queue: &mut TimerQueue<u64>, cutoff: Position) -> Vec<u64> {
-        iter::from_fn(|| queue.pop_before(cutoff)).collect()
+        iter::from_fn(|| queue.pop_before(cutoff, TimerId::FIRST)).collect()
     }
 
     #[test]
@@ -108,7 +123,7 @@ mod tests {
         let mut queue = queue_of(start, &[5, 1, 9, 5, 1]);
         let cutoff = queue.cutoff(start + Duration::from_millis(5));
         assert_eq!(pop_all(&mut queue, cutoff), [1, 4, 0, 3]);
-        assert_eq!(queue.next_due(), Some(start + Duration::from_millis(9)));
+        assert_eq!(queue.next_due(TimerId::FIRST), Some(start + Duration::from_millis(9)));
     }
 
     #[test]
@@ -127,10 +142,10 @@ mod tests {
         let mut queue = queue_of(Instant::now(), &[1, 2]);
         queue.set_keeps_alive(TimerId(0), false);
         queue.set_keeps_alive(TimerId(0), false);
-        assert!(queue.keeps_alive());
+        assert!(queue.keeps_alive(TimerId::FIRST));
         queue.remove(TimerId(1));
-        assert!(!queue.keeps_alive());
+        assert!(!queue.keeps_alive(TimerId::FIRST));
         queue.set_keeps_alive(TimerId(0), true);
-        assert!(queue.keeps_alive());
+        assert!(queue.keeps_alive(TimerId::FIRST));
     }
 }

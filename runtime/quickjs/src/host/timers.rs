@@ -1,6 +1,7 @@
 //! `setTimeout`, `setInterval`, `setImmediate`, `queueMicrotask`, and the handles they return.
 
 use std::cell::{Cell, RefCell};
+use std::iter;
 use std::time::{Duration, Instant};
 
 use rquickjs::class::{Trace, Tracer};
@@ -9,14 +10,15 @@ use rquickjs::{Class, Ctx, Function, IntoJs, Object, Result, Symbol, Value};
 
 use super::native::{self, Arguments, Call, Visibility, undefined};
 use super::state::State;
-use super::timer_queue::{Position, TimerId, TimerQueue};
+use super::timer_queue::{TimerId, TimerQueue};
 use super::{errors, reflect};
+use crate::engine::ContextId;
 
 /// A longer delay counts as 1 ms, as in Node.
 const MAX_DELAY_MS: f64 = i32::MAX as f64;
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Phase {
+enum Phase {
     Timers,
     Immediates,
 }
@@ -30,43 +32,50 @@ pub struct Timers<'js> {
     last_id: Cell<u64>,
     /// The delay and the next due time of the interval whose callback is running.
     running_interval: Cell<Option<(Duration, Instant)>>,
-    timeout_prototype: RefCell<Option<Object<'js>>>,
-    immediate_prototype: RefCell<Option<Object<'js>>>,
 }
 
 impl<'js> Timers<'js> {
+    /// The id from which the timers that are set from now on count.
+    pub fn next_id(&self) -> TimerId {
+        TimerId(self.last_id.get() + 1)
+    }
+
     /// When the loop next has work, or `None` if nothing keeps it alive.
-    pub fn next_wake(&self) -> Option<Instant> {
+    pub fn next_wake(&self, since: TimerId) -> Option<Instant> {
         let (timers, immediates) = (self.timers.borrow(), self.immediates.borrow());
-        if immediates.keeps_alive() {
-            immediates.next_due()
+        if immediates.keeps_alive(since) {
+            immediates.next_due(since)
         } else {
-            timers.next_due().filter(|_| timers.keeps_alive())
+            timers.next_due(since).filter(|_| timers.keeps_alive(since))
         }
     }
 
-    pub fn cutoff(&self, phase: Phase) -> Position {
-        self.queue(phase).borrow().cutoff(Instant::now())
+    /// Takes the timers that are due now, then the immediates, one at a time. What their callbacks
+    /// schedule in the same phase waits for the next turn.
+    pub fn due(&self, since: TimerId) -> impl Iterator<Item = Handle<'js>> {
+        [Phase::Timers, Phase::Immediates].into_iter().flat_map(move |phase| {
+            let cutoff = self.queue(phase).borrow().cutoff(Instant::now());
+            iter::from_fn(move || self.queue(phase).borrow_mut().pop_before(cutoff, since))
+        })
     }
 
-    /// Calls the first callback before `cutoff`, and returns whether there was one.
-    pub fn fire_next(&self, phase: Phase, cutoff: Position) -> Result<bool> {
-        let Some(handle) = self.queue(phase).borrow_mut().pop_before(cutoff) else {
-            return Ok(false);
-        };
+    /// Calls the callback of a timer that is due.
+    pub fn fire(&self, handle: &Handle<'js>) -> Result<()> {
+        // An interval's callback gets here by way of a drain scope.
+        let outer_interval = self.running_interval.take();
         let timer = handle.borrow();
         if timer.repeats {
             // Queued during its own callback, so that clearing it by number finds it.
             self.running_interval.set(Some((timer.delay, Instant::now() + timer.delay)));
-            self.arm(&handle);
+            self.arm(handle);
         }
-        timer.finished.set(phase == Phase::Immediates);
+        timer.finished.set(timer.phase == Phase::Immediates);
         let arguments = (This(handle.clone()), Rest(timer.arguments.clone()));
         let result = timer.callback.call::<_, Value>(arguments);
-        if let Some((_, due)) = self.running_interval.take() {
-            self.enqueue(&handle, due);
+        if let Some((_, due)) = self.running_interval.replace(outer_interval) {
+            self.enqueue(handle, due);
         }
-        result.map(|_| true)
+        result.map(drop)
     }
 
     fn queue(&self, phase: Phase) -> &RefCell<TimerQueue<Handle<'js>>> {
@@ -100,17 +109,12 @@ impl<'js> Timers<'js> {
         self.queue(timer.phase).borrow_mut().remove(timer.id);
     }
 
-    fn prototype(&self, ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
-        let cached = match phase {
-            Phase::Timers => &self.timeout_prototype,
-            Phase::Immediates => &self.immediate_prototype,
-        };
-        if let Some(prototype) = &*cached.borrow() {
-            return Ok(prototype.clone());
+    pub fn cancel_all_of(&self, context: ContextId) {
+        for queue in [&self.timers, &self.immediates] {
+            let is_its = |handle: &&Handle<'js>| handle.borrow().context() == context;
+            let handles: Vec<_> = queue.borrow().items().filter(is_its).cloned().collect();
+            handles.iter().for_each(|handle| self.cancel(&handle.borrow()));
         }
-        let prototype = handle_prototype(ctx, phase)?;
-        cached.replace(Some(prototype.clone()));
-        Ok(prototype)
     }
 }
 
@@ -126,6 +130,13 @@ pub struct Timer<'js> {
     finished: Cell<bool>,
 }
 
+impl Timer<'_> {
+    /// The context that set it.
+    pub fn context(&self) -> ContextId {
+        ContextId::of(self.callback.ctx())
+    }
+}
+
 impl<'js> Trace<'js> for Timer<'js> {
     fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
         tracer.mark(&self.callback);
@@ -134,6 +145,15 @@ impl<'js> Trace<'js> for Timer<'js> {
 }
 
 native::class!(Timer<'js>, "Timeout", |ctx| handle_prototype(ctx, Phase::Timers));
+
+/// Has no instances. It only gives each context a prototype for the handles of immediates.
+pub struct Immediate;
+
+impl<'js> Trace<'js> for Immediate {
+    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
+}
+
+native::class!(Immediate, "Immediate", |ctx| handle_prototype(ctx, Phase::Immediates));
 
 pub fn install(globals: &Object<'_>) -> Result<()> {
     native::methods(
@@ -176,7 +196,11 @@ fn schedule<'js>(call: &Call<'_, 'js>, phase: Phase, repeats: bool) -> Result<Va
         referenced: Cell::new(true),
         finished: Cell::new(false),
     };
-    let handle = Class::instance_proto(timer, timers.prototype(call.ctx(), phase)?)?;
+    let prototype = match phase {
+        Phase::Timers => Class::<Timer>::prototype(call.ctx())?,
+        Phase::Immediates => Class::<Immediate>::prototype(call.ctx())?,
+    };
+    let handle = Class::instance_proto(timer, prototype.expect("both classes have one"))?;
     timers.arm(&handle);
     Ok(handle.into_value())
 }

@@ -3,23 +3,22 @@
 //! As in Node, `require.cache` decides what has been loaded: a module that is deleted from it is
 //! loaded afresh.
 
+use std::rc::Rc;
+
 use preheat_client::{
     Found, Interface, Modules, Place, Syntax,
     resolve::{Format, Mode, ResolveError},
     scan,
 };
-use rquickjs::{
-    Array, Ctx, Error, Function, Object, Result, Value,
-    function::{Opt, This},
-};
+use rquickjs::{Array, Ctx, Error, Function, IntoJs, Object, Result, Value, function::This};
 use rustc_hash::FxHashSet;
 
 use super::{
-    Loader, RecordId, SharedLoader,
+    Bound, Loading, RecordId, Registry,
     errors::{Failure, Kind},
-    hooks::values,
+    host_module::is_host,
 };
-use crate::engine::loader_object;
+use crate::host::reflect;
 
 /// Who asked for a module.
 enum Parent<'js> {
@@ -29,25 +28,21 @@ enum Parent<'js> {
     Require(Object<'js>),
 }
 
-fn cache<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
-    loader_object(ctx)?.get("cache")
-}
-
-pub(super) fn run_main(this: &SharedLoader, ctx: &Ctx<'_>, entry: RecordId) -> Result<()> {
+pub(super) fn run_main<'js>(this: &Registry<'js>, ctx: &Ctx<'js>, entry: RecordId) -> Result<()> {
     run(this, ctx, entry, Parent::Nobody).map(drop)
 }
 
 /// Runs a synthetic module's code, unless `require` has, and sets its exports.
 pub(super) fn evaluate_for_import<'js>(
-    this: &SharedLoader,
+    this: &Registry<'js>,
     ctx: &Ctx<'js>,
     id: RecordId,
 ) -> Result<()> {
-    let (path, module, names) = this.with(ctx, |loader| {
+    let (path, module, names) = this.with(|loader| {
         let names: Vec<String> = loader.records.interface(id.0).exports.keys().cloned().collect();
         Ok((loader.session.path(&loader.records[id].place), loader.records[id].module, names))
     })?;
-    let exports: Value = match cache(ctx)?.get::<_, Option<Object>>(path.as_str())? {
+    let exports: Value = match this.cache()?.get::<_, Option<Object>>(path.as_str())? {
         Some(cached) => cached.get("exports")?,
         None => run(this, ctx, id, Parent::Import)?,
     };
@@ -66,8 +61,7 @@ pub(super) fn evaluate_for_import<'js>(
 }
 
 fn own_property<'js>(object: &Object<'js>, name: &str) -> Result<Value<'js>> {
-    let has_own: Function = loader_object(object.ctx())?.get("hasOwn")?;
-    if has_own.call((object.clone(), name))? {
+    if reflect::own_property(object, name)?.is_some() {
         object.get(name)
     } else {
         Ok(Value::new_undefined(object.ctx().clone()))
@@ -85,16 +79,16 @@ fn ignore_catchable(ctx: &Ctx<'_>, error: Error) -> Result<()> {
 }
 
 fn require<'js>(
-    this: &SharedLoader,
+    this: &Registry<'js>,
     parent: Object<'js>,
     from: RecordId,
     specifier: &str,
 ) -> Result<Value<'js>> {
-    let ctx = &parent.ctx().clone();
-    let cached = |loader: &Loader, place: &Place| {
-        cache(ctx)?.get::<_, Option<Object>>(loader.session.path(place).as_str())
+    let ctx = this.ctx();
+    let cached = |loader: &Loading, place: &Place| {
+        this.cache()?.get::<_, Option<Object>>(loader.session.path(place).as_str())
     };
-    let found = this.with(ctx, |loader| {
+    let found = this.with(|loader| {
         let call = (specifier.into(), Mode::Require);
         if let Some(&earlier) = loader.records[from].calls.get(&call)
             && let Some(module) = cached(loader, &loader.records[earlier].place)?
@@ -106,7 +100,7 @@ fn require<'js>(
             Some(module) => Ok(module),
             None => Err(loader.instance(ctx, place.clone())?),
         };
-        if let Some(id) = loader.registered(&place) {
+        if let Some(id) = loader.records.registered(&place) {
             loader.records[from].calls.insert(call, id);
         }
         Ok(found)
@@ -119,24 +113,24 @@ fn require<'js>(
 
 /// Runs a module that is not in `require.cache`, and returns its exports.
 fn run<'js>(
-    this: &SharedLoader,
+    this: &Registry<'js>,
     ctx: &Ctx<'js>,
     id: RecordId,
     parent: Parent<'js>,
 ) -> Result<Value<'js>> {
-    let values = values(ctx)?;
-    let (id, syntax, path) = this.with(ctx, |loader| {
+    let values = this.values()?;
+    let (id, syntax, path) = this.with(|loader| {
         let record = &loader.records[id];
         let has_run = record.syntax != Syntax::Module && !values.contains_key(id.0)?;
         let id = if has_run { loader.load(ctx, record.place.clone())? } else { id };
         Ok((id, loader.records[id].syntax, loader.session.path(&loader.records[id].place)))
     })?;
     let folder = path.parent().map_or("/", |folder| folder.as_str());
-    let module = new_module(ctx, (path.as_str(), folder), parent)?;
+    let module = new_module(this, (path.as_str(), folder), parent)?;
     if syntax == Syntax::Module {
         module.set("exports", require_es_module(this, ctx, id)?)?;
     }
-    let cache = cache(ctx)?;
+    let cache = this.cache()?;
     cache.set(path.as_str(), module.clone())?;
 
     if syntax != Syntax::Module {
@@ -161,11 +155,12 @@ fn run<'js>(
 }
 
 fn new_module<'js>(
-    ctx: &Ctx<'js>,
+    this: &Registry<'js>,
     (path, folder): (&str, &str),
     parent: Parent<'js>,
 ) -> Result<Object<'js>> {
     use rquickjs::object::Property;
+    let ctx = this.ctx();
     let module = Object::new(ctx.clone())?;
     module.set("id", if matches!(parent, Parent::Nobody) { "." } else { path })?;
     module.set("path", folder)?;
@@ -175,7 +170,7 @@ fn new_module<'js>(
     module.set("children", Array::new(ctx.clone())?)?;
     let parent = match parent {
         Parent::Nobody => {
-            loader_object(ctx)?.set("main", module.clone())?;
+            this.owner.object().set("main", module.clone())?;
             Value::new_null(ctx.clone())
         }
         Parent::Import => Value::new_undefined(ctx.clone()),
@@ -191,43 +186,38 @@ fn new_module<'js>(
 }
 
 fn new_require<'js>(
-    this: &SharedLoader,
+    this: &Registry<'js>,
     module: &Object<'js>,
     id: RecordId,
 ) -> Result<Function<'js>> {
     use rquickjs::object::Property;
-    let ctx = module.ctx();
-    let loader = this.clone();
-    let unbound = move |This(module): This<Object<'js>>, specifier: Opt<Value<'js>>| {
-        let specifier = specifier_of(module.ctx(), specifier)?;
-        require(&loader, module, id, &specifier)
-    };
-    // A Rust closure would hide its module from the collector. A bound function does not.
-    let unbound = Function::new(ctx.clone(), unbound)?.with_name("require")?;
-    let bind: Function = loader_object(ctx)?.get("bind")?;
-    let require: Function = bind.call((This(unbound), module.clone()))?;
-
-    let loader = this.clone();
-    let resolve = move |ctx: Ctx<'js>, specifier: Opt<Value<'js>>| {
-        let specifier = specifier_of(&ctx, specifier)?;
-        loader.with(&ctx, |loader| {
-            match loader.session.resolve(&loader.records[id].place, &specifier, Mode::Require) {
+    let require = Bound::function(this, "require", (id, Some(module)), |bound, specifier| {
+        let parent = bound.module.clone().expect("`require` is bound to its module");
+        require(&bound.registry(), parent, bound.record, &specifier_of(specifier)?)
+    })?;
+    let resolve = Bound::function(this, "resolve", (id, None), |bound, specifier| {
+        let (this, specifier) = (bound.registry(), specifier_of(specifier)?);
+        let ctx = this.ctx();
+        let resolved = this.with(|loader| {
+            let from = loader.records[bound.record].place.clone();
+            match loader.locate(&from, &specifier, Mode::Require) {
                 Ok(place) => Ok(loader.session.path(&place).into_string()),
                 Err(ResolveError::Builtin(name)) => Ok(name),
-                Err(error) => Err(Failure::from(&error).throw(&ctx)),
+                Err(error) => Err(Failure::from(&error).throw(ctx)),
             }
-        })
-    };
-    require.set("resolve", Function::new(ctx.clone(), resolve)?.with_name("resolve")?)?;
-    require.set("main", loader_object(ctx)?.get::<_, Value>("main")?)?;
-    require.set("cache", cache(ctx)?)?;
-    let require = require.with_name("require")?;
+        });
+        resolved?.into_js(ctx)
+    })?;
+    require.set("resolve", resolve)?;
+    require.set("main", this.owner.object().get::<_, Value>("main")?)?;
+    require.set("cache", this.cache()?)?;
     module.prop("require", Property::from(require.clone()).writable().configurable())?;
     Ok(require)
 }
 
-fn specifier_of<'js>(ctx: &Ctx<'js>, Opt(value): Opt<Value<'js>>) -> Result<String> {
-    match value.as_ref().and_then(Value::as_string) {
+fn specifier_of(value: Value<'_>) -> Result<String> {
+    let ctx = value.ctx();
+    match value.as_string() {
         Some(specifier) => specifier.to_string_lossy(),
         None => {
             let message = "the module to require must be named by a string".to_owned();
@@ -237,13 +227,17 @@ fn specifier_of<'js>(ctx: &Ctx<'js>, Opt(value): Opt<Value<'js>>) -> Result<Stri
     }
 }
 
-fn require_es_module<'js>(this: &SharedLoader, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
-    let module = this.with(ctx, |loader| {
+fn require_es_module<'js>(
+    this: &Registry<'js>,
+    ctx: &Ctx<'js>,
+    id: RecordId,
+) -> Result<Value<'js>> {
+    let module = this.with(|loader| {
         loader.link(ctx, id)?;
         loader.why_not_synchronous(id).map_or(Ok(loader.records[id].module), |f| Err(f.throw(ctx)))
     })?;
     module.evaluate_now(ctx)?;
-    this.with(ctx, |loader| {
+    this.with(|loader| {
         let namespace: Object = loader.namespace(ctx, id)?.get()?;
         if namespace.contains_key("module.exports")? {
             namespace.get("module.exports")
@@ -255,7 +249,7 @@ fn require_es_module<'js>(this: &SharedLoader, ctx: &Ctx<'js>, id: RecordId) -> 
     })
 }
 
-impl Loader {
+impl<'js> Loading<'_, 'js> {
     fn why_not_synchronous(&self, root: RecordId) -> Option<Failure> {
         let mut seen = FxHashSet::from_iter([root]);
         let mut pending = vec![root];
@@ -285,13 +279,13 @@ impl Loader {
         if self.records.interface(id.0).passes_on.is_empty() {
             return;
         }
-        let mut interface = self.records[id].interface.take().unwrap_or_default();
+        let mut interface = self.records.interface(id.0).clone();
         let place = self.records[id].place.clone();
         let mut seen = FxHashSet::from_iter([place.clone()]);
         let mut pending = vec![(place, std::mem::take(&mut interface.passes_on))];
         while let Some((importer, specifiers)) = pending.pop() {
             for specifier in specifiers {
-                if let Ok(place) = self.session.resolve(&importer, &specifier, Mode::Require)
+                if let Ok(place) = self.locate(&importer, &specifier, Mode::Require)
                     && seen.insert(place.clone())
                     && let Some(passed_on) = self.commonjs_interface(&place)
                 {
@@ -300,10 +294,13 @@ impl Loader {
                 }
             }
         }
-        self.records[id].interface = interface.into();
+        self.records[id].interface = Rc::new(interface).into();
     }
 
     fn commonjs_interface(&mut self, place: &Place) -> Option<Interface> {
+        if is_host(place) {
+            return None;
+        }
         match self.session.find(place).ok()? {
             Found::InImage(module) => Some(self.session.image()?.graph().interface(module))
                 .filter(|interface| interface.syntax == Syntax::CommonJs),

@@ -9,7 +9,7 @@ use preheat_client::{
 };
 use rquickjs::{Ctx, Error, Exception, Value, object::Property};
 
-use super::{Loader, RecordId};
+use super::{Loading, RecordId};
 use crate::engine;
 
 #[derive(Clone, Copy)]
@@ -152,7 +152,7 @@ pub(super) fn located(ctx: &Ctx<'_>, error: Error, name: &str, source: &Source) 
     })
 }
 
-impl Loader {
+impl<'js> Loading<'_, 'js> {
     /// A record's text. That of a module from source is not kept, so it is read again.
     pub(super) fn text(&self, id: RecordId) -> Cow<'_, str> {
         let record = &self.records[id];
@@ -165,11 +165,12 @@ impl Loader {
     /// Throws `failure`, with the place where `importer` names a specifier, or a binding from it.
     pub(super) fn throw_at(
         &self,
-        ctx: &Ctx<'_>,
+        ctx: &Ctx<'js>,
         mut failure: Failure,
-        importer: RecordId,
+        importer: Option<RecordId>,
         (specifier, binding): (&str, Option<&str>),
     ) -> Error {
+        let Some(importer) = importer else { return failure.throw(ctx) };
         let position = scan::locate_request(&self.text(importer), specifier, binding);
         let place = place(&self.records[importer].name, position);
         // In the message too, because a program that catches the error often logs only that.

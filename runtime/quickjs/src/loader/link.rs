@@ -4,24 +4,25 @@ use preheat_client::{Binder, Binding, Export, Modules, Slot, Syntax, Unbound, Va
 use rquickjs::{Ctx, Result};
 
 use super::{
-    Loader, RecordId, Records,
+    Loading, RecordId, Records,
     errors::{Failure, Kind},
+    host_module::is_host,
     namespaces::Namespaces,
 };
 
-/// Every import of the records that are being linked.
+/// Every import that the code of the records being linked refers to.
 #[derive(Default)]
 struct Bindings {
     all: Vec<(RecordId, Variable, Binding)>,
-    by_name: usize,
+    by_name: u64,
 }
 
-impl Loader {
+impl<'js> Loading<'_, 'js> {
     /// Loads and links `root` and all that it imports. A link error leaves every record unlinked.
-    pub(super) fn link(&mut self, ctx: &Ctx<'_>, root: RecordId) -> Result<()> {
+    pub(super) fn link(&mut self, ctx: &Ctx<'js>, root: RecordId) -> Result<()> {
         let unlinked = self.load_graph(ctx, root)?;
         let mut bindings = Bindings::default();
-        let mut binder = Binder::new(&self.records);
+        let mut binder = Binder::new(&*self.records);
         for &id in &unlinked {
             self.find_bindings(ctx, id, &mut binder, &mut bindings)?;
         }
@@ -31,7 +32,7 @@ impl Loader {
             let record = &self.records[id];
             requests.clear();
             requests.extend(record.requests().iter().map(|&target| self.records[target].module));
-            let is_synthetic = record.syntax != Syntax::Module;
+            let is_synthetic = record.syntax != Syntax::Module || is_host(&record.place);
             let variables =
                 if is_synthetic { self.records.interface(id.0).exports.len() } else { 0 };
             record.module.prepare(ctx, &requests, variables)?;
@@ -40,29 +41,30 @@ impl Loader {
         for &(id, variable, binding) in &bindings.all {
             self.records[id].module.bind_import(ctx, variable, &namespaces.target(binding)?)?;
         }
-        for id in namespaces.fill()? {
-            self.records[id].has_namespace = true;
-        }
+        let filled = namespaces.fill();
+        self.note_filled(filled)?;
         // A function declaration captures its variables when it is made, so this comes last.
         for &id in &unlinked {
             self.records[id].module.finish_linking(ctx)?;
         }
         unlinked.iter().for_each(|&id| self.records[id].is_linked = true);
-        self.names_bound += bindings.by_name as u64;
-        self.slots_bound += (bindings.all.len() - bindings.by_name) as u64;
+        let (filled, by_name) = (bindings.all.len() as u64, bindings.by_name);
+        self.executables.bound_by_name += by_name;
+        self.executables.bound_by_slot += filled - by_name;
+        self.state.program.common().count(|counters| counters.slots_filled += filled);
         Ok(())
     }
 
     /// What one of the graph's slots means in this loader.
     pub(super) fn binding_of(&self, slot: Slot) -> Option<Binding> {
         let (module, variable) = slot.get()?;
-        let RecordId(record) = self.listed[module.index()]?;
+        let RecordId(record) = self.records.listed[module.index()]?;
         Some(variable.map_or(Binding::Namespace(record), |v| Binding::Variable(record, v)))
     }
 
     fn find_bindings<'a>(
         &'a self,
-        ctx: &Ctx<'_>,
+        ctx: &Ctx<'js>,
         id: RecordId,
         binder: &mut Binder<'a, Records>,
         bindings: &mut Bindings,
@@ -70,7 +72,7 @@ impl Loader {
         let mut by_name = |request: u32, name: Option<&'a str>| {
             binder.import(id.0, request, name).map_err(|why| {
                 let specifier = &self.records.interface(id.0).requests[request as usize].specifier;
-                self.throw_at(ctx, unbound(why, specifier, name), id, (specifier, name))
+                self.throw_at(ctx, unbound(why, specifier, name), Some(id), (specifier, name))
             })
         };
         let prelinked = self.records.prelinked(id).map(|(p, module)| (p.image().graph(), module));
@@ -84,19 +86,24 @@ impl Loader {
 
         let slots = prelinked.map(|(graph, module)| graph.imports(module));
         let count = slots.map_or_else(|| self.records.interface(id.0).imports.len(), <[_]>::len);
+        let module = self.records[id].module;
         for position in 0..count {
-            let slot = slots.map(|slots| &slots[position]);
-            let (variable, binding) = match slot
-                .and_then(|import| Some((import.variable, self.binding_of(import.slot)?)))
-            {
-                Some(prelinked) => prelinked,
-                None => {
-                    let import = &self.records.interface(id.0).imports[position];
-                    bindings.by_name += 1;
-                    (import.variable, by_name(import.request, import.name.as_deref())?)
+            let import = slots.map(|slots| &slots[position]);
+            if let Some(import) = import.filter(|import| import.slot.get().is_some()) {
+                if !module.reads(import.variable) {
+                    continue;
+                } else if let Some(binding) = self.binding_of(import.slot) {
+                    bindings.all.push((id, import.variable, binding));
+                    continue;
                 }
-            };
-            bindings.all.push((id, variable, binding));
+            }
+            // Even if nothing reads it, an import that has no binding is an error.
+            let import = &self.records.interface(id.0).imports[position];
+            let binding = by_name(import.request, import.name.as_deref())?;
+            if module.reads(import.variable) {
+                bindings.by_name += 1;
+                bindings.all.push((id, import.variable, binding));
+            }
         }
         Ok(())
     }

@@ -1,4 +1,4 @@
-//! Makes one record: from the image, from a payload, or by compiling.
+//! Makes one record: over an executable that exists, from a payload, or by compiling.
 
 use std::{cell::OnceCell, rc::Rc};
 
@@ -8,65 +8,72 @@ use preheat_client::{
 use preheat_proto::Verified;
 use rquickjs::{Ctx, Error, Result, Value};
 
-use super::{Loader, Record, RecordId, errors, hooks};
+use super::{Loading, Record, RecordId, builtin, errors, host_module::is_host};
 use crate::{
-    engine::{self, Atom, Compiled, Executable, Module},
+    engine::{self, Atom, Compiled, Executable, FileName, Instance},
     linker::engine_id,
     object::ObjectCode,
 };
 
 enum Body<'js> {
-    Code(Executable<'js>),
+    Code(Instance<'js>),
     Json(Value<'js>),
+    Host,
 }
 
-impl Loader {
+impl<'js> Loading<'_, 'js> {
     /// The instance that imports of `place` get.
-    pub(super) fn instance(&mut self, ctx: &Ctx<'_>, place: Place) -> Result<RecordId> {
-        if let Some(id) = self.registered(&place) {
+    pub(super) fn instance(&mut self, ctx: &Ctx<'js>, place: Place) -> Result<RecordId> {
+        if let Some(id) = self.records.registered(&place) {
             return Ok(id);
         }
         let id = self.load(ctx, place.clone())?;
         match place {
-            Place::Listed(module) => self.listed[module.index()] = Some(id),
-            Place::File(..) => drop(self.unlisted.insert(place, id)),
+            Place::Listed(module) => self.records.listed[module.index()] = Some(id),
+            Place::File(..) => drop(self.records.unlisted.insert(place, id)),
         }
         Ok(id)
     }
 
     /// Makes a new record of what is at `place` now.
-    pub(super) fn load(&mut self, ctx: &Ctx<'_>, place: Place) -> Result<RecordId> {
+    pub(super) fn load(&mut self, ctx: &Ctx<'js>, place: Place) -> Result<RecordId> {
         let name: Rc<str> = match &place {
             Place::File(path, suffix) => format!("{path}{suffix}").into(),
             Place::Listed(_) => self.session.path(&place).as_str().into(),
         };
-        let atom = Atom::new(ctx, &*name)?;
-        let found = self.session.find(&place).map_err(|error| errors::unloadable(ctx, &error))?;
-        let (body, format, in_image, interface) = match found {
-            Found::InImage(module) => {
-                let (body, format) = self.load_in_place(ctx, module, &name, atom)?;
+        let file = FileName::new(ctx, &name)?;
+        let found = (!is_host(&place)).then(|| self.session.find(&place)).transpose();
+        let (body, format, in_image, interface) = match found
+            .map_err(|error| errors::unloadable(ctx, &error))?
+        {
+            Some(Found::InImage(module)) => {
+                let (body, format) = self.load_in_place(ctx, module, (&name, &file))?;
                 self.session.loaded_in_place(&place, module);
                 (body, format, Some(module), OnceCell::new())
             }
-            Found::Source(source) => {
+            Some(Found::Source(source)) => {
                 let format = source.format;
-                let (body, interface) = self.load_source(ctx, &place, source, &name, atom)?;
-                (body, format, None, Box::new(interface).into())
+                let (body, interface) = self.load_source(ctx, &place, source, (&name, &file))?;
+                (body, format, None, interface.into())
+            }
+            None => {
+                let module = self.state.modules.get(&name).expect("its place came from there");
+                (Body::Host, Format::Module, None, module.interface().into())
             }
         };
 
         let id = RecordId(self.records.all.len() as u32);
-        let (module, syntax) = match body {
-            Body::Code(Executable::Module(module)) => (module, Syntax::Module),
-            Body::Code(Executable::Wrapper(wrapper)) => {
-                hooks::values(ctx)?.set(id.0, engine::instantiate_wrapper(&wrapper)?)?;
-                (Module::synthetic(ctx, atom)?, Syntax::CommonJs)
-            }
-            Body::Json(value) => {
-                hooks::values(ctx)?.set(id.0, value)?;
-                (Module::synthetic(ctx, atom)?, Syntax::Json)
-            }
+        let (syntax, instance, json) = match body {
+            Body::Code(code @ Instance::Module(_)) => (Syntax::Module, Some(code), None),
+            Body::Code(code @ Instance::Wrapper(_)) => (Syntax::CommonJs, Some(code), None),
+            Body::Json(value) => (Syntax::Json, None, Some(value)),
+            Body::Host => (Syntax::Module, None, None),
         };
+        let (module, function) = self.registry.owner.adopt(id.0, &file, instance)?;
+        if let Some(value) = function.map(|function| function.into_value()).or(json) {
+            self.registry.values()?.set(id.0, value)?;
+        }
+        self.state.program.common().count(|counters| counters.records += 1);
         self.records.all.push(Record {
             // With a `?query` it is a second instance, which the graph's slots do not mean.
             is_prelinked: in_image.is_some() && matches!(place, Place::Listed(_)),
@@ -85,59 +92,107 @@ impl Loader {
         Ok(id)
     }
 
-    fn load_in_place<'js>(
+    fn count_executable(&self, is_shared: bool) {
+        self.state.program.common().count(|counters| match is_shared {
+            true => counters.executables_shared += 1,
+            false => counters.executables += 1,
+        });
+    }
+
+    fn load_in_place(
         &self,
         ctx: &Ctx<'js>,
         module: ModuleId,
-        name: &str,
-        atom: Atom,
+        (name, file): (&str, &FileName),
     ) -> Result<(Body<'js>, Format)> {
-        let in_place = self.records.in_place.as_ref().expect("the session's image is pinned");
+        let in_place = self.records.in_place.as_ref().expect("the session has an image");
         let format = in_place.image().graph().format(module);
-        let body = match format {
-            Format::Json => {
-                Body::Json(engine::parse_json(ctx, name, in_place.image().text(module))?)
-            }
-            _ => Body::Code(in_place.load(ctx, module, atom)?),
-        };
-        Ok((body, format))
+        if format == Format::Json {
+            let value = engine::parse_json(ctx, name, in_place.image().text(module))?;
+            return Ok((Body::Json(value), format));
+        }
+        self.count_executable(in_place.has_loaded(module));
+        Ok((Body::Code(in_place.executable(ctx, module).instantiate(ctx, file)?), format))
     }
 
-    fn load_source<'js>(
+    fn load_source(
+        &mut self,
+        ctx: &Ctx<'js>,
+        place: &Place,
+        source: Source,
+        (name, file): (&str, &FileName),
+    ) -> Result<(Body<'js>, Rc<Interface>)> {
+        let parse = || engine::parse_json(ctx, name, source.text.as_bytes()).map(Body::Json);
+        if let Some((executable, interface)) = self.executables.of(&source) {
+            let body =
+                executable.map_or_else(parse, |it| it.instantiate(ctx, file).map(Body::Code))?;
+            executable.inspect(|_| self.count_executable(true));
+            self.session.loaded_again(place, &source);
+            return Ok((body, interface));
+        }
+        if source.format == Format::Json {
+            let (body, interface) = (parse()?, Rc::new(Interface::json()));
+            self.executables.keep(&source, None, &interface);
+            self.session.loaded_from_source(place, source, None);
+            return Ok((body, interface));
+        }
+        let (instance, interface) = match self.load_payload(ctx, place, &source, file)? {
+            Some(loaded) => loaded,
+            None => self.load_compiled(ctx, place, source, name)?,
+        };
+        self.count_executable(false);
+        Ok((Body::Code(instance), interface))
+    }
+
+    fn load_payload(
+        &mut self,
+        ctx: &Ctx<'js>,
+        place: &Place,
+        source: &Source,
+        file: &FileName,
+    ) -> Result<Option<(Instance<'js>, Rc<Interface>)>> {
+        let Some(bytes) = self.session.payload(source) else { return Ok(None) };
+        let decoded = decode(&bytes, source).map_err(|why| self.session.rejected(source, why));
+        let Ok((Payload { interface, strings, .. }, object)) = decoded else { return Ok(None) };
+        let atoms = strings.iter().map(|string| Atom::new(ctx, string));
+        let atoms = atoms.collect::<Result<Vec<_>>>()?;
+        let code = (&object, interface.syntax);
+        let executable = Executable::of_payload(ctx, code, &atoms, source.text.clone())?;
+        let (instance, interface) = (executable.instantiate(ctx, file)?, Rc::new(interface));
+        self.executables.keep(source, Some(executable), &interface);
+        self.session.loaded_from_payload(place, source.clone(), bytes.clone());
+        Ok(Some((instance, interface)))
+    }
+
+    /// The first record runs what the compiler made, and later ones a copy of it.
+    fn load_compiled(
         &mut self,
         ctx: &Ctx<'js>,
         place: &Place,
         source: Source,
         name: &str,
-        atom: Atom,
-    ) -> Result<(Body<'js>, Interface)> {
-        if source.format == Format::Json {
-            let value = engine::parse_json(ctx, name, source.text.as_bytes())?;
-            self.session.loaded_from_source(place, source, None);
-            return Ok((Body::Json(value), Interface::json()));
-        }
-
-        if let Some(bytes) = self.session.payload(&source) {
-            match decode(&bytes, &source) {
-                Ok((Payload { interface, strings, .. }, object)) => {
-                    let atoms = strings.iter().map(|string| Atom::new(ctx, string));
-                    let atoms = atoms.collect::<Result<Vec<_>>>()?;
-                    let (code, text) = ((&object, interface.syntax), source.text.clone());
-                    let executable = engine::load_relocated(ctx, code, &atoms, text, atom)?;
-                    self.session.loaded_from_payload(place, source, bytes.clone());
-                    return Ok((Body::Code(executable), interface));
-                }
-                Err(malformed) => self.session.rejected(&source, malformed),
-            }
-        }
-
+    ) -> Result<(Instance<'js>, Rc<Interface>)> {
         let compiled =
             compile(ctx, name, &source).map_err(|e| errors::located(ctx, e, name, &source))?;
-        let payload = source.key().and_then(|key| {
-            compiled.write(ctx)?.into_payload(key, compiled.interface.clone(), source.text.len())
+        // With the cache off, a program that shows no sign of more loaders is spared the copy.
+        let expects_loaders = &self.state.program.common().expects_loaders;
+        if compiled.interface.requests.iter().any(|request| request.specifier == builtin::NAME) {
+            expects_loaders.set(true);
+        }
+        let is_wanted = source.key().is_some() || expects_loaders.get();
+        let written = is_wanted.then(|| compiled.write(ctx)).flatten();
+        let interface = Rc::new(compiled.interface);
+        if let Some(written) = &written {
+            let code = (written, interface.syntax);
+            let executable = Executable::of_written(ctx, code, source.text.clone())?;
+            self.executables.keep(&source, Some(executable), &interface);
+        }
+        let payload = source.key().zip(written).and_then(|(key, written)| {
+            let atom_text = |atom| engine::atom_bytes(ctx, atom).ok();
+            written.into_payload(key, Interface::clone(&interface), source.text.len(), atom_text)
         });
         self.session.loaded_from_source(place, source, payload);
-        Ok((Body::Code(compiled.executable), compiled.interface))
+        Ok((compiled.instance, interface))
     }
 }
 

@@ -4,20 +4,24 @@ use preheat_client::{Binder, Binding};
 use rquickjs::{Ctx, Result, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Loader, RecordId, Records};
+use super::{Loading, RecordId, Records};
 use crate::engine::{self, Atom, Target};
 
 /// Namespaces that have been handed out, and are filled together because they may form cycles.
 pub(super) struct Namespaces<'a, 'js> {
     ctx: &'a Ctx<'js>,
-    loader: &'a Loader,
+    loader: &'a Loading<'a, 'js>,
     binder: Binder<'a, Records>,
     made: FxHashSet<RecordId>,
     empty: Vec<RecordId>,
 }
 
 impl<'a, 'js> Namespaces<'a, 'js> {
-    pub fn new(ctx: &'a Ctx<'js>, loader: &'a Loader, binder: Binder<'a, Records>) -> Self {
+    pub fn new(
+        ctx: &'a Ctx<'js>,
+        loader: &'a Loading<'a, 'js>,
+        binder: Binder<'a, Records>,
+    ) -> Self {
         Self { ctx, loader, binder, made: FxHashSet::default(), empty: Vec::new() }
     }
 
@@ -66,32 +70,33 @@ impl<'a, 'js> Namespaces<'a, 'js> {
     }
 }
 
-impl Loader {
-    fn with_namespaces<'js>(
+impl<'js> Loading<'_, 'js> {
+    fn with_namespaces(
         &mut self,
         ctx: &Ctx<'js>,
         make: impl FnOnce(&mut Namespaces<'_, 'js>) -> Result<Value<'js>>,
     ) -> Result<Value<'js>> {
-        let mut namespaces = Namespaces::new(ctx, self, Binder::new(&self.records));
+        let mut namespaces = Namespaces::new(ctx, self, Binder::new(&*self.records));
         let value = make(&mut namespaces)?;
-        for id in namespaces.fill()? {
-            self.records[id].has_namespace = true;
-        }
-        Ok(value)
+        let filled = namespaces.fill();
+        self.note_filled(filled).map(|()| value)
+    }
+
+    /// Filling fails only if memory runs out. A half-filled namespace cannot be repaired.
+    pub(super) fn note_filled(&mut self, filled: Result<FxHashSet<RecordId>>) -> Result<()> {
+        self.records.is_damaged |= filled.is_err();
+        filled?.into_iter().for_each(|id| self.records[id].has_namespace = true);
+        Ok(())
     }
 
     /// A linked record's namespace object.
-    pub(super) fn namespace<'js>(&mut self, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
+    pub(super) fn namespace(&mut self, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
         self.with_namespaces(ctx, |namespaces| namespaces.of(id))
     }
 
     /// Like the namespace, with `__esModule: true` added, by which transpiled code tells that
     /// `default` is the default export.
-    pub(super) fn marked_namespace<'js>(
-        &mut self,
-        ctx: &Ctx<'js>,
-        id: RecordId,
-    ) -> Result<Value<'js>> {
+    pub(super) fn marked_namespace(&mut self, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
         const MARK: &str = "__esModule";
         self.with_namespaces(ctx, |namespaces| {
             let bindings = namespaces.bindings_by_name(id);

@@ -2,14 +2,15 @@
 
 use preheat_client::{
     Modules, Place, Syntax,
-    resolve::{Format, Mode},
+    resolve::{Format, Mode, ResolveError},
 };
 use rquickjs::{Ctx, Object, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
-    Loader, RecordId,
+    Loading, RecordId,
     errors::{Failure, Kind},
+    host_module::is_host,
 };
 
 const JSON_ATTRIBUTES: &str = "type=json";
@@ -51,18 +52,31 @@ fn check_attributes(attributes: &str, format: Format, name: &str) -> Option<Fail
     Some(Failure { kind, code: Some(code), message })
 }
 
-impl Loader {
+impl<'js> Loading<'_, 'js> {
+    /// Where `specifier` leads in this loader.
+    pub(super) fn locate(
+        &mut self,
+        from: &Place,
+        specifier: &str,
+        mode: Mode,
+    ) -> std::result::Result<Place, ResolveError> {
+        let place = self.state.modules.locate(self.session, from, specifier, mode)?;
+        Ok(self.state.overrides.apply(self.session, place))
+    }
+
     /// Resolves `specifier` for a record, or throws.
     pub(super) fn resolve(
         &mut self,
-        ctx: &Ctx<'_>,
+        ctx: &Ctx<'js>,
         importer: RecordId,
         specifier: &str,
         mode: Mode,
     ) -> Result<Place> {
-        let resolved = self.session.resolve(&self.records[importer].place, specifier, mode);
+        let resolved = self.locate(&self.records[importer].place.clone(), specifier, mode);
         resolved.map_err(|error| match mode {
-            Mode::Import => self.throw_at(ctx, Failure::from(&error), importer, (specifier, None)),
+            Mode::Import => {
+                self.throw_at(ctx, Failure::from(&error), Some(importer), (specifier, None))
+            }
             // The stack has the place of a call.
             Mode::Require => Failure::from(&error).throw(ctx),
         })
@@ -71,8 +85,8 @@ impl Loader {
     /// The record that an import gets, given the place that its specifier leads to.
     pub(super) fn import(
         &mut self,
-        ctx: &Ctx<'_>,
-        importer: RecordId,
+        ctx: &Ctx<'js>,
+        importer: Option<RecordId>,
         (specifier, attributes): (&str, &str),
         place: Place,
     ) -> Result<RecordId> {
@@ -85,7 +99,10 @@ impl Loader {
             let format = loader.session.format(&path).ok();
             refuse(loader, format.and_then(|it| check_attributes(attributes, it, path.as_str())))
         };
-        if self.registered(&place).is_none() && matches!(place, Place::File(..)) {
+        if self.records.registered(&place).is_none()
+            && matches!(place, Place::File(..))
+            && !is_host(&place)
+        {
             check_file(self)?;
         }
         // A file that the image lists is spared that look, unless it no longer loads.
@@ -97,7 +114,7 @@ impl Loader {
     }
 
     /// Loads all that `root` imports, and lists the records that are not linked, dependencies first.
-    pub(super) fn load_graph(&mut self, ctx: &Ctx<'_>, root: RecordId) -> Result<Vec<RecordId>> {
+    pub(super) fn load_graph(&mut self, ctx: &Ctx<'js>, root: RecordId) -> Result<Vec<RecordId>> {
         let mut unlinked = Vec::new();
         let mut seen = FxHashSet::default();
         let mut path = Vec::new();
@@ -119,7 +136,7 @@ impl Loader {
         Ok(unlinked)
     }
 
-    fn load_requests(&mut self, ctx: &Ctx<'_>, id: RecordId) -> Result<()> {
+    fn load_requests(&mut self, ctx: &Ctx<'js>, id: RecordId) -> Result<()> {
         let record = &self.records[id];
         if record.requests.is_some() {
             return Ok(());
@@ -133,21 +150,23 @@ impl Loader {
             for edge in graph.requests(module) {
                 let text = |ordinal| graph.strings.text(ordinal);
                 let request = (text(edge.specifier), text(edge.attributes));
-                let place = match self.session.follow(edge) {
+                let is_replaced = self.state.modules.get(request.0).is_some()
+                    || edge.target().is_some_and(|target| self.state.overrides.replaces(target));
+                let place = match (!is_replaced).then(|| self.session.follow(edge)).flatten() {
                     Some(target) => Place::Listed(target),
                     None => {
                         self.records[id].is_prelinked &= !edge.is_answered();
                         self.resolve(ctx, id, request.0, Mode::Import)?
                     }
                 };
-                targets.push(self.import(ctx, id, request, place)?);
+                targets.push(self.import(ctx, Some(id), request, place)?);
             }
         } else {
             for request in self.records.interface(id.0).requests.clone() {
                 let place = self.resolve(ctx, id, &request.specifier, Mode::Import)?;
                 targets.push(self.import(
                     ctx,
-                    id,
+                    Some(id),
                     (&request.specifier, &request.attributes),
                     place,
                 )?);

@@ -1,0 +1,4 @@
+/** A mistake that the time limit catches. */
+export function charge() {
+  for (;;);
+}

@@ -1,0 +1,2 @@
+/** @param {number} cents */
+export const charge = (cents) => cents;

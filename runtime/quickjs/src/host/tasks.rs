@@ -1,0 +1,126 @@
+//! Promises that tokio tasks settle.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::fmt::Display;
+use std::sync::Arc;
+use std::task::{Context, Poll, Wake, Waker};
+
+use rquickjs::{Ctx, Error, Exception, Function, IntoJs, Promise, Result, Value};
+use tokio::sync::watch;
+use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
+
+use super::state::State;
+use crate::engine::ContextId;
+
+/// Makes a task's result into a value, or throws it.
+type Outcome = Box<dyn for<'js> FnOnce(&Ctx<'js>) -> Result<Value<'js>> + Send>;
+
+/// Runs `future` as a tokio task, and gives a promise of its result. An error rejects it with that
+/// message, and so does a panic. Dropping the realm aborts the task.
+///
+/// The promise is settled only while one of the calls that await is being awaited.
+///
+/// # Panics
+/// Outside a tokio runtime, and in a context that is not a [`crate::Realm`]'s.
+pub fn spawn<'js, T, E>(
+    ctx: &Ctx<'js>,
+    future: impl Future<Output = std::result::Result<T, E>> + Send + 'static,
+) -> Result<Promise<'js>>
+where
+    T: for<'any> IntoJs<'any> + Send + 'static,
+    E: Display,
+{
+    let (promise, resolve, reject) = ctx.promise()?;
+    let tasks = &State::of(ctx).tasks;
+    let task = tasks.running.borrow_mut().spawn(async move {
+        match future.await {
+            Ok(value) => Box::new(move |ctx: &Ctx<'_>| value.into_js(ctx)) as Outcome,
+            Err(error) => failure(error.to_string()),
+        }
+    });
+    tasks.awaited.borrow_mut().insert(task.id(), Awaited { task, resolve, reject });
+    Ok(promise)
+}
+
+fn failure(message: String) -> Outcome {
+    Box::new(move |ctx| Err(Exception::from_message(ctx.clone(), &message)?.throw()))
+}
+
+struct Awaited<'js> {
+    task: AbortHandle,
+    resolve: Function<'js>,
+    reject: Function<'js>,
+}
+
+/// A task that has ended, and whose promise is yet to be settled.
+pub struct Finished<'js>(Awaited<'js>, Outcome);
+
+impl Finished<'_> {
+    pub fn context(&self) -> ContextId {
+        ContextId::of(self.0.resolve.ctx())
+    }
+
+    pub fn settle(self) -> Result<()> {
+        let Self(Awaited { resolve, reject, .. }, outcome) = self;
+        let ctx = resolve.ctx();
+        match outcome(ctx) {
+            Ok(value) => resolve.call((value,)),
+            Err(Error::Exception) => reject.call((ctx.catch(),)),
+            Err(error) => reject.call((Exception::from_message(ctx.clone(), &error.to_string())?,)),
+        }
+    }
+}
+
+/// Changes whenever a task has ended or scripts have run, which wakes every call that waits.
+#[derive(Default)]
+struct Activity(watch::Sender<()>);
+
+impl Wake for Activity {
+    fn wake(self: Arc<Self>) {
+        self.0.send_replace(());
+    }
+}
+
+#[derive(Default)]
+pub struct Tasks<'js> {
+    running: RefCell<JoinSet<Outcome>>,
+    awaited: RefCell<HashMap<Id, Awaited<'js>>>,
+    activity: Arc<Activity>,
+}
+
+impl<'js> Tasks<'js> {
+    pub fn is_any_awaited(&self) -> bool {
+        !self.awaited.borrow().is_empty()
+    }
+
+    /// Once this has given `None`, the end of any task counts as activity.
+    pub fn next_finished(&self) -> Option<Finished<'js>> {
+        let waker = Waker::from(self.activity.clone());
+        let mut running = self.running.borrow_mut();
+        while let Poll::Ready(Some(joined)) =
+            running.poll_join_next_with_id(&mut Context::from_waker(&waker))
+        {
+            let lost = |error: JoinError| (error.id(), failure(error.to_string()));
+            let (id, outcome) = joined.unwrap_or_else(lost);
+            if let Some(awaited) = self.awaited.borrow_mut().remove(&id) {
+                return Some(Finished(awaited, outcome));
+            }
+        }
+        None
+    }
+
+    pub fn abort_all_of(&self, context: ContextId) {
+        let mut awaited = self.awaited.borrow_mut();
+        let its = awaited.extract_if(|_, awaited| ContextId::of(awaited.resolve.ctx()) == context);
+        its.for_each(|(_, awaited)| awaited.task.abort());
+    }
+
+    pub fn note_activity(&self) {
+        self.activity.wake_by_ref();
+    }
+
+    pub fn later_activity(&self) -> watch::Receiver<()> {
+        self.activity.0.subscribe()
+    }
+}

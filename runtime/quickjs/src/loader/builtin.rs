@@ -1,0 +1,127 @@
+//! `preheat:runtime`: loaders and drain scopes for scripts.
+
+use rquickjs::{
+    Class, Ctx, Exception, Object, Result, Value,
+    class::{JsClass, Trace, Tracer},
+};
+
+use super::{HostModule, RecordId, Registry};
+use crate::{
+    Counters, DrainScope,
+    engine::Owner,
+    host::{
+        errors,
+        native::{self, Arguments, Call, Visibility},
+        reflect,
+    },
+};
+
+pub(super) const NAME: &str = "preheat:runtime";
+
+pub(super) fn module() -> HostModule {
+    HostModule::new(NAME, &["Loader", "counters", "waitFor"], |exports| {
+        exports.set("Loader", ScriptLoader::constructor(exports.ctx())?)?;
+        native::methods(exports, &[("counters", 0, counters), ("waitFor", 1, wait_for)])
+    })
+}
+
+/// What `new Loader()` gives.
+pub(crate) struct ScriptLoader<'js> {
+    owner: Object<'js>,
+    /// The path of the module that made it.
+    maker: String,
+}
+
+impl<'js> Trace<'js> for ScriptLoader<'js> {
+    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
+        tracer.mark(&self.owner);
+    }
+}
+
+native::class!(ScriptLoader<'js>, "Loader", |ctx| {
+    let prototype = Object::new(ctx.clone())?;
+    native::constructor(&prototype, "Loader", 0, new_loader)?;
+    let import = native::function(ctx, "import", 1, import)?;
+    native::define(&prototype, "import", import, Visibility::Hidden)?;
+    Ok(prototype)
+});
+
+/// The loader and the path of the module whose code made this call.
+fn caller<'js>(ctx: &Ctx<'js>) -> Result<Option<(Registry<'js>, String)>> {
+    let Some((owner, record)) = Owner::of_caller(ctx) else { return Ok(None) };
+    let registry = Registry::of(owner.object());
+    let path = registry.with(|it| Ok(it.session.path(&it.records[RecordId(record)].place)))?;
+    Ok(Some((registry, path.into_string())))
+}
+
+fn calling_module<'js>(ctx: &Ctx<'js>) -> Result<(Registry<'js>, String)> {
+    caller(ctx)?.ok_or_else(|| Exception::throw_type(ctx, "only a module's code can call this"))
+}
+
+fn optional_object<'js>(name: &str, value: Value<'js>) -> Result<Option<Object<'js>>> {
+    if value.is_object() || value.is_undefined() {
+        Ok(value.into_object())
+    } else {
+        Err(errors::wrong_type(name, "of type object", &value))
+    }
+}
+
+/// A property of an optional object of options.
+fn option<'js>(options: Value<'js>, name: &str) -> Result<Value<'js>> {
+    optional_object("options", options.clone())?.map_or(Ok(options), |options| options.get(name))
+}
+
+fn string_pairs(name: &str, object: Value<'_>) -> Result<Vec<(String, String)>> {
+    let object = optional_object(name, object)?;
+    let pairs = object.iter().flat_map(Object::props::<rquickjs::Atom, Value>).map(|pair| {
+        let (key, value) = pair?;
+        match value.as_string() {
+            Some(text) => Ok((key.to_string_lossy()?, text.to_string_lossy()?)),
+            None => Err(errors::wrong_type(name, "an object of strings", &value)),
+        }
+    });
+    pairs.collect()
+}
+
+fn new_loader<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
+    let overrides = string_pairs("options.overrides", option(call.at(0), "overrides")?)?;
+    let (parent, maker) = calling_module(call.ctx())?;
+    let (program, modules) = (&parent.state.program, parent.state.modules.clone());
+    let loader = Registry::further(parent.ctx(), program, modules, (&maker, &overrides))?;
+    let loader = ScriptLoader { owner: loader.object().clone(), maker };
+    Ok(Class::instance(call.ctx().clone(), loader)?.into_value())
+}
+
+fn import<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
+    let (ctx, this) = (call.ctx(), call.receiver::<ScriptLoader>()?);
+    call.require(&["specifier"])?;
+    let specifier = call.string(0)?;
+    // A copy, because the import's job reads them later.
+    let attributes = Object::new_proto(ctx.clone(), None)?;
+    for (key, value) in string_pairs("options.with", option(call.at(1), "with")?)? {
+        attributes.set(key, value)?;
+    }
+    let this = this.borrow();
+    let base = caller(ctx)?.map_or_else(|| this.maker.clone(), |(_, path)| path);
+    Ok(Registry::of(&this.owner).import(&base, &specifier, Some(attributes))?.into_value())
+}
+
+fn wait_for<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
+    let work = call.at(0).try_into_function();
+    let work = work.map_err(|value| errors::wrong_type("work", "of type function", &value))?;
+    let admits_loader_jobs = reflect::truthy(&option(call.at(1), "admitLoaderJobs")?)?;
+    let scope = DrainScope::new(call.ctx(), admits_loader_jobs)?;
+    scope.wait(work.call::<_, Value>(())?)
+}
+
+fn counters<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
+    let Counters { loaders, records, executables, executables_shared, slots_filled } =
+        calling_module(call.ctx())?.0.state.program.common().counters();
+    let counters = Object::new(call.ctx().clone())?;
+    counters.set("loaders", loaders)?;
+    counters.set("records", records)?;
+    counters.set("executables", executables)?;
+    counters.set("executablesShared", executables_shared)?;
+    counters.set("slotsFilled", slots_filled)?;
+    Ok(counters.into_value())
+}

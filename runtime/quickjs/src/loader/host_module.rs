@@ -1,0 +1,89 @@
+//! Modules whose exports come from the host.
+
+use std::rc::Rc;
+
+use preheat_client::{
+    Interface, Place, Session,
+    resolve::{Mode, ResolveError},
+};
+use rquickjs::{Ctx, Object, Result};
+
+use super::builtin;
+use crate::engine::Module;
+
+type Define = dyn for<'js> Fn(&Object<'js>) -> Result<()>;
+
+/// A native module. Each loader that imports or requires it gets an instance of its own.
+#[derive(Clone)]
+pub struct HostModule {
+    name: Rc<str>,
+    interface: Rc<Interface>,
+    define: Rc<Define>,
+}
+
+impl HostModule {
+    /// `name` is the specifier, and hides any package of that name. When the module is evaluated,
+    /// `define` gets an empty object, on which it sets the `exports`.
+    ///
+    /// # Panics
+    /// If `name` is a path.
+    pub fn new(
+        name: &str,
+        exports: &[&str],
+        define: impl for<'js> Fn(&Object<'js>) -> Result<()> + 'static,
+    ) -> Self {
+        assert!(!name.starts_with(['/', '.']), "a native module cannot be named {name}");
+        let mut interface = Interface::default();
+        exports.iter().for_each(|name| interface.declare(name));
+        Self { name: name.into(), interface: Rc::new(interface), define: Rc::new(define) }
+    }
+
+    pub(super) fn interface(&self) -> Rc<Interface> {
+        self.interface.clone()
+    }
+
+    pub(super) fn evaluate(&self, ctx: &Ctx<'_>, module: Module) -> Result<()> {
+        let exports = Object::new_proto(ctx.clone(), None)?;
+        (self.define)(&exports)?;
+        let mut variables = (0..).zip(self.interface.exports.keys());
+        variables
+            .try_for_each(|(variable, name)| module.set_variable(variable, &exports.get(name)?))
+    }
+}
+
+/// A native module's place has its name where a file's has an absolute path.
+pub(super) fn is_host(place: &Place) -> bool {
+    matches!(place, Place::File(name, _) if !name.is_absolute())
+}
+
+/// The native modules of a loader. A later one hides an earlier one of the same name.
+#[derive(Clone)]
+pub(crate) struct HostModules(Rc<[HostModule]>);
+
+impl HostModules {
+    pub fn built_in() -> Self {
+        Self(Rc::new([builtin::module()]))
+    }
+
+    pub fn and(&self, more: Vec<HostModule>) -> Self {
+        Self(self.0.iter().cloned().chain(more).collect())
+    }
+
+    pub(super) fn get(&self, name: &str) -> Option<&HostModule> {
+        self.0.iter().rfind(|module| *module.name == *name)
+    }
+
+    /// Where `specifier` leads: to one of these, or else to a file.
+    pub(super) fn locate(
+        &self,
+        session: &mut Session,
+        from: &Place,
+        specifier: &str,
+        mode: Mode,
+    ) -> std::result::Result<Place, ResolveError> {
+        match self.get(specifier) {
+            Some(_) => Ok(Place::File(specifier.into(), String::new())),
+            None => session.resolve(from, specifier, mode),
+        }
+    }
+}

@@ -1,0 +1,50 @@
+//! One loader's replacements of modules.
+
+use preheat_client::{ModuleId, Place, Session, resolve::Mode};
+use rustc_hash::FxHashMap;
+
+use super::{HostModules, errors::Failure, host_module::is_host};
+
+/// By file, so that it does not matter how an importer spells it. One never leads to another.
+#[derive(Default)]
+pub(super) struct Overrides(FxHashMap<Place, Place>);
+
+impl Overrides {
+    /// Resolves pairs of specifiers, as imports of the file at `base`.
+    pub fn resolve(
+        session: &mut Session,
+        modules: &HostModules,
+        base: &str,
+        pairs: &[(String, String)],
+    ) -> Result<Self, Failure> {
+        let mut overrides = Self::default();
+        for (replaced, replacement) in pairs {
+            let base = session.place(base.into());
+            let mut locate = |specifier| {
+                let place = modules.locate(session, &base, specifier, Mode::Import);
+                place.map_err(|error| Failure::from(&error))
+            };
+            let (replaced, replacement) = (locate(replaced)?, locate(replacement)?);
+            overrides.0.insert(replaced, replacement);
+        }
+        Ok(overrides)
+    }
+
+    pub fn replaces(&self, module: ModuleId) -> bool {
+        self.0.contains_key(&Place::Listed(module))
+    }
+
+    pub fn apply(&self, session: &Session, place: Place) -> Place {
+        if let Some(replacement) = self.0.get(&place) {
+            return replacement.clone();
+        }
+        // A `?query` asks for another instance, which is then one of the replacement.
+        let Place::File(path, suffix) = &place else { return place };
+        let is_worth_a_look = !suffix.is_empty() && !self.0.is_empty();
+        match is_worth_a_look.then(|| self.0.get(&session.place(path))).flatten() {
+            Some(replacement) if is_host(replacement) => replacement.clone(),
+            Some(replacement) => Place::File(session.path(replacement), suffix.clone()),
+            None => place,
+        }
+    }
+}

@@ -1,0 +1,109 @@
+//! Contexts, and the loaders in them, as a host holds them.
+
+use std::rc::Rc;
+
+use rquickjs::{Context, Ctx, Error, Persistent, Promise, Value};
+
+use crate::{
+    HostModule, Program, Stop, engine,
+    host::{self, Host},
+    loader::{Common, Registry},
+};
+
+/// What all realms of a runtime hold.
+struct Shared {
+    first: Context,
+    common: Rc<Common>,
+}
+
+struct Held {
+    /// `None` for the runtime's first context.
+    context: Option<Context>,
+    shared: Rc<Shared>,
+}
+
+impl Drop for Held {
+    fn drop(&mut self) {
+        if let Some(context) = self.context.take() {
+            engine::retire(context, &self.shared.first, Host::leave);
+        }
+    }
+}
+
+/// One of a runtime's contexts, with its own globals and built-in objects. Clones share it.
+///
+/// Once its clones and its loaders are dropped, its jobs, timers and tasks are too.
+#[derive(Clone)]
+pub struct Realm(Rc<Held>);
+
+/// What sets one loader apart.
+#[derive(Default)]
+#[non_exhaustive]
+pub struct LoaderOptions {
+    /// Pairs of specifiers, relative to the program's entry. Every import of the first file or
+    /// native module gets the second.
+    pub overrides: Vec<(String, String)>,
+    /// Native modules, besides or in place of the runtime's.
+    pub modules: Vec<HostModule>,
+}
+
+impl Realm {
+    pub(crate) fn first(first: Context, common: Rc<Common>) -> Self {
+        Self(Rc::new(Held { context: None, shared: Rc::new(Shared { first, common }) }))
+    }
+
+    pub(crate) fn another(&self) -> rquickjs::Result<Self> {
+        let context = Some(Context::full(self.context().runtime())?);
+        let realm = Self(Rc::new(Held { context, shared: self.0.shared.clone() }));
+        realm.context().with(|ctx| Host::enter(&ctx))?;
+        Ok(realm)
+    }
+
+    pub(crate) fn context(&self) -> &Context {
+        self.0.context.as_ref().unwrap_or(&self.0.shared.first)
+    }
+
+    /// Does `work` in the context, under the time limit. It runs no jobs.
+    ///
+    /// # Panics
+    /// If it is called from inside a script, or from another `with`.
+    pub fn with<T>(&self, work: impl FnOnce(Ctx<'_>) -> rquickjs::Result<T>) -> Result<T, Stop> {
+        self.context().with(|ctx| host::limited(&ctx, || work(ctx.clone())))
+    }
+
+    /// Makes a loader of `program`'s modules. It fails if an override does not resolve.
+    pub fn new_loader(&self, program: &Program, options: LoaderOptions) -> Result<Loader, Stop> {
+        let LoaderOptions { overrides, modules } = options;
+        let common = &self.0.shared.common;
+        let owner = self.with(|ctx| {
+            if !Rc::ptr_eq(common, program.common()) {
+                return Err(Error::UnrelatedRuntime);
+            }
+            let modules = common.modules.and(modules);
+            Ok(Registry::further(&ctx, program, modules, (program.entry(), &overrides))?.save())
+        })?;
+        Ok(Loader { owner, program: program.clone(), realm: self.clone() })
+    }
+}
+
+/// A registry of modules, each with its own variables, over code that all loaders share.
+///
+/// Once it is dropped and none of its functions can run again, the collector frees its records.
+pub struct Loader {
+    /// It comes first, because it must be dropped before the engine.
+    owner: Persistent<Value<'static>>,
+    program: Program,
+    realm: Realm,
+}
+
+impl Loader {
+    /// The realm that its modules run in.
+    pub fn realm(&self) -> &Realm {
+        &self.realm
+    }
+
+    /// Begins an import, relative to the program's entry. The promise gives the namespace.
+    pub fn import<'js>(&self, ctx: &Ctx<'js>, specifier: &str) -> rquickjs::Result<Promise<'js>> {
+        Registry::restore(ctx, &self.owner)?.import(self.program.entry(), specifier, None)
+    }
+}

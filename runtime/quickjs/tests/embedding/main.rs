@@ -1,0 +1,8 @@
+//! The library as a host uses it. Everything runs in this process, so that a memory checker sees it.
+
+mod bindings;
+mod drain_scopes;
+mod hosts;
+mod loaders;
+mod support;
+mod tokio_hosts;
