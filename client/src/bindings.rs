@@ -24,6 +24,21 @@ pub enum Binding {
     Namespace(u32),
 }
 
+impl Binding {
+    /// One of a module's variables, or else its namespace.
+    pub fn new(module: u32, variable: Option<Variable>) -> Self {
+        variable.map_or(Self::Namespace(module), |variable| Self::Variable(module, variable))
+    }
+
+    /// The reverse of [`Binding::new`].
+    pub fn parts(self) -> (u32, Option<Variable>) {
+        match self {
+            Self::Variable(module, variable) => (module, Some(variable)),
+            Self::Namespace(module) => (module, None),
+        }
+    }
+}
+
 /// Why a name has no binding.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Unbound {

@@ -9,6 +9,11 @@ pub trait Engine: Send + Sync {
     /// The id that its payloads and images are kept under.
     fn id(&self) -> EngineId;
 
+    /// Tells apart images that are linked differently from the same payloads.
+    fn variant(&self) -> &str {
+        ""
+    }
+
     /// Makes the engine's sections of an image. `objects` has an item for each of the graph's
     /// modules: `None` for JSON, and for a module that the image will lack.
     fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed>;

@@ -47,7 +47,7 @@ impl ProgramCache {
     ) -> io::Result<Option<Arc<Self>>> {
         let Some(folder) = &config.store else { return Ok(None) };
         let store = Store::open(folder, config.namespace.clone(), engine.id())?;
-        let folder = store.program(resolver, &entry);
+        let folder = store.program(resolver, engine.variant(), &entry);
         Ok(Some(Arc::new(Self { config, engine, resolver, entry, store, folder })))
     }
 

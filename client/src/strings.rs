@@ -23,7 +23,8 @@ const FRAMING: Framing = Framing { what: "string table", magic: *b"PHSTRING", ve
 pub struct Ordinal(pub(crate) u32);
 
 impl Ordinal {
-    pub(crate) const NONE: Self = Self(u32::MAX);
+    /// Stands for no string.
+    pub const NONE: Self = Self(u32::MAX);
 
     /// The number, for indexing an engine's own tables.
     pub fn index(self) -> usize {

@@ -29,10 +29,13 @@ pub fn median_times<Start: Copy, const N: usize>(
             ensure!(output.status.success() && output.stdout == expected, "{output:?}");
         }
     }
-    Ok(times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times.get(times.len() / 2).copied().unwrap_or(f64::NAN)
-    }))
+    Ok(times.map(median))
+}
+
+/// Not a number, if there are no values.
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
 /// The private memory in MiB of the second of two processes, which `command` must pause.

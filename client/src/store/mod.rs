@@ -82,8 +82,9 @@ impl Store {
         }
     }
 
-    pub fn program(&self, resolver: ResolverId, entry: &Utf8Path) -> ProgramFolder {
-        let name = self.name("preheat store program", &resolver.0.0, entry.as_str().as_bytes());
+    pub fn program(&self, resolver: ResolverId, variant: &str, entry: &Utf8Path) -> ProgramFolder {
+        let linking = [&resolver.0.0, variant.as_bytes()].concat();
+        let name = self.name("preheat store program", &linking, entry.as_str().as_bytes());
         ProgramFolder::new(self.folder.join("programs").join(name), (self.engine, resolver))
     }
 

@@ -3,7 +3,7 @@
 use std::{
     fmt::Display,
     io::{self, Write},
-    path::Path,
+    path::{Path, PathBuf},
     process::ExitCode,
 };
 
@@ -14,10 +14,18 @@ use rustix::process::{Resource, getrlimit};
 const UNSETTLED: u8 = 13;
 
 #[derive(clap::Args)]
-pub struct Resolution {
+pub struct Linking {
     /// Also match this condition in packages' "exports" and "imports"; may be repeated
     #[arg(short = 'C', long = "conditions", value_name = "NAME")]
     pub conditions: Vec<String>,
+
+    /// Bind reads and calls through a namespace, such as `ns.f()`, straight to the export
+    #[arg(long)]
+    pub direct_link: bool,
+
+    /// Leave this module's importers without direct links; may be repeated
+    #[arg(long, value_name = "FILE", requires = "direct_link")]
+    pub redefinable: Vec<PathBuf>,
 }
 
 /// Tells the user of something that they have to fix.
@@ -26,7 +34,7 @@ pub fn complain(problem: impl Display) {
     let _ = writeln!(io::stderr(), "preheat: {problem}");
 }
 
-impl Resolution {
+impl Linking {
     /// The options that the environment and these flags give.
     pub fn options(&self) -> Options {
         let (cache, problems) = Config::from_env();
@@ -34,6 +42,8 @@ impl Resolution {
         let mut options = Options::default();
         options.cache = cache;
         options.conditions = self.conditions.clone();
+        options.direct_link = self.direct_link;
+        options.redefinable = self.redefinable.clone();
         // The arguments and the environment may take a quarter of the main thread's stack, and
         // native code needs some room below the engine's last check.
         let stack = getrlimit(Resource::Stack).current.unwrap_or(u64::MAX);

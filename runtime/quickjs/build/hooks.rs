@@ -4,14 +4,18 @@
 const HOOKS: &[(&str, usize, &str)] = &[
     // State that the hooks need.
     ("JSRuntimeFinalizerState *finalizers;", 1, "$0 PhRuntime ph;"),
-    ("uint8_t backtrace_barrier : 1; /* stop", 1, "uint8_t ph_in_place : 1; $0"),
+    (
+        "uint8_t backtrace_barrier : 1; /* stop",
+        1,
+        "uint8_t ph_in_place : 1, ph_ignores_this : 1; $0",
+    ),
     ("JSContext *realm; /* function realm */", 1, "$0 JSObject *ph_owner;"),
     ("/* XXX: 5 bits available */", 1, "uint32_t ph_record;"),
     ("/* 7 bits available */", 1, "uint8_t ph_is_unread : 1;"),
     (
         "JSValue meta_obj; /* for import.meta */",
         1,
-        "$0 JSObject *ph_owner; uint32_t ph_record; uint64_t ph_walk;",
+        "$0 JSObject *ph_owner; uint32_t ph_record; uint64_t ph_walk; struct PhLink *ph_links;",
     ),
     ("struct list_head loaded_modules;", 1, "$0 JSContext *ph_heir;"),
     (
@@ -54,6 +58,15 @@ const HOOKS: &[(&str, usize, &str)] = &[
         1,
         "ph_mark_function(rt, (void *)gp, mark_func);",
     ),
+    // links.c
+    ("b->has_prototype = fd->has_prototype;", 1, "$0 b->ph_ignores_this = fd->this_var_idx < 0;"),
+    (
+        "CASE(OP_invalid):",
+        1,
+        "$0 { int pushed = ph_follow_link(ctx, b, sf, &pc, sp); \
+            if (pushed < 0) goto exception; \
+            sp += pushed; } BREAK;",
+    ),
     // scopes.c
     ("rt->in_free = true;", 1, "$0 ph_end_scope(rt, 0);"),
     ("JS_EnqueueJob(fre->ctx,", 1, "ph_enqueue_outside_scopes(fre->ctx,"),
@@ -91,7 +104,10 @@ const HOOKS: &[(&str, usize, &str)] = &[
     // A correction: a module that waited only for its imports stays marked as running once it has
     // run, so a later `import()` of anything that imports it would wait for ever.
     ("js_set_module_evaluated(ctx, m);", 1, "m->async_evaluation = false; $0"),
+    // The engine leaves bits that it does not know of as it finds them.
+    ("cv = &s->closure_var[s->closure_var_count++];", 6, "$0 cv->ph_is_unread = false;"),
     // pacing.c
+    ("force_gc = ((rt->malloc_state.malloc_size + size) >", 1, "ph_follow_shrinking_heap(rt); $0"),
     ("(rt->malloc_state.malloc_size >> 1);", 1, "ph_headroom_after_collection(rt);"),
 ];
 

@@ -41,7 +41,8 @@ typedef struct PhFunction {
     X(super_call_allowed, 6)                                                                       \
     X(super_allowed, 7)                                                                            \
     X(arguments_allowed, 8)                                                                        \
-    X(backtrace_barrier, 9)
+    X(backtrace_barrier, 9)                                                                        \
+    X(ph_ignores_this, 10)
 
 // By the engine's tag, `value` is the constant itself or the offset of:
 //   JS_TAG_FUNCTION_BYTECODE   a PhFunction
@@ -55,18 +56,43 @@ typedef struct PhConstant {
     uint32_t value;
 } PhConstant;
 
-// Where one module's parts lie in memory. They outlive the runtime.
+// Where one module's parts lie in memory. They outlive the runtime, but for the record's links.
 typedef struct PhUnit {
     const uint8_t *code;
     const uint8_t *lines;
     const char *text;
+    const struct PhLink *links;
 } PhUnit;
+
+// Where one function's parts lie. The engine's types drop `const`, but it never writes to them.
+typedef struct PhParts {
+    PhFunction *function;
+    JSClosureVar *captured;
+    PhConstant *constants;
+    JSVarDef *variables;
+    uint8_t *bytecode;
+} PhParts;
+
+static inline PhParts ph_parts_of(const uint8_t *code, uint32_t offset) {
+    PhFunction *function = (PhFunction *)(code + offset);
+    JSClosureVar *captured = (JSClosureVar *)(function + 1);
+    PhConstant *constants = (PhConstant *)(captured + function->closure_var_count);
+    JSVarDef *variables = (JSVarDef *)(constants + function->constant_count);
+    uint8_t *bytecode = (uint8_t *)(variables + function->arg_count + function->var_count);
+    return (PhParts){function, captured, constants, variables, bytecode};
+}
+
+// A direct link, which `links.c` draws. The compiler never emits this opcode.
+#define PH_OP_LINK OP_invalid
+#define PH_LINK_SIZE 3
+#define PH_GET_FIELD_SIZE 5
+#define PH_MAX_LINK_DEPTH 3
 
 // Hands bytes to Rust, which appends them to `vector`.
 typedef void PhAppend(void *vector, const void *bytes, size_t length);
 
 static inline int ph_size_of(uint8_t opcode) {
-    return short_opcode_info(opcode).size;
+    return opcode == PH_OP_LINK ? PH_LINK_SIZE : short_opcode_info(opcode).size;
 }
 
 // Whether an atom follows the opcode.

@@ -12,6 +12,7 @@
 #include "pacing.c"
 #include "atoms.c"
 #include "reads.c"
+#include "accesses.c"
 #include "compile.c"
 #include "write.c"
 #include "relocate.c"
@@ -21,5 +22,6 @@
 #include "scopes.c"
 #include "reentry.c"
 #include "loader.c"
+#include "links.c"
 #include "halt.c"
 // clang-format on

@@ -68,17 +68,17 @@ static JSValue ph_decode_constant(JSContext *ctx, const PhUnit *unit, PhConstant
 
 // Returns the bytecode of the function at `offset`, whose inner functions stay undecoded.
 JSValue ph_decode_function(JSContext *ctx, const PhUnit *unit, uint32_t offset, JSAtom file) {
-    const PhFunction *function = (const PhFunction *)(unit->code + offset);
+    PhParts parts = ph_parts_of(unit->code, offset);
+    const PhFunction *function = parts.function;
     PhHeader *header = js_mallocz(ctx, sizeof *header + function->constant_count * sizeof(JSValue));
     if (!header)
         return JS_EXCEPTION;
 
-    // The casts drop `const`: the engine never writes to these.
     JSFunctionBytecode *b = &header->b;
-    b->closure_var = (JSClosureVar *)(function + 1);
-    header->constants = (const PhConstant *)(b->closure_var + function->closure_var_count);
-    b->vardefs = (JSVarDef *)(header->constants + function->constant_count);
-    b->byte_code_buf = (uint8_t *)(b->vardefs + function->arg_count + function->var_count);
+    b->closure_var = parts.captured;
+    header->constants = parts.constants;
+    b->vardefs = parts.variables;
+    b->byte_code_buf = parts.bytecode;
     b->pc2line_buf = (uint8_t *)unit->lines + function->lines_offset;
     b->source = function->text_length ? (char *)unit->text + function->text_offset : NULL;
 

@@ -64,6 +64,10 @@ static void ph_mark_function(JSRuntime *rt, struct JSFunctionBytecode *b, JS_Mar
 // Makes a handler for the end of a module that awaits. It keeps the module's loader alive.
 static JSValue ph_module_reaction(JSContext *ctx, JSValueConst module, bool threw);
 
+// Runs a direct link, whose operand is at `*pc`. Gives the number of values pushed, or -1.
+static inline int ph_follow_link(JSContext *ctx, struct JSFunctionBytecode *b,
+                                 struct JSStackFrame *frame, uint8_t **pc, JSValue *sp);
+
 // Puts back the jobs that drain scopes have set aside, so that the runtime frees them.
 void ph_end_scope(JSRuntime *rt, uint64_t number);
 // Keeps finalization callbacks out of drain scopes.
@@ -78,6 +82,8 @@ static JSValue ph_eval(JSContext *ctx, JSValueConst this_obj, const char *text, 
 
 // How far the heap may grow before the next collection.
 static size_t ph_headroom_after_collection(JSRuntime *rt);
+// Called before each check of that.
+static inline void ph_follow_shrinking_heap(JSRuntime *rt);
 
 // A memory checker cannot see into the engine's pools of small blocks. In an unoptimised build,
 // PREHEAT_MEMCHECK switches them off.

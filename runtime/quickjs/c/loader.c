@@ -1,5 +1,5 @@
-// The engine's calls to a loader: import(), import.meta and synthetic modules. Each is a method of
-// the owner of the code that asks.
+// The engine's calls to a loader: import(), import.meta, synthetic modules and namespaces. Each is
+// a method of the owner of the code that asks.
 
 static const char ph_eval_prefix[] = "eval at ";
 

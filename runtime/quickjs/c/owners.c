@@ -25,8 +25,11 @@ static void ph_free_owner(JSRuntime *rt, JSValueConst object) {
     PhOwner *owner = ph_owner_of(object);
     if (!owner)
         return;
-    while (!list_empty(&owner->modules))
-        js_free_module_def(owner->ctx, list_entry(owner->modules.next, JSModuleDef, link));
+    while (!list_empty(&owner->modules)) {
+        JSModuleDef *m = list_entry(owner->modules.next, JSModuleDef, link);
+        js_free_rt(rt, m->ph_links);
+        js_free_module_def(owner->ctx, m);
+    }
     JS_FreeContext(owner->ctx);
     js_free_rt(rt, owner);
 }

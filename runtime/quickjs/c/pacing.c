@@ -11,6 +11,15 @@ static size_t ph_within_limit(const JSRuntime *rt, size_t headroom) {
     return limit && headroom > most ? most : headroom;
 }
 
+// A threshold that was set when the heap was nearly full may lie beyond the limit.
+static inline void ph_follow_shrinking_heap(JSRuntime *rt) {
+    if (likely(!rt->malloc_state.malloc_limit) || rt->malloc_gc_threshold == SIZE_MAX)
+        return;
+    size_t most = rt->malloc_state.malloc_size + ph_within_limit(rt, SIZE_MAX);
+    if (rt->malloc_gc_threshold > most)
+        rt->malloc_gc_threshold = most;
+}
+
 void ph_limit_memory(JSRuntime *rt, size_t bytes) {
     JS_SetMemoryLimit(rt, bytes);
     rt->malloc_gc_threshold = 0;

@@ -15,15 +15,19 @@ static int ph_variable_of(const uint8_t *instruction) {
     }
 }
 
+// Whether it is one that the enclosing function has captured itself.
+static bool ph_is_inherited(const JSClosureVar *captured) {
+    return captured->closure_type != JS_CLOSURE_LOCAL && captured->closure_type != JS_CLOSURE_ARG;
+}
+
 static void ph_find_unread(JSFunctionBytecode *root) {
     const uint8_t *start = root->byte_code_buf, *end = start + root->byte_code_len;
-    for (const uint8_t *pc = start; pc < end; pc += ph_size_of(*pc)) {
-        // A direct `eval` captures them all. In an inner function, the compiler has seen to that.
-        if (*pc == OP_eval || *pc == OP_apply_eval)
-            return;
-    }
+    // A direct `eval` captures them all. In an inner function, the compiler has seen to that.
+    bool has_eval = false;
+    for (const uint8_t *pc = start; pc < end; pc += ph_size_of(*pc))
+        has_eval |= *pc == OP_eval || *pc == OP_apply_eval;
     for (int i = 0; i < root->closure_var_count; i++)
-        root->closure_var[i].ph_is_unread = true;
+        root->closure_var[i].ph_is_unread = !has_eval;
     for (const uint8_t *pc = start; pc < end; pc += ph_size_of(*pc)) {
         int variable = ph_variable_of(pc);
         if (variable >= 0)
@@ -35,8 +39,7 @@ static void ph_find_unread(JSFunctionBytecode *root) {
         const JSFunctionBytecode *inner = JS_VALUE_GET_PTR(root->cpool[i]);
         for (int j = 0; j < inner->closure_var_count; j++) {
             const JSClosureVar *captured = &inner->closure_var[j];
-            if (captured->closure_type != JS_CLOSURE_LOCAL &&
-                captured->closure_type != JS_CLOSURE_ARG)
+            if (ph_is_inherited(captured))
                 root->closure_var[captured->var_idx].ph_is_unread = false;
         }
     }

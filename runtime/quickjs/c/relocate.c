@@ -9,24 +9,21 @@ static void ph_relocate_atom(const JSAtom *atoms, void *site) {
 
 // Relocates the function at `offset` and those inside it. `atoms` has each ordinal's atom.
 void ph_relocate(uint8_t *code, uint32_t offset, const JSAtom *atoms) {
-    PhFunction *function = (PhFunction *)(code + offset);
-    JSClosureVar *captured = (JSClosureVar *)(function + 1);
-    PhConstant *constants = (PhConstant *)(captured + function->closure_var_count);
-    JSVarDef *variables = (JSVarDef *)(constants + function->constant_count);
-    int variable_count = function->arg_count + function->var_count;
-    uint8_t *bytecode = (uint8_t *)(variables + variable_count);
+    PhParts parts = ph_parts_of(code, offset);
+    PhFunction *function = parts.function;
+    uint8_t *bytecode = parts.bytecode;
 
     ph_relocate_atom(atoms, &function->name);
     for (int i = 0; i < function->closure_var_count; i++)
-        ph_relocate_atom(atoms, &captured[i].var_name);
-    for (int i = 0; i < variable_count; i++)
-        ph_relocate_atom(atoms, &variables[i].var_name);
+        ph_relocate_atom(atoms, &parts.captured[i].var_name);
+    for (int i = 0; i < function->arg_count + function->var_count; i++)
+        ph_relocate_atom(atoms, &parts.variables[i].var_name);
     for (uint32_t pc = 0; pc < function->bytecode_length; pc += ph_size_of(bytecode[pc])) {
         if (ph_takes_atom(bytecode[pc]))
             ph_relocate_atom(atoms, bytecode + pc + 1);
     }
     for (uint32_t i = 0; i < function->constant_count; i++) {
-        if (constants[i].tag == JS_TAG_FUNCTION_BYTECODE)
-            ph_relocate(code, constants[i].value, atoms);
+        if (parts.constants[i].tag == JS_TAG_FUNCTION_BYTECODE)
+            ph_relocate(code, parts.constants[i].value, atoms);
     }
 }

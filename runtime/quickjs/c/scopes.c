@@ -31,8 +31,17 @@ uint64_t ph_begin_scope(JSContext *ctx, bool admits_loader_jobs) {
     return scope->number;
 }
 
-// Ends a scope, and any that were begun after it.
+static bool ph_is_open(const JSRuntime *rt, uint64_t number) {
+    const PhScope *scope = rt->ph.scope;
+    while (scope && scope->number != number)
+        scope = scope->outer;
+    return scope;
+}
+
+// Ends a scope and any inside it, unless it has ended already.
 void ph_end_scope(JSRuntime *rt, uint64_t number) {
+    if (!ph_is_open(rt, number))
+        return;
     while (rt->ph.scope && rt->ph.scope->number >= number) {
         PhScope *scope = rt->ph.scope;
         while (!list_empty(&scope->aside)) {

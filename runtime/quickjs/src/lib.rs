@@ -24,6 +24,7 @@
 //! # Ok(()) }
 //! ```
 
+mod direct;
 #[cfg(feature = "tokio")]
 mod driver;
 mod engine;

@@ -2,7 +2,7 @@
 
 use std::{
     cell::{OnceCell, RefCell},
-    path::Path,
+    path::{Path, PathBuf},
     rc::Rc,
     sync::Arc,
     time::Duration,
@@ -47,6 +47,10 @@ pub struct Options {
     /// Draws the key that `Map` and `Set` hash with anew, where all processes would otherwise have
     /// their image's. The image's code is then copied, which costs time and private memory.
     pub fresh_hash_key: bool,
+    /// Makes reads and calls through a namespace, such as `ns.f()`, go straight to the export.
+    pub direct_link: bool,
+    /// Files whose importers get no direct links, such as those that loaders will override.
+    pub redefinable: Vec<PathBuf>,
 }
 
 /// A runtime could not be set up. Errors in the program are an [`Ending`], and faults of the cache
@@ -57,6 +61,14 @@ pub enum Error {
     /// The entry does not exist.
     #[error(transparent)]
     Entry(#[from] EntryError),
+    /// A redefinable module does not exist.
+    #[error("cannot open the redefinable module {}: {cause}", path.display())]
+    Redefinable {
+        /// As it was given.
+        path: PathBuf,
+        /// What the system said.
+        cause: std::io::Error,
+    },
     /// The engine ran out of memory.
     #[error("cannot start the engine: {0}")]
     Engine(#[from] rquickjs::Error),
@@ -82,8 +94,12 @@ pub struct Runtime {
     entry: OnceCell<Option<RecordId>>,
 }
 
-fn begin(cache: &Config, conditions: &[String], entry: &Path) -> Result<Session, EntryError> {
-    Session::begin(cache.clone(), Arc::new(QuickJs), resolver(conditions.to_vec()), entry)
+fn begin(
+    (cache, conditions, direct_link): (&Config, &[String], bool),
+    entry: &Path,
+) -> Result<Session, EntryError> {
+    let engine = Arc::new(QuickJs { direct_link });
+    Session::begin(cache.clone(), engine, resolver(conditions.to_vec()), entry)
 }
 
 fn relocate(context: &Context, session: &Session) -> rquickjs::Result<Option<InPlace>> {
@@ -109,7 +125,10 @@ impl Runtime {
 
     fn new(entry: &Path, options: Options) -> Result<Self, Error> {
         let Options { cache, conditions, host, stack_size, memory_limit, time_limit, .. } = options;
-        let session = begin(&cache, &conditions, entry)?;
+        let redefinable = (options.redefinable.into_iter())
+            .map(|path| path.canonicalize().map_err(|cause| Error::Redefinable { path, cause }))
+            .collect::<Result<_, _>>()?;
+        let session = begin((&cache, &conditions, options.direct_link), entry)?;
         let pinned = session.image().filter(|_| !options.fresh_hash_key);
         let (context, mut in_place) = engine::new_context(pinned)?;
         if options.fresh_hash_key {
@@ -120,7 +139,8 @@ impl Runtime {
             context.runtime().set_max_stack_size(bytes.clamp(1, 16 << 20));
         }
         let host = Host::install(context.runtime(), &context, host)?;
-        let common = Rc::new(Common::new(HostModules::built_in().and(options.modules)));
+        let modules = HostModules::built_in().and(options.modules);
+        let common = Rc::new(Common::new(modules, options.direct_link, redefinable));
         let program = Program::new(common.clone(), session, in_place);
         let loader = context.with(|ctx| {
             Host::limit_time(&ctx, time_limit);
@@ -153,7 +173,8 @@ impl Runtime {
 
     /// Opens another program, with a cache of its own, for loaders to import from.
     pub fn add_program(&self, entry: impl AsRef<Path>) -> Result<Program, Error> {
-        let session = begin(&self.cache, &self.conditions, entry.as_ref())?;
+        let direct_link = self.program.common().direct_link;
+        let session = begin((&self.cache, &self.conditions, direct_link), entry.as_ref())?;
         let in_place = relocate(self.context(), &session)?;
         let program = Program::new(self.program.common().clone(), session, in_place);
         program.leave_to_loaders();
@@ -221,6 +242,8 @@ impl Runtime {
     /// Waits until what the program taught the cache is saved, and says how the cache was used.
     pub fn finish(&mut self) -> Report {
         let mut report = self.program.finish();
+        let Counters { direct_links, namespaces, .. } = self.counters();
+        report.engine.extend([("direct_links", direct_links), ("namespaces", namespaces)]);
         report.engine.insert("collections", self.context().with(|ctx| engine::collections(&ctx)));
         report
     }
@@ -239,5 +262,6 @@ impl Drop for Runtime {
 #[cfg(feature = "remote")]
 pub fn publish(entry: impl AsRef<Path>, options: Options) -> Result<Report, Error> {
     let resolver = resolver(options.conditions);
-    Ok(preheat_client::publish(options.cache, Arc::new(QuickJs), &resolver, entry.as_ref())?)
+    let engine = Arc::new(QuickJs { direct_link: options.direct_link });
+    Ok(preheat_client::publish(options.cache, engine, &resolver, entry.as_ref())?)
 }

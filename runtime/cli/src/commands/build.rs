@@ -5,20 +5,20 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::bail;
 use preheat_quickjs::{Ending, Reason, Runtime};
 
-use crate::program::{Resolution, complain, finish, status_of};
+use crate::program::{Linking, complain, finish, status_of};
 
 /// Compile and link a program for the embedded runtime, without running it
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    resolution: Resolution,
+    linking: Linking,
 
     /// The program's entry file
     file: PathBuf,
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut options = args.resolution.options();
+    let mut options = args.linking.options();
     options.cache.sync = true;
     let report_file = options.cache.report.clone();
     let mut runtime = Runtime::load(&args.file, options)?;

@@ -9,23 +9,24 @@ use std::{
     process::{Command, ExitCode, Stdio},
 };
 
-use crate::program::Resolution;
+use crate::program::Linking;
 
 pub const NAME: &str = "internal-publish";
 
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    resolution: Resolution,
+    linking: Linking,
     entry: PathBuf,
 }
 
 /// Starts this command in the background. `entry` is absolute.
-pub fn hand_over(entry: &Path, resolution: &Resolution) {
+pub fn hand_over(entry: &Path, linking: &Linking) {
     let Ok(preheat) = env::current_exe() else { return };
     let mut command = Command::new(preheat);
     command.arg(NAME).arg(entry);
-    command.args(resolution.conditions.iter().map(|name| format!("--conditions={name}")));
+    command.args(linking.conditions.iter().map(|name| format!("--conditions={name}")));
+    command.args(linking.direct_link.then_some("--direct-link"));
     // It must hold none of the caller's pipes open, and outlive a Ctrl-C at the terminal.
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
     // If it cannot start, the program stays unpublished, and its next run tries again.
@@ -33,6 +34,6 @@ pub fn hand_over(entry: &Path, resolution: &Resolution) {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let report = preheat_quickjs::publish(args.entry, args.resolution.options())?;
+    let report = preheat_quickjs::publish(args.entry, args.linking.options())?;
     Ok(if report.misses.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

@@ -6,13 +6,13 @@ use anyhow::Context;
 use preheat_quickjs::Runtime;
 
 use super::publish;
-use crate::program::{Resolution, finish, status_of};
+use crate::program::{Linking, finish, status_of};
 
 /// Run a program on the embedded runtime
 #[derive(clap::Args)]
 pub struct Args {
     #[command(flatten)]
-    resolution: Resolution,
+    linking: Linking,
 
     /// The program's entry file, and then its own arguments
     #[arg(value_name = "FILE", required = true, trailing_var_arg = true)]
@@ -25,13 +25,13 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let preheat = env::args_os().next().unwrap_or_default();
     let argv = [&preheat, entry.as_os_str()].into_iter().chain(arguments.iter().map(|a| &**a));
 
-    let mut options = args.resolution.options();
+    let mut options = args.linking.options();
     options.host.argv = argv.map(|argument| argument.to_string_lossy().into_owned()).collect();
     let report_file = options.cache.report.clone();
     let mut runtime = Runtime::load(&entry, options)?;
     let status = status_of(runtime.run());
     if finish(runtime, report_file.as_deref()).is_unpublished {
-        publish::hand_over(&entry, &args.resolution);
+        publish::hand_over(&entry, &args.linking);
     }
     Ok(status)
 }

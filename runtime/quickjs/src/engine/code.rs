@@ -1,13 +1,23 @@
 //! Executables: code that lies outside the engine's heap, in an image or in a copy, and that any
 //! number of records can run.
 
-#![allow(unsafe_code, reason = "calls into `atoms.c`, `functions.c`, `relocate.c` and `pacing.c`")]
+#![allow(
+    unsafe_code,
+    reason = "calls into `atoms.c`, `functions.c`, `links.c`, `relocate.c` and `pacing.c`"
+)]
 
-use std::{any::Any, cell::OnceCell, ffi::c_void, ptr, sync::Arc};
+use std::{
+    any::Any,
+    cell::{OnceCell, RefCell},
+    ffi::c_void,
+    ptr,
+    sync::Arc,
+};
 
-use preheat_client::{Image, ModuleId, Ordinal, Syntax};
+use preheat_client::{Image, ModuleId, Ordinal, Syntax, Variable};
 use rquickjs::{Context, Ctx, Error, Result, Runtime, qjs};
-use zerocopy::{FromBytes, IntoBytes};
+use rustc_hash::FxHashMap;
+use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 use super::{
     Atom, FileName, Module,
@@ -15,7 +25,7 @@ use super::{
     module::Wrapper,
 };
 use crate::{
-    linker::{Placement, section},
+    linker::{LinkRow, Placement, section},
     object::{ObjectCode, Written},
 };
 
@@ -27,8 +37,10 @@ pub(crate) enum Instance<'js> {
 
 /// One module's code. It is what `write.c` wrote, with the atoms of the runtime that it was made
 /// for, and it lives as long as that runtime.
+#[derive(Clone, Copy)]
 pub(crate) struct Executable {
     unit: ffi::Unit,
+    length: usize,
     root: u32,
     awaits: bool,
     syntax: Syntax,
@@ -40,6 +52,8 @@ pub(crate) struct InPlace {
     /// `None` if the image's strings are the runtime's atoms, so that its code runs where it lies.
     relocated: Option<Relocated>,
     executables: Box<[OnceCell<Executable>]>,
+    /// For modules that have direct links, as some record has needed them.
+    without_links: RefCell<FxHashMap<ModuleId, Executable>>,
 }
 
 struct Relocated {
@@ -83,7 +97,7 @@ fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Result<()> {
 impl InPlace {
     fn new(image: &Arc<Image>, relocated: Option<Relocated>) -> Self {
         let executables = image.graph().modules().map(|_| OnceCell::new()).collect();
-        Self { image: image.clone(), relocated, executables }
+        Self { image: image.clone(), relocated, executables, without_links: RefCell::default() }
     }
 
     /// Takes an image into a runtime that was not made for it.
@@ -111,30 +125,52 @@ impl InPlace {
         self.executables[module.index()].get().is_some()
     }
 
-    /// The code of a JavaScript module that the image has.
-    pub fn executable(&self, ctx: &Ctx<'_>, module: ModuleId) -> &Executable {
-        self.executables[module.index()].get_or_init(|| self.load(ctx, module))
+    fn placement(&self, module: ModuleId) -> &Placement {
+        let placement = &rows::<Placement>(&self.image, section::PLACEMENTS)[module.index()];
+        assert!(placement.is_present != 0, "the image has no code for this module");
+        placement
     }
 
-    fn load(&self, ctx: &Ctx<'_>, module: ModuleId) -> Executable {
+    /// The code of a JavaScript module that the image has.
+    pub fn executable(&self, ctx: &Ctx<'_>, module: ModuleId) -> &Executable {
+        self.executables[module.index()].get_or_init(|| {
+            let placement = self.placement(module);
+            add_weight(ctx, placement.weight);
+            self.load(module, placement.code)
+        })
+    }
+
+    /// The direct links in that code, and the variables that only they refer to.
+    pub fn links(&self, module: ModuleId) -> (&[LinkRow], &[Variable]) {
+        let Placement { links, hidden, .. } = self.placement(module);
         let image = &self.image;
-        let placements = <[Placement]>::ref_from_bytes(image.engine_section(section::PLACEMENTS));
-        let placement = &placements.expect("the linker wrote whole rows")[module.index()];
-        assert!(placement.is_present != 0, "the image has no code for this module");
-        let mut code = image.engine_section(section::CODE)[placement.code as usize..].as_ptr();
+        (&rows(image, section::LINKS)[links.range()], &rows(image, section::HIDDEN)[hidden.range()])
+    }
+
+    /// The other copy of the code of a module that has links.
+    pub fn without_links(&self, module: ModuleId) -> Executable {
+        let Placement { code, code_without_links, .. } = *self.placement(module);
+        assert_ne!(code, code_without_links, "this module has no links");
+        let load = || self.load(module, code_without_links);
+        *self.without_links.borrow_mut().entry(module).or_insert_with(load)
+    }
+
+    fn load(&self, module: ModuleId, offset: u32) -> Executable {
+        let (image, placement) = (&self.image, self.placement(module));
+        let mut code = image.engine_section(section::CODE)[offset as usize..].as_ptr();
         if let Some(copy) = &self.relocated {
-            // SAFETY: the copy is as long as the section, and each module is relocated only once,
+            // SAFETY: the copy is as long as the section, and each part of it is relocated only once,
             // before any of it runs. The linker put only the atoms of ordinals in it.
             unsafe {
-                let start = copy.code.add(placement.code as usize);
+                let start = copy.code.add(offset as usize);
                 ffi::ph_relocate(start, placement.root, copy.atoms.as_ptr());
                 code = start;
             }
         }
-        add_weight(ctx, placement.weight);
         let lines = image.engine_section(section::LINES)[placement.lines as usize..].as_ptr();
         Executable {
-            unit: ffi::Unit { code, lines, text: image.text(module).as_ptr() },
+            unit: ffi::Unit::new(code, lines, image.text(module).as_ptr()),
+            length: placement.length as usize,
             root: placement.root,
             awaits: placement.awaits != 0,
             syntax: image.graph().syntax(module),
@@ -142,19 +178,23 @@ impl InPlace {
     }
 }
 
+fn rows<Row: FromBytes + Immutable>(image: &Image, section: usize) -> &[Row] {
+    <[Row]>::ref_from_bytes(image.engine_section(section)).expect("the linker wrote whole rows")
+}
+
 fn linked_atoms(image: &Image) -> &[u32] {
-    <[u32]>::ref_from_bytes(image.engine_section(section::ATOMS)).expect("whole atoms were linked")
+    rows(image, section::ATOMS)
 }
 
 /// The engine reads its tables in place, so a copy of code must be aligned.
-fn aligned(code: &[u8]) -> Vec<u32> {
+pub(super) fn aligned(code: &[u8]) -> Vec<u32> {
     let mut copy = vec![0u32; code.len() / 4];
     copy.as_mut_bytes().copy_from_slice(code);
     copy
 }
 
 fn keep_unit(ctx: &Ctx<'_>, code: Vec<u32>, lines: Vec<u8>, text: Arc<str>) -> Result<ffi::Unit> {
-    let unit = ffi::Unit { code: code.as_ptr().cast(), lines: lines.as_ptr(), text: text.as_ptr() };
+    let unit = ffi::Unit::new(code.as_ptr().cast(), lines.as_ptr(), text.as_ptr());
     keep_until_runtime_ends(ctx, Box::new((code, lines, text)))?;
     Ok(unit)
 }
@@ -172,7 +212,13 @@ impl Executable {
         object.relocate(code.as_mut_bytes(), |string| atoms[string].0);
         let unit = keep_unit(ctx, code, object.lines.to_vec(), text)?;
         add_weight(ctx, object.weight.saturating_sub(object.code.len() as u64));
-        Ok(Self { unit, root: object.root, awaits: object.awaits, syntax })
+        Ok(Self {
+            unit,
+            length: object.code.len(),
+            root: object.root,
+            awaits: object.awaits,
+            syntax,
+        })
     }
 
     /// Copies what was written of `text` just now, while its compiled form is still alive.
@@ -186,7 +232,34 @@ impl Executable {
             unsafe { qjs::JS_DupAtom(raw(ctx), atom) };
         }
         let unit = keep_unit(ctx, aligned(&written.code), written.lines.clone(), text)?;
-        Ok(Self { unit, root: written.root, awaits: written.awaits, syntax })
+        Ok(Self {
+            unit,
+            length: written.code.len(),
+            root: written.root,
+            awaits: written.awaits,
+            syntax,
+        })
+    }
+
+    /// The code, and the offset of its root function.
+    pub fn code(&self) -> (&[u8], u32) {
+        // SAFETY: see `Executable`. Nothing writes to code once it is one.
+        (unsafe { std::slice::from_raw_parts(self.unit.code, self.length) }, self.root)
+    }
+
+    /// The same module, with what a [`super::Rewriter`] has made of its code.
+    pub fn with_code(&self, ctx: &Ctx<'_>, code: Vec<u32>) -> Result<Self> {
+        let unit = ffi::Unit::new(code.as_ptr().cast(), self.unit.lines, self.unit.text);
+        keep_until_runtime_ends(ctx, Box::new(code))?;
+        Ok(Self { unit, ..*self })
+    }
+
+    /// Makes a record of the same source, which has not been prepared, run this code.
+    pub fn replace_code_of(&self, ctx: &Ctx<'_>, module: Module) -> Result<()> {
+        // SAFETY: see `Executable` and `Module`. C refuses a module that has variables.
+        succeeded(unsafe {
+            ffi::ph_replace_code(raw(ctx), module.0.as_ptr(), &self.unit, self.root)
+        })
     }
 
     /// Makes a root function. The context must be of the runtime that this was made for.

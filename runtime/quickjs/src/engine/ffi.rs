@@ -15,11 +15,27 @@ pub struct Bytes {
     pub length: usize,
 }
 
+#[derive(Clone, Copy)]
 #[repr(C)]
 pub struct Unit {
     pub code: *const u8,
     pub lines: *const u8,
     pub text: *const u8,
+    /// C fills this in for each record.
+    links: *const c_void,
+}
+
+impl Unit {
+    pub fn new(code: *const u8, lines: *const u8, text: *const u8) -> Self {
+        Self { code, lines, text, links: std::ptr::null() }
+    }
+}
+
+#[repr(C)]
+pub struct Link {
+    pub holder: *mut JSModuleDef,
+    pub exporter: *mut JSModuleDef,
+    pub variable: u32,
 }
 
 #[repr(C)]
@@ -89,6 +105,19 @@ unsafe extern "C" {
     // relocate.c and reads.c
     pub fn ph_relocate(code: *mut u8, offset: u32, atoms: *const JSAtom);
     pub fn ph_reads(module: Def, variable: u32) -> bool;
+
+    // accesses.c and links.c
+    pub fn ph_find_accesses(
+        code: *const u8,
+        root: u32,
+        variables: *const u32,
+        count: u32,
+        append: Append,
+        out: *mut Vec<u8>,
+    ) -> c_int;
+    pub fn ph_write_link(site: *mut u8, link: u32, depth: u32) -> bool;
+    pub fn ph_replace_code(ctx: Js, module: Def, unit: *const Unit, root: u32) -> c_int;
+    pub fn ph_set_links(ctx: Js, module: Def, rows: *const Link, count: u32) -> c_int;
 
     // owners.c
     pub fn ph_new_owner(ctx: Js) -> JSValue;

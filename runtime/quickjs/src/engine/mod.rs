@@ -4,6 +4,7 @@ mod code;
 mod compile;
 mod ffi;
 mod jobs;
+mod links;
 mod module;
 mod owner;
 
@@ -15,6 +16,7 @@ pub(crate) use self::{
     jobs::{
         ContextId, JobScope, culprit, halt, halt_after, is_halted, lift_halt, mark_handled, retire,
     },
+    links::{LinkTarget, MAX_LINK_DEPTH, Rewriter},
     module::{Atom, FileName, Module, Target, fill_namespace, new_namespace},
     owner::Owner,
 };

@@ -17,6 +17,15 @@ use super::ffi::{self, owned, raw, succeeded};
 pub(crate) struct Atom(pub(super) JSAtom);
 
 impl Atom {
+    pub fn number(self) -> u32 {
+        self.0
+    }
+
+    /// For an atom of `ctx`'s runtime. `None` if it is not Unicode, or memory has run out.
+    pub fn text(self, ctx: &Ctx<'_>) -> Option<String> {
+        String::from_utf8(super::atom_bytes(ctx, self.0).map_err(|_| ctx.catch()).ok()?).ok()
+    }
+
     /// `text` is UTF-8, and may hold lone surrogates.
     pub fn new(ctx: &Ctx<'_>, text: impl AsRef<[u8]>) -> Result<Self> {
         let text = text.as_ref();

@@ -11,7 +11,7 @@ use super::{
     ffi::{self, owned, raw},
 };
 
-/// The engine calls its `import`, `meta` and `evaluate` methods. It must never reach a script.
+/// The engine calls its `import`, `meta`, `evaluate` and `namespace` methods. It must never reach a script.
 #[derive(Clone)]
 pub(crate) struct Owner<'js>(Object<'js>);
 

@@ -13,7 +13,7 @@ use crate::engine::{self, JobScope};
 
 /// Sets aside every queued job and every timer. Until it is dropped, only those queued since run.
 ///
-/// Dropping it puts the others back at the front, in order, and ends any scope begun after it.
+/// Dropping it puts the others back at the front, in order, and ends any scope inside it.
 #[must_use = "the scope ends when it is dropped"]
 pub struct DrainScope<'js> {
     jobs: JobScope<'js>,

@@ -35,12 +35,16 @@ where
     let tasks = &State::of(ctx).tasks;
     let task = tasks.running.borrow_mut().spawn(async move {
         match future.await {
-            Ok(value) => Box::new(move |ctx: &Ctx<'_>| value.into_js(ctx)) as Outcome,
+            Ok(value) => success(value),
             Err(error) => failure(error.to_string()),
         }
     });
     tasks.awaited.borrow_mut().insert(task.id(), Awaited { task, resolve, reject });
     Ok(promise)
+}
+
+fn success(value: impl for<'js> IntoJs<'js> + Send + 'static) -> Outcome {
+    Box::new(move |ctx| value.into_js(ctx))
 }
 
 fn failure(message: String) -> Outcome {

@@ -7,7 +7,7 @@ use rquickjs::{
 
 use super::{HostModule, RecordId, Registry};
 use crate::{
-    Counters, DrainScope,
+    DrainScope,
     engine::Owner,
     host::{
         errors,
@@ -115,13 +115,15 @@ fn wait_for<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
 }
 
 fn counters<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    let Counters { loaders, records, executables, executables_shared, slots_filled } =
-        calling_module(call.ctx())?.0.state.program.common().counters();
+    let now = calling_module(call.ctx())?.0.state.program.common().counters();
     let counters = Object::new(call.ctx().clone())?;
-    counters.set("loaders", loaders)?;
-    counters.set("records", records)?;
-    counters.set("executables", executables)?;
-    counters.set("executablesShared", executables_shared)?;
-    counters.set("slotsFilled", slots_filled)?;
+    counters.set("loaders", now.loaders)?;
+    counters.set("records", now.records)?;
+    counters.set("executables", now.executables)?;
+    counters.set("executablesShared", now.executables_shared)?;
+    counters.set("slotsFilled", now.slots_filled)?;
+    counters.set("directLinks", now.direct_links)?;
+    counters.set("comparisons", now.comparisons)?;
+    counters.set("namespaces", now.namespaces)?;
     Ok(counters.into_value())
 }

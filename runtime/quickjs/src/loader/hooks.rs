@@ -20,7 +20,12 @@ pub(super) fn install<'js>(owner: &Object<'js>) -> Result<()> {
     let meta = |This(owner): This<Value<'js>>, id| meta(&Registry::of(&owner), RecordId(id));
     let evaluate =
         |This(owner): This<Value<'js>>, id| evaluate(&Registry::of(&owner), RecordId(id));
+    let namespace = |This(owner): This<Value<'js>>, id| {
+        let this = Registry::of(&owner);
+        this.with(|loader| loader.namespace(this.ctx(), RecordId(id)))
+    };
     let ctx = owner.ctx();
+    owner.set("namespace", Function::new(ctx.clone(), namespace)?)?;
     owner.set("import", Function::new(ctx.clone(), import)?.with_name("import")?)?;
     owner.set("meta", Function::new(ctx.clone(), meta)?)?;
     owner.set("evaluate", Function::new(ctx.clone(), evaluate)?.with_name("import")?)

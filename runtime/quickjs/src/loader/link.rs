@@ -1,7 +1,7 @@
 //! Binds imports: by slot where the graph has the answer, and by name where it has not.
 
 use preheat_client::{Binder, Binding, Export, Modules, Slot, Syntax, Unbound, Variable};
-use rquickjs::{Ctx, Result};
+use rquickjs::{Ctx, Result, Value};
 
 use super::{
     Loading, RecordId, Records,
@@ -9,12 +9,15 @@ use super::{
     host_module::is_host,
     namespaces::Namespaces,
 };
+use crate::engine::{LinkTarget, Target};
 
 /// Every import that the code of the records being linked refers to.
 #[derive(Default)]
 struct Bindings {
     all: Vec<(RecordId, Variable, Binding)>,
     by_name: u64,
+    /// Those that only direct links refer to. Functions capture them, but never read them.
+    hidden: Vec<(RecordId, Variable)>,
 }
 
 impl<'js> Loading<'_, 'js> {
@@ -41,25 +44,59 @@ impl<'js> Loading<'_, 'js> {
         for &(id, variable, binding) in &bindings.all {
             self.records[id].module.bind_import(ctx, variable, &namespaces.target(binding)?)?;
         }
+        for &(id, variable) in &bindings.hidden {
+            let nothing = Target::Constant(Value::new_undefined(ctx.clone()));
+            self.records[id].module.bind_import(ctx, variable, &nothing)?;
+        }
+        let mut direct_links = 0;
+        for &id in &unlinked {
+            direct_links += self.bind_links(ctx, id, &mut namespaces)?;
+        }
         let filled = namespaces.fill();
         self.note_filled(filled)?;
         // A function declaration captures its variables when it is made, so this comes last.
         for &id in &unlinked {
             self.records[id].module.finish_linking(ctx)?;
         }
-        unlinked.iter().for_each(|&id| self.records[id].is_linked = true);
+        for &id in &unlinked {
+            self.records[id].is_linked = true;
+            self.records[id].links.take();
+        }
         let (filled, by_name) = (bindings.all.len() as u64, bindings.by_name);
         self.executables.bound_by_name += by_name;
         self.executables.bound_by_slot += filled - by_name;
-        self.state.program.common().count(|counters| counters.slots_filled += filled);
+        self.state.program.common().count(|counters| {
+            counters.slots_filled += filled;
+            counters.direct_links += direct_links;
+        });
         Ok(())
+    }
+
+    /// Says how many there are.
+    fn bind_links(
+        &self,
+        ctx: &Ctx<'js>,
+        id: RecordId,
+        namespaces: &mut Namespaces<'_, 'js>,
+    ) -> Result<u64> {
+        let Some(Some(links)) = self.records[id].links.get() else { return Ok(0) };
+        for link in links.all.iter().filter(|link| matches!(link.target, Binding::Namespace(_))) {
+            namespaces.target(link.target)?;
+        }
+        let module = |record| self.records[RecordId(record)].module;
+        let targets = links.all.iter().map(|link| {
+            let (exporter, variable) = link.target.parts();
+            LinkTarget { holder: module(link.holder), exporter: module(exporter), variable }
+        });
+        self.records[id].module.set_links(ctx, targets)?;
+        Ok(links.all.len() as u64)
     }
 
     /// What one of the graph's slots means in this loader.
     pub(super) fn binding_of(&self, slot: Slot) -> Option<Binding> {
         let (module, variable) = slot.get()?;
         let RecordId(record) = self.records.listed[module.index()]?;
-        Some(variable.map_or(Binding::Namespace(record), |v| Binding::Variable(record, v)))
+        Some(Binding::new(record, variable))
     }
 
     fn find_bindings<'a>(
@@ -87,10 +124,14 @@ impl<'js> Loading<'_, 'js> {
         let slots = prelinked.map(|(graph, module)| graph.imports(module));
         let count = slots.map_or_else(|| self.records.interface(id.0).imports.len(), <[_]>::len);
         let module = self.records[id].module;
+        let hidden = self.choose_code(ctx, id)?.map_or(&[][..], |links| &links.hidden);
+        let is_captured = hidden.iter().filter(|&&variable| module.reads(variable));
+        bindings.hidden.extend(is_captured.map(|&variable| (id, variable)));
+        let is_read = |variable| module.reads(variable) && hidden.binary_search(&variable).is_err();
         for position in 0..count {
             let import = slots.map(|slots| &slots[position]);
             if let Some(import) = import.filter(|import| import.slot.get().is_some()) {
-                if !module.reads(import.variable) {
+                if !is_read(import.variable) {
                     continue;
                 } else if let Some(binding) = self.binding_of(import.slot) {
                     bindings.all.push((id, import.variable, binding));
@@ -100,7 +141,7 @@ impl<'js> Loading<'_, 'js> {
             // Even if nothing reads it, an import that has no binding is an error.
             let import = &self.records.interface(id.0).imports[position];
             let binding = by_name(import.request, import.name.as_deref())?;
-            if module.reads(import.variable) {
+            if is_read(import.variable) {
                 bindings.by_name += 1;
                 bindings.all.push((id, import.variable, binding));
             }

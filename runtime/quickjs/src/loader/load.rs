@@ -8,7 +8,7 @@ use preheat_client::{
 use preheat_proto::Verified;
 use rquickjs::{Ctx, Error, Result, Value};
 
-use super::{Loading, Record, RecordId, builtin, errors, host_module::is_host};
+use super::{Common, Loading, Record, RecordId, builtin, errors, host_module::is_host};
 use crate::{
     engine::{self, Atom, Compiled, Executable, FileName, Instance},
     linker::engine_id,
@@ -43,6 +43,7 @@ impl<'js> Loading<'_, 'js> {
         };
         let file = FileName::new(ctx, &name)?;
         let found = (!is_host(&place)).then(|| self.session.find(&place)).transpose();
+        let mut kept = None;
         let (body, format, in_image, interface) = match found
             .map_err(|error| errors::unloadable(ctx, &error))?
         {
@@ -52,9 +53,11 @@ impl<'js> Loading<'_, 'js> {
                 (body, format, Some(module), OnceCell::new())
             }
             Some(Found::Source(source)) => {
-                let format = source.format;
-                let (body, interface) = self.load_source(ctx, &place, source, (&name, &file))?;
-                (body, format, None, interface.into())
+                let (body, interface) = self.load_source(ctx, &place, &source, (&name, &file))?;
+                if self.state.program.common().direct_link {
+                    kept = self.executables.of(&source);
+                }
+                (body, source.format, None, interface.into())
             }
             None => {
                 let module = self.state.modules.get(&name).expect("its place came from there");
@@ -83,6 +86,8 @@ impl<'js> Loading<'_, 'js> {
             format,
             syntax,
             in_image,
+            kept,
+            links: OnceCell::new(),
             interface,
             requests: None,
             calls: Default::default(),
@@ -119,26 +124,26 @@ impl<'js> Loading<'_, 'js> {
         &mut self,
         ctx: &Ctx<'js>,
         place: &Place,
-        source: Source,
+        source: &Source,
         (name, file): (&str, &FileName),
     ) -> Result<(Body<'js>, Rc<Interface>)> {
         let parse = || engine::parse_json(ctx, name, source.text.as_bytes()).map(Body::Json);
-        if let Some((executable, interface)) = self.executables.of(&source) {
-            let body =
-                executable.map_or_else(parse, |it| it.instantiate(ctx, file).map(Body::Code))?;
-            executable.inspect(|_| self.count_executable(true));
-            self.session.loaded_again(place, &source);
-            return Ok((body, interface));
+        if let Some(kept) = self.executables.of(source) {
+            let instantiate = |code: Executable| code.instantiate(ctx, file).map(Body::Code);
+            let body = kept.executable.map_or_else(parse, instantiate)?;
+            kept.executable.inspect(|_| self.count_executable(true));
+            self.session.loaded_again(place, source);
+            return Ok((body, kept.interface.clone()));
         }
         if source.format == Format::Json {
             let (body, interface) = (parse()?, Rc::new(Interface::json()));
-            self.executables.keep(&source, None, &interface);
-            self.session.loaded_from_source(place, source, None);
+            self.executables.keep(source, None, &interface);
+            self.session.loaded_from_source(place, source.clone(), None);
             return Ok((body, interface));
         }
-        let (instance, interface) = match self.load_payload(ctx, place, &source, file)? {
+        let (instance, interface) = match self.load_payload(ctx, place, source, file)? {
             Some(loaded) => loaded,
-            None => self.load_compiled(ctx, place, source, name)?,
+            None => self.load_compiled(ctx, place, source.clone(), name)?,
         };
         self.count_executable(false);
         Ok((Body::Code(instance), interface))
@@ -175,11 +180,11 @@ impl<'js> Loading<'_, 'js> {
         let compiled =
             compile(ctx, name, &source).map_err(|e| errors::located(ctx, e, name, &source))?;
         // With the cache off, a program that shows no sign of more loaders is spared the copy.
-        let expects_loaders = &self.state.program.common().expects_loaders;
+        let Common { expects_loaders, direct_link, .. } = &**self.state.program.common();
         if compiled.interface.requests.iter().any(|request| request.specifier == builtin::NAME) {
             expects_loaders.set(true);
         }
-        let is_wanted = source.key().is_some() || expects_loaders.get();
+        let is_wanted = source.key().is_some() || expects_loaders.get() || *direct_link;
         let written = is_wanted.then(|| compiled.write(ctx)).flatten();
         let interface = Rc::new(compiled.interface);
         if let Some(written) = &written {

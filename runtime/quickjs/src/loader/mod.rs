@@ -1,13 +1,14 @@
 //! Module loaders: each is a registry of records over the executables of one [`Program`].
 //!
-//! Loading (`load.rs`, `requests.rs`) and linking (`link.rs`, `namespaces.rs`) run no program code
-//! and never recurse. They are the same code for modules from an image and from source; an image
+//! Loading (`load.rs`, `requests.rs`) and linking (`link.rs`, `direct.rs`, `namespaces.rs`) run no
+//! program code and never recurse. They are the same code for modules from an image and from source; an image
 //! only answers their questions sooner. `hooks.rs`, `commonjs.rs` and `builtin.rs` are what
 //! programs call.
 
 mod bound;
 mod builtin;
 mod commonjs;
+mod direct;
 mod errors;
 mod hooks;
 mod host_module;
@@ -32,7 +33,6 @@ use preheat_client::{
 };
 use rustc_hash::FxHashMap;
 
-use self::registry::Loading;
 pub(crate) use self::{
     bound::Bound,
     builtin::ScriptLoader,
@@ -41,6 +41,7 @@ pub(crate) use self::{
     registry::{Attached, Registry},
     requests::attributes_text,
 };
+use self::{direct::Links, program::Kept, registry::Loading};
 pub use self::{
     host_module::HostModule,
     program::{Counters, Program},
@@ -60,6 +61,10 @@ struct Record {
     syntax: Syntax,
     /// The image's module, if that is where the code came from.
     in_image: Option<ModuleId>,
+    /// Its code, if that is from elsewhere and may be linked directly.
+    kept: Option<Rc<Kept>>,
+    /// Set while it is being linked, once its code has been chosen.
+    links: OnceCell<Option<Box<Links>>>,
     /// Read from the image only if something has to be bound by name.
     interface: OnceCell<Rc<Interface>>,
     /// Where its static requests lead, once all of them have loaded.

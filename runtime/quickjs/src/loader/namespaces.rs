@@ -85,7 +85,10 @@ impl<'js> Loading<'_, 'js> {
     /// Filling fails only if memory runs out. A half-filled namespace cannot be repaired.
     pub(super) fn note_filled(&mut self, filled: Result<FxHashSet<RecordId>>) -> Result<()> {
         self.records.is_damaged |= filled.is_err();
-        filled?.into_iter().for_each(|id| self.records[id].has_namespace = true);
+        for id in filled? {
+            self.records[id].has_namespace = true;
+            self.state.program.common().count(|counters| counters.namespaces += 1);
+        }
         Ok(())
     }
 

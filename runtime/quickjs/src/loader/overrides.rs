@@ -34,6 +34,14 @@ impl Overrides {
         self.0.contains_key(&Place::Listed(module))
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub fn leads_to(&self, place: &Place) -> bool {
+        self.0.values().any(|replacement| replacement == place)
+    }
+
     pub fn apply(&self, session: &Session, place: Place) -> Place {
         if let Some(replacement) = self.0.get(&place) {
             return replacement.clone();

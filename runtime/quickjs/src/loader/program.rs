@@ -2,14 +2,15 @@
 
 use std::{
     cell::{Cell, OnceCell, RefCell},
+    path::PathBuf,
     rc::Rc,
     sync::Arc,
 };
 
 use preheat_client::{Interface, Report, Session, Source, resolve::Format};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HostModules, Records};
+use super::{HostModules, Records, direct::DirectCode};
 use crate::engine::{Executable, InPlace};
 
 /// What the loaders of a runtime hold and have done.
@@ -26,19 +27,29 @@ pub struct Counters {
     pub executables_shared: u64,
     /// How many imports were bound. One that no code refers to never is.
     pub slots_filled: u64,
+    /// How many direct links were bound.
+    pub direct_links: u64,
+    /// How often a record's imports were compared with what code with direct links assumes.
+    pub comparisons: u64,
+    /// How many namespace objects were made.
+    pub namespaces: u64,
 }
 
 /// What all programs of a runtime share.
 pub(crate) struct Common {
     pub modules: HostModules,
+    pub direct_link: bool,
+    /// The real paths of the modules whose importers get no direct links.
+    pub redefinable: FxHashSet<PathBuf>,
     /// Whether a second loader exists, or a module imports the means to make one.
     pub expects_loaders: Cell<bool>,
     counters: Cell<Counters>,
 }
 
 impl Common {
-    pub fn new(modules: HostModules) -> Self {
-        Self { modules, expects_loaders: Cell::default(), counters: Cell::default() }
+    pub fn new(modules: HostModules, direct_link: bool, redefinable: FxHashSet<PathBuf>) -> Self {
+        let (expects_loaders, counters) = Default::default();
+        Self { modules, direct_link, redefinable, expects_loaders, counters }
     }
 
     pub fn counters(&self) -> Counters {
@@ -53,28 +64,28 @@ impl Common {
 }
 
 /// What was last made of a file that the image does not have.
-struct Kept {
+pub(super) struct Kept {
     format: Format,
     text: Arc<str>,
-    /// `None` for JSON.
-    executable: Option<Executable>,
-    interface: Rc<Interface>,
+    /// It has no direct links, so it assumes nothing about its imports. `None` for JSON.
+    pub executable: Option<Executable>,
+    pub interface: Rc<Interface>,
+    pub direct: DirectCode,
 }
 
 /// The executables from outside the image, and how the program's imports were bound.
 #[derive(Default)]
 pub(super) struct Executables {
-    by_path: FxHashMap<Box<str>, Kept>,
+    by_path: FxHashMap<Box<str>, Rc<Kept>>,
     pub bound_by_slot: u64,
     pub bound_by_name: u64,
 }
 
 impl Executables {
-    /// What was made of this very text. An executable assumes nothing about its imports.
-    pub fn of(&self, source: &Source) -> Option<(Option<&Executable>, Rc<Interface>)> {
+    /// What was made of this very text.
+    pub fn of(&self, source: &Source) -> Option<Rc<Kept>> {
         let kept = self.by_path.get(source.path().as_str())?;
-        let fits = kept.format == source.format && kept.text == source.text;
-        fits.then(|| (kept.executable.as_ref(), kept.interface.clone()))
+        (kept.format == source.format && kept.text == source.text).then(|| kept.clone())
     }
 
     pub fn keep(
@@ -84,8 +95,8 @@ impl Executables {
         interface: &Rc<Interface>,
     ) {
         let (format, text, interface) = (source.format, source.text.clone(), interface.clone());
-        self.by_path
-            .insert(source.path().as_str().into(), Kept { format, text, executable, interface });
+        let kept = Kept { format, text, executable, interface, direct: DirectCode::default() };
+        self.by_path.insert(source.path().as_str().into(), Rc::new(kept));
     }
 }
 

@@ -17,7 +17,7 @@ pub(super) struct State {
     pub overrides: Overrides,
     /// Whether it is the one that runs the program's entry.
     pub is_main: bool,
-    records: RefCell<Records>,
+    pub records: RefCell<Records>,
 }
 
 impl Drop for State {

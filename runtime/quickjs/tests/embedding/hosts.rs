@@ -106,7 +106,7 @@ fn an_image_runs_under_a_fresh_hash_key() {
     project.run("main.mjs", Way::Cache).prints("1");
     let mut options = project.options(Way::Cache);
     options.fresh_hash_key = true;
-    project.run_with("main.mjs", options).prints("1").is_warm();
+    project.run_with("main.mjs", options).prints("1").warm();
 }
 
 #[test]
@@ -195,7 +195,10 @@ fn memory_may_run_out_at_any_point_of_loading() {
         let reply = loader().and_then(|loader| call(&loader, "next"));
         engine.set_memory_limit(0);
         match reply {
-            Ok(reply) => break assert!(reply.starts_with("1,"), "{reply}"),
+            Ok(reply) => {
+                assert!(reply.starts_with("1,"), "{reply}");
+                break;
+            }
             Err(_) => failures += 1,
         }
     }

@@ -1,6 +1,11 @@
 //! Scratch projects, and the ways to run one.
 
-use std::{cell::RefCell, fs, io, path::PathBuf, rc::Rc};
+use std::{
+    cell::{Cell, RefCell},
+    fs, io,
+    path::PathBuf,
+    rc::Rc,
+};
 
 use preheat_quickjs::{
     Counters, DrainScope, Ending, HostModule, Loader, LoaderOptions, Options, Report, Runtime,
@@ -41,6 +46,7 @@ impl io::Write for Printed {
 pub struct Project {
     scratch: TempDir,
     pub printed: Printed,
+    pub direct_link: Cell<bool>,
 }
 
 pub struct Run {
@@ -52,7 +58,11 @@ pub struct Run {
 
 impl Project {
     pub fn new(files: &[(&str, &str)]) -> Self {
-        let project = Self { scratch: tempfile::tempdir().unwrap(), printed: Printed::default() };
+        let project = Self {
+            scratch: tempfile::tempdir().unwrap(),
+            printed: Printed::default(),
+            direct_link: false.into(),
+        };
         fs::create_dir(project.path("")).unwrap();
         project.write("package.json", "{}");
         files.iter().for_each(|(name, text)| project.write(name, text));
@@ -72,6 +82,7 @@ impl Project {
         let mut options = Options::default();
         options.cache.store = (way != Way::Source).then(|| self.scratch.path().join("store"));
         options.cache.sync = true;
+        options.direct_link = self.direct_link.get();
         options.host.stdout = Box::new(self.printed.clone());
         options.host.stderr = Box::new(self.printed.clone());
         options.modules.push(HostModule::new("host", &["answer", "fail", "gc"], |exports| {
@@ -108,7 +119,7 @@ impl Project {
     pub fn entry_prints(&self, entry: &str, expected: &str) -> Run {
         self.run(entry, Way::Source).prints(expected);
         self.run(entry, Way::Cache).prints(expected);
-        self.run(entry, Way::Cache).prints(expected).is_warm()
+        self.run(entry, Way::Cache).prints(expected).warm()
     }
 
     #[track_caller]
@@ -116,7 +127,8 @@ impl Project {
         self.entry_prints("main.mjs", expected)
     }
 
-    /// Runs `main.mjs` in the program's own loader and then in two more. Each must print the same.
+    /// Runs `main.mjs` in the program's own loader and then in two more. Each must print the same,
+    /// with direct links and without.
     #[track_caller]
     pub fn prints_in_each_loader(&self, expected: &str) -> Run {
         self.write(
@@ -126,7 +138,11 @@ impl Project {
             await new Loader().import('./main.mjs');
             await new Loader().import('./main.mjs');",
         );
-        self.entry_prints("loaders.mjs", &[expected; 3].join("\n"))
+        let expected = [expected; 3].join("\n");
+        self.direct_link.set(true);
+        self.entry_prints("loaders.mjs", &expected);
+        self.direct_link.set(false);
+        self.entry_prints("loaders.mjs", &expected)
     }
 }
 
@@ -143,7 +159,7 @@ impl Run {
     }
 
     #[track_caller]
-    pub fn is_warm(self) -> Self {
+    pub fn warm(self) -> Self {
         assert_warm(&self.report);
         self
     }

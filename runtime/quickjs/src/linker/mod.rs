@@ -1,11 +1,15 @@
 //! The embedded runtime's sections of an image, and the id that they are valid under.
 
+mod direct;
+
 use std::sync::LazyLock;
 
-use preheat_client::{Engine, Graph, Malformed, Object};
+use preheat_client::{Engine, Graph, Malformed, Object, Span};
 use preheat_proto::{Digest, EngineId};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
+use self::direct::DirectLinker;
+pub(crate) use self::direct::LinkRow;
 use crate::{engine::build_atoms, object::ObjectCode};
 
 /// Changes whenever the Rust side changes what a payload or a section holds. The build hash
@@ -21,10 +25,14 @@ pub(crate) mod section {
     /// Drawn in `c/atoms.c`, as is the next.
     pub const ATOM_TABLE: usize = 2;
     pub const STRING_RECORDS: usize = 3;
-    /// Each module's code, drawn in `c/code.h`.
-    pub const CODE: usize = 4;
+    /// A [`super::LinkRow`] for each direct link.
+    pub const LINKS: usize = 4;
+    /// The variables that only direct links refer to, as `u32`.
+    pub const HIDDEN: usize = 5;
+    /// Each module's code, drawn in `c/code.h`. Then, for those with direct links, a copy without.
+    pub const CODE: usize = 6;
     /// Each module's line tables, which only stack traces read.
-    pub const LINES: usize = 5;
+    pub const LINES: usize = 7;
 }
 
 /// Where a module's code lies.
@@ -33,8 +41,13 @@ pub(crate) mod section {
 pub(crate) struct Placement {
     pub weight: u64,
     pub code: u32,
+    /// The same as `code`, unless that has direct links.
+    pub code_without_links: u32,
+    pub length: u32,
     pub lines: u32,
     pub root: u32,
+    pub links: Span,
+    pub hidden: Span,
     pub awaits: u16,
     pub is_present: u16,
 }
@@ -49,11 +62,17 @@ pub(crate) fn engine_id() -> EngineId {
     *ID
 }
 
-pub(crate) struct QuickJs;
+pub(crate) struct QuickJs {
+    pub direct_link: bool,
+}
 
 impl Engine for QuickJs {
     fn id(&self) -> EngineId {
         engine_id()
+    }
+
+    fn variant(&self) -> &str {
+        if self.direct_link { "direct" } else { "" }
     }
 
     fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {
@@ -63,27 +82,47 @@ impl Engine for QuickJs {
         let mut placements = Vec::with_capacity(objects.len());
         let mut code = Vec::with_capacity(objects.iter().flatten().map(|o| o.code.len()).sum());
         let mut lines = Vec::new();
-        for object in objects {
+        let mut direct = DirectLinker::new(graph, &atoms);
+        let mut without_links = Vec::new();
+        for (module, object) in graph.modules().zip(objects) {
             let Some(Object { code: bytes, ordinals, text }) = object else {
                 placements.push(Placement::new_zeroed());
                 continue;
             };
             let object = ObjectCode::decode(bytes, ordinals.len(), text.len())?;
             let start = code.len();
+            code.extend_from_slice(object.code);
+            let own = &mut code[start..];
+            object.relocate(own, |string| atoms[ordinals[string].index()]);
+
+            let linked =
+                self.direct_link.then(|| direct.link(module, (own, object.root))).flatten();
+            if let Some(linked) = &linked {
+                without_links.push((module, own.to_vec()));
+                own.copy_from_slice(linked.code.as_bytes());
+            }
+            let (links, hidden) = linked.map(|it| (it.links, it.hidden)).unwrap_or_default();
             placements.push(Placement {
                 weight: object.weight,
                 code: start as u32,
+                code_without_links: start as u32,
+                length: own.len() as u32,
                 lines: lines.len() as u32,
                 root: object.root,
+                links,
+                hidden,
                 awaits: object.awaits.into(),
                 is_present: 1,
             });
-            code.extend_from_slice(object.code);
-            object.relocate(&mut code[start..], |string| atoms[ordinals[string].index()]);
             lines.extend_from_slice(object.lines);
         }
+        for (module, copy) in without_links {
+            placements[module.index()].code_without_links = code.len() as u32;
+            code.extend(copy);
+        }
+        let (links, hidden) = direct.into_sections();
         let (placements, atoms) = (placements.as_bytes().to_vec(), atoms.as_bytes().to_vec());
-        Ok(vec![placements, atoms, atom_table, string_records, code, lines])
+        Ok(vec![placements, atoms, atom_table, string_records, links, hidden, code, lines])
     }
 }
 
