@@ -25,10 +25,16 @@ use tempfile::TempDir;
 const MODULES: usize = 400;
 const IMPORTS: usize = 40;
 const LOADERS: usize = 1000;
-/// The loaders that are measured: this many from the tenth on, and as many at the end.
-const WINDOW: usize = 200;
+/// Early loaders are this many from the tenth on, and late ones as many at the end.
+const WINDOW: usize = 100;
+/// The targets apply to the first.
+const PACKAGES: [(&str, &str); 3] = [
+    ("graphql", "graphql/index.mjs"),
+    ("three", "three/src/Three.js"),
+    ("date-fns", "date-fns/index.js"),
+];
 const ROUNDS: usize = 31;
-const LOADER_ROUNDS: usize = 3;
+const LOADER_ROUNDS: usize = 5;
 
 const TARGET_LOADER_SPEED_UP: f64 = 3.0;
 const MOST_LOADER_MEMORY: f64 = 0.5;
@@ -130,18 +136,21 @@ fn private_kib() -> Result<f64> {
     Ok(line.trim_end_matches("kB").trim().parse()?)
 }
 
-/// Prints the mean ms and KiB of a loader early and late. Means, so that collections count.
+/// Prints a loader's mean ms, collections included, its median ms early and late, and its KiB early
+/// and late.
 fn measure_loaders<T>(mut add: impl FnMut() -> Result<T>) -> Result<()> {
-    let (began, mut kept, mut marks) = (Instant::now(), Vec::new(), Vec::new());
-    for count in 1..=LOADERS {
+    let (mut kept, mut times, mut sizes) = (Vec::new(), Vec::new(), Vec::new());
+    for _ in 0..LOADERS {
+        let began = Instant::now();
         kept.push(add()?);
-        if [10, 10 + WINDOW, LOADERS - WINDOW, LOADERS].contains(&count) {
-            marks.push([began.elapsed().as_secs_f64() * 1000.0, private_kib()?]);
-        }
+        times.push(began.elapsed().as_secs_f64() * 1000.0);
+        sizes.push(private_kib()?);
     }
-    let each =
-        |what: usize, from: usize| (marks[from + 1][what] - marks[from][what]) / WINDOW as f64;
-    println!("{:?}", [each(0, 0), each(0, 2), each(1, 0), each(1, 2)]);
+    let mean = times[1..].iter().sum::<f64>() / (LOADERS - 1) as f64;
+    let time = |from: usize| measure::median(times[from..from + WINDOW].to_vec());
+    let size = |from: usize| (sizes[from + WINDOW - 1] - sizes[from - 1]) / WINDOW as f64;
+    let (early, late) = (9, LOADERS - WINDOW);
+    println!("{:?}", [mean, time(early), time(late), size(early), size(late)]);
     std::process::exit(0)
 }
 
@@ -173,23 +182,21 @@ fn host(kind: &str, folder: &Path) -> Result<()> {
     })
 }
 
-/// Gives the speed-up and the share of memory of a late loader with a context of its own.
-fn compare_loaders() -> Result<[f64; 2]> {
+/// Gives the speed-up and the share of memory of a further loader in the same realm.
+fn compare_loaders((package, file): (&str, &str)) -> Result<[f64; 2]> {
     let scratch = Scratch::new()?;
-    let package = workloads().join("node_modules/graphql/index.mjs");
-    let text =
-        format!("import {{ parse }} from {package:?}; globalThis.document = parse('{{ a }}');");
-    let entry = scratch.write("main.mjs", &text)?;
+    let file = workloads().join("node_modules").join(file);
+    let entry = scratch.write("main.mjs", &format!("import {file:?};"))?;
     for mut command in [scratch.stock(&entry), scratch.warm(&entry, &[])] {
         ensure!(command.status()?.success(), "{command:?}");
     }
 
     let kinds = [
-        ("stock", "Stock bytecode, a context each"),
-        ("realms", "Loaders, a realm each"),
-        ("loaders", "Loaders in one realm"),
+        ("stock", "Stock bytecode in a new context"),
+        ("realms", "A loader in a new realm"),
+        ("loaders", "A loader in the same realm"),
     ];
-    let mut runs = kinds.map(|_| Vec::<[f64; 4]>::new());
+    let mut runs = kinds.map(|_| Vec::<[f64; 5]>::new());
     for _ in 0..LOADER_ROUNDS {
         for ((kind, _), runs) in kinds.iter().zip(&mut runs) {
             let arguments = [OsStr::new("host"), kind.as_ref(), scratch.0.path().as_ref()];
@@ -199,20 +206,15 @@ fn compare_loaders() -> Result<[f64; 2]> {
         }
     }
     let medians = runs.map(|runs| {
-        std::array::from_fn::<_, 4, _>(|n| measure::median(runs.iter().map(|run| run[n]).collect()))
+        std::array::from_fn::<_, 5, _>(|n| measure::median(runs.iter().map(|run| run[n]).collect()))
     });
-    println!(
-        "\n| Each instance of `graphql` | Early | Late | Early | Late |\n|---|--:|--:|--:|--:|"
-    );
-    for ((_, name), [early, late, small, large]) in kinds.iter().zip(medians) {
-        println!(
-            "| {name} | {} | {} |",
-            cells([early, late], 2, " ms"),
-            cells([small, large], 0, " KiB")
-        );
+    for ((_, kind), [mean, early, late, small, large]) in kinds.iter().zip(medians) {
+        let (times, sizes) =
+            (cells([mean, early, late], 2, " ms"), cells([small, large], 0, " KiB"));
+        println!("| `{package}` | {kind} | {times} | {sizes} |");
     }
-    let [stock, realms, _] = medians;
-    Ok([stock[1] / realms[1], realms[3] / stock[3]])
+    let [stock, _, loaders] = medians;
+    Ok([stock[0] / loaders[0], loaders[4] / stock[4]])
 }
 
 fn main() -> Result<()> {
@@ -223,7 +225,10 @@ fn main() -> Result<()> {
     }
     compare_linkers()?;
     let calls = compare_direct_links()?;
-    let [speed_up, memory] = compare_loaders()?;
+    println!("\n| Package | Each instance is | Mean | Early | Late | Early | Late |");
+    println!("|---|---|--:|--:|--:|--:|--:|");
+    let [speed_up, memory] =
+        PACKAGES.map(compare_loaders).into_iter().collect::<Result<Vec<_>>>()?[0];
     ensure!(calls >= TARGET_CALL_SPEED_UP, "direct calls are {calls:.2}× as fast");
     ensure!(speed_up >= TARGET_LOADER_SPEED_UP, "a loader is {speed_up:.2}× as fast");
     ensure!(memory <= MOST_LOADER_MEMORY, "a loader takes {memory:.2} of the memory");

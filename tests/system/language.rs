@@ -120,3 +120,12 @@ fn one_payload_serves_two_paths() {
     machine.every_way("main.mjs").prints("a b");
     assert_eq!(machine.stored("/payloads/").len(), 2);
 }
+
+#[test]
+fn a_function_without_a_line_table_has_the_same_position_in_a_stack() {
+    let main = "class A {}
+                class B { field = null.x }
+                for (const fail of [() => A(), () => new B()]) try { fail() } catch (e) { console.log(e.stack) }";
+    let warm = Machine::new(&[("main.mjs", main)]).every_way("main.mjs");
+    assert!(warm.is_warm().stdout.contains("main.mjs:1:1)"), "{}", warm.stdout);
+}

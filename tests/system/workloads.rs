@@ -16,6 +16,10 @@ fn prints_what_node_prints(app: &str, at_least_modules: u64) {
     assert_eq!(warm.count("bound_by_name"), 0);
     let from_source = machine.uncached(entry).count("collections");
     assert!(warm.count("collections") <= from_source, "{from_source} against {}", warm.report);
+
+    let directly = || machine.preheat(&["run", "--direct-link", entry]);
+    directly().prints(warm.stdout.trim_end()).compiled(0);
+    directly().prints(warm.stdout.trim_end()).is_warm();
 }
 
 #[test]

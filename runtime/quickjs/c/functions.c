@@ -79,7 +79,8 @@ JSValue ph_decode_function(JSContext *ctx, const PhUnit *unit, uint32_t offset, 
     header->constants = parts.constants;
     b->vardefs = parts.variables;
     b->byte_code_buf = parts.bytecode;
-    b->pc2line_buf = (uint8_t *)unit->lines + function->lines_offset;
+    b->pc2line_buf =
+        function->lines_length ? (uint8_t *)unit->lines + function->lines_offset : NULL;
     b->source = function->text_length ? (char *)unit->text + function->text_offset : NULL;
 
 #define PH_UNPACK(flag, bit) b->flag = function->flags >> bit & 1;

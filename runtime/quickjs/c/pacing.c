@@ -39,7 +39,10 @@ static void ph_delay_first_collection(JSRuntime *rt) {
 
 static size_t ph_headroom_after_collection(JSRuntime *rt) {
     rt->ph.collections++;
-    return ph_within_limit(rt, (rt->malloc_state.malloc_size + rt->ph.weight_in_place) / 2);
+    size_t used = rt->malloc_state.malloc_size, weight = used + rt->ph.weight_in_place;
+    // A heap that only grows, as when loaders are added, is not worth scanning so often.
+    bool freed_little = used > rt->malloc_gc_threshold - rt->malloc_gc_threshold / 32;
+    return ph_within_limit(rt, freed_little ? weight / 2 * 3 : weight / 2);
 }
 
 uint64_t ph_collections(const JSRuntime *rt) {

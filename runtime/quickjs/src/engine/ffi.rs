@@ -160,6 +160,7 @@ unsafe extern "C" {
     pub fn ph_halt_after(runtime: *mut JSRuntime, nanoseconds: u64);
     pub fn ph_is_halted(runtime: *const JSRuntime) -> bool;
     pub fn ph_lift_halt(runtime: *mut JSRuntime);
+    #[cfg(feature = "tokio")]
     pub fn ph_culprit(runtime: *const JSRuntime) -> *const JSContext;
 
     // pacing.c

@@ -95,6 +95,7 @@ pub(crate) fn lift_halt(ctx: &Ctx<'_>) {
 }
 
 /// The context that was halted, or else that of the last job that threw.
+#[cfg(feature = "tokio")]
 pub(crate) fn culprit(ctx: &Ctx<'_>) -> ContextId {
     // SAFETY: the runtime is live, and the result is never followed.
     ContextId(unsafe { ffi::ph_culprit(runtime(ctx)) }.addr())
