@@ -27,14 +27,13 @@ const IMPORTS: usize = 40;
 const LOADERS: usize = 1000;
 /// Early loaders are this many from the tenth on, and late ones as many at the end.
 const WINDOW: usize = 100;
-/// The targets apply to the first.
-const PACKAGES: [(&str, &str); 3] = [
-    ("graphql", "graphql/index.mjs"),
-    ("three", "three/src/Three.js"),
-    ("date-fns", "date-fns/index.js"),
+/// Each with its entry, and how many processes of each kind take turns. The targets apply to the first.
+const PACKAGES: [(&str, &str, usize); 3] = [
+    ("graphql", "graphql/index.mjs", 21),
+    ("three", "three/src/Three.js", 3),
+    ("date-fns", "date-fns/index.js", 3),
 ];
 const ROUNDS: usize = 31;
-const LOADER_ROUNDS: usize = 5;
 
 const TARGET_LOADER_SPEED_UP: f64 = 3.0;
 const MOST_LOADER_MEMORY: f64 = 0.5;
@@ -183,7 +182,7 @@ fn host(kind: &str, folder: &Path) -> Result<()> {
 }
 
 /// Gives the speed-up and the share of memory of a further loader in the same realm.
-fn compare_loaders((package, file): (&str, &str)) -> Result<[f64; 2]> {
+fn compare_loaders((package, file, rounds): (&str, &str, usize)) -> Result<[f64; 2]> {
     let scratch = Scratch::new()?;
     let file = workloads().join("node_modules").join(file);
     let entry = scratch.write("main.mjs", &format!("import {file:?};"))?;
@@ -197,7 +196,7 @@ fn compare_loaders((package, file): (&str, &str)) -> Result<[f64; 2]> {
         ("loaders", "A loader in the same realm"),
     ];
     let mut runs = kinds.map(|_| Vec::<[f64; 5]>::new());
-    for _ in 0..LOADER_ROUNDS {
+    for _ in 0..measure::rounds(rounds) {
         for ((kind, _), runs) in kinds.iter().zip(&mut runs) {
             let arguments = [OsStr::new("host"), kind.as_ref(), scratch.0.path().as_ref()];
             let output = isolated(env::current_exe()?).args(arguments).output()?;
