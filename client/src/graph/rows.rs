@@ -112,7 +112,8 @@ pub struct Slot {
 }
 
 impl Slot {
-    pub(super) fn new(binding: Option<Binding>) -> Self {
+    /// The binding's module goes by its position in the graph.
+    pub fn new(binding: Option<Binding>) -> Self {
         match binding {
             Some(Binding::Variable(module, variable)) => Self { module, variable },
             Some(Binding::Namespace(module)) => Self { module, variable: NONE },

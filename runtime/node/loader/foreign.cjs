@@ -2,7 +2,7 @@
 "use strict";
 
 const fs = require("fs");
-const { apply, getOwnPropertySymbols, slice } = require("./builtins.cjs");
+const { apply, getOwnPropertySymbols, includes, slice } = require("./builtins.cjs");
 const Module = /** @type {import("./internals").ModuleInternals} */ (
   /** @type {unknown} */ (require("module"))
 );
@@ -23,6 +23,9 @@ function isNodes(candidate, name) {
     typeof candidate === "function" && Function.prototype.toString.call(candidate).includes(name)
   );
 }
+
+/** Whether Node registers a source map as it compiles this. @param {string} text */
+const hasMapInUse = (text) => process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
 
 /** Node numbers registrations from zero, so a gap shows somebody else's. @param {any} hooks */
 function numberOf(hooks) {
@@ -165,4 +168,4 @@ class Foreign {
   }
 }
 
-module.exports = { Foreign, Module, askConditions, isNodes, nodesCompile };
+module.exports = { Foreign, Module, askConditions, hasMapInUse, isNodes, nodesCompile };

@@ -5,8 +5,8 @@
 // one, by a module that then fails to link. Nothing is evaluated.
 "use strict";
 
-const { apply, includes } = require("./builtins.cjs");
-const { Module, nodesCompile } = require("./foreign.cjs");
+const { apply } = require("./builtins.cjs");
+const { Module, hasMapInUse, nodesCompile } = require("./foreign.cjs");
 const { urlOf } = require("./urls.cjs");
 
 const IMPORTER = "/preheat/training.mjs";
@@ -40,7 +40,7 @@ function compileAgain(cache, foreign, modules) {
     for (let n = 0; n < modules.length; n++) {
       const { path, url, text } = (current = modules[n]);
       // The copy would take over the source map, which goes when the copy is collected.
-      if (process.sourceMapsEnabled && includes(text, "sourceMappingURL=")) continue;
+      if (hasMapInUse(text)) continue;
       if (!cache.awaitRicher(path, url, text)) continue;
       // Node remembers both resolutions and modules, so each request is a new one.
       type = `preheat-${requests++}`;

@@ -2,8 +2,8 @@
 "use strict";
 
 const { dirname } = require("path");
-const { Uint8Array, apply, endsWith, includes, isWellFormed } = require("./builtins.cjs");
-const { Module, nodesCompile } = require("./foreign.cjs");
+const { Uint8Array, apply, endsWith, isWellFormed } = require("./builtins.cjs");
+const { Module, hasMapInUse, nodesCompile } = require("./foreign.cjs");
 const { makeRequire } = require("./require-function.cjs");
 const { urlOf } = require("./urls.cjs");
 const { compile } = require("./v8-state.cjs");
@@ -87,7 +87,7 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
       return "commonjs";
     }
     // Only Node can register a source map.
-    const hasMap = process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
+    const hasMap = hasMapInUse(text);
     const isInspected = v8.isInspected();
     // The addon takes text as UTF-8, in which lone surrogates all look alike.
     if (hasMap || isInspected || !(fromImage || isWellFormed(text))) {

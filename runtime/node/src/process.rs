@@ -49,8 +49,12 @@ impl Settings {
 }
 
 /// `flags` count only if this is the process's first thread.
+fn settings(flags: &Flags) -> &'static Settings {
+    SETTINGS.get_or_init(|| Settings::read(flags))
+}
+
 pub(crate) fn config(flags: &Flags) -> &'static Config {
-    &SETTINGS.get_or_init(|| Settings::read(flags)).config
+    &settings(flags).config
 }
 
 fn complain(problem: impl Display) {
@@ -92,8 +96,7 @@ pub struct Thread {
 impl Thread {
     /// `None` if the thread has to run without the cache, which is then in the report.
     pub fn new(build: &Build, flags: &Flags, loader_folder: PathBuf) -> Option<Self> {
-        let Settings { config, flags: first_flags, .. } =
-            SETTINGS.get_or_init(|| Settings::read(flags));
+        let Settings { config, flags: first_flags, .. } = settings(flags);
         // A worker inherits options that its own environment may no longer show.
         let both = [flags, first_flags];
         let ids = match both.iter().find_map(|flags| flags.rules_out_caching()) {

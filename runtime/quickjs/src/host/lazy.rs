@@ -2,9 +2,8 @@
 
 use std::cell::OnceCell;
 
-use rquickjs::class::{ClassKind, JsCell, JsClass, Readable, Trace, Tracer};
-use rquickjs::function::Constructor;
-use rquickjs::{Class, Ctx, Function, Object, Result, Value};
+use rquickjs::class::{Trace, Tracer};
+use rquickjs::{Class, Ctx, Object, Result, Value};
 
 use super::native::{self, Accessor, Arguments, Call, Visibility};
 use super::reflect;
@@ -68,20 +67,6 @@ impl<'js> Trace<'js> for Lazy<'js> {
     }
 }
 
-impl<'js> JsClass<'js> for Lazy<'js> {
-    const NAME: &'static str = "Lazy";
-    const KIND: ClassKind = ClassKind::Callable;
-    type Mutable = Readable;
-
-    fn prototype(ctx: &Ctx<'js>) -> Result<Option<Object<'js>>> {
-        Ok(Some(Function::prototype(ctx.clone())))
-    }
-
-    fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
-        Ok(None)
-    }
-
-    fn call<'a>(this: &JsCell<'js, Self>, call: Call<'a, 'js>) -> Result<Value<'js>> {
-        if call.is_empty() { this.borrow().get(&call) } else { this.borrow().set(&call) }
-    }
-}
+native::callable!(Lazy<'js>, "Lazy", |this, call| {
+    if call.is_empty() { this.get(&call) } else { this.set(&call) }
+});

@@ -183,3 +183,31 @@ macro_rules! class {
     };
 }
 pub(crate) use class;
+
+/// Lets a Rust type back JavaScript functions. Unlike a closure, it shows the collector what it holds.
+macro_rules! callable {
+    ($type:ty, $name:literal, |$this:ident, $call:ident| $body:expr) => {
+        impl<'js> rquickjs::class::JsClass<'js> for $type {
+            const NAME: &'static str = $name;
+            const KIND: rquickjs::class::ClassKind = rquickjs::class::ClassKind::Callable;
+            type Mutable = rquickjs::class::Readable;
+
+            fn prototype(ctx: &Ctx<'js>) -> Result<Option<Object<'js>>> {
+                Ok(Some(rquickjs::Function::prototype(ctx.clone())))
+            }
+
+            fn constructor(_: &Ctx<'js>) -> Result<Option<rquickjs::function::Constructor<'js>>> {
+                Ok(None)
+            }
+
+            fn call<'a>(
+                cell: &rquickjs::class::JsCell<'js, Self>,
+                $call: Call<'a, 'js>,
+            ) -> Result<Value<'js>> {
+                let $this = cell.borrow();
+                $body
+            }
+        }
+    };
+}
+pub(crate) use callable;

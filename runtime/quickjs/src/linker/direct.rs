@@ -17,30 +17,22 @@ pub(crate) struct LinkRow {
     /// Padded with [`Ordinal::NONE`].
     names: [Ordinal; MAX_LINK_DEPTH],
     pub holder: u32,
-    exporter: u32,
-    /// `Variable::MAX` for the exporter's namespace.
-    variable: Variable,
+    pub target: Slot,
 }
 
 impl LinkRow {
     fn new((route, link): (Route<Ordinal>, Link)) -> Self {
         let name = |depth: usize| route.names.get(depth).copied().unwrap_or(Ordinal::NONE);
-        let (exporter, variable) = link.target.parts();
         Self {
             import: route.import,
             names: std::array::from_fn(name),
             holder: link.holder,
-            exporter,
-            variable: variable.unwrap_or(Variable::MAX),
+            target: Slot::new(Some(link.target)),
         }
     }
 
     pub fn names(&self) -> impl Iterator<Item = Ordinal> {
         self.names.into_iter().take_while(|&name| name != Ordinal::NONE)
-    }
-
-    pub fn target(&self) -> (u32, Option<Variable>) {
-        (self.exporter, (self.variable != Variable::MAX).then_some(self.variable))
     }
 }
 

@@ -3,12 +3,11 @@
 
 use rquickjs::{
     Class, Ctx, Function, Object, Result, Value,
-    class::{ClassKind, JsCell, JsClass, Readable, Trace, Tracer},
-    function::Constructor,
+    class::{Trace, Tracer},
 };
 
 use super::{RecordId, Registry};
-use crate::host::native::{Arguments, Call};
+use crate::host::native::{self, Arguments, Call};
 
 type Body<'js> = fn(&Bound<'js>, Value<'js>) -> Result<Value<'js>>;
 
@@ -46,21 +45,4 @@ impl<'js> Trace<'js> for Bound<'js> {
     }
 }
 
-impl<'js> JsClass<'js> for Bound<'js> {
-    const NAME: &'static str = "Bound";
-    const KIND: ClassKind = ClassKind::Callable;
-    type Mutable = Readable;
-
-    fn prototype(ctx: &Ctx<'js>) -> Result<Option<Object<'js>>> {
-        Ok(Some(Function::prototype(ctx.clone())))
-    }
-
-    fn constructor(_: &Ctx<'js>) -> Result<Option<Constructor<'js>>> {
-        Ok(None)
-    }
-
-    fn call<'a>(this: &JsCell<'js, Self>, call: Call<'a, 'js>) -> Result<Value<'js>> {
-        let this = this.borrow();
-        (this.body)(&this, call.at(0))
-    }
-}
+native::callable!(Bound<'js>, "Bound", |this, call| (this.body)(&this, call.at(0)));

@@ -170,7 +170,7 @@ fn new_module<'js>(
     module.set("children", Array::new(ctx.clone())?)?;
     let parent = match parent {
         Parent::Nobody => {
-            this.owner.object().set("main", module.clone())?;
+            this.object().set("main", module.clone())?;
             Value::new_null(ctx.clone())
         }
         Parent::Import => Value::new_undefined(ctx.clone()),
@@ -209,7 +209,7 @@ fn new_require<'js>(
         resolved?.into_js(ctx)
     })?;
     require.set("resolve", resolve)?;
-    require.set("main", this.owner.object().get::<_, Value>("main")?)?;
+    require.set("main", this.object().get::<_, Value>("main")?)?;
     require.set("cache", this.cache()?)?;
     module.prop("require", Property::from(require.clone()).writable().configurable())?;
     Ok(require)

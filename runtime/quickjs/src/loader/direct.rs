@@ -139,8 +139,7 @@ impl<'js> Loading<'_, 'js> {
         }
         let strings = in_place.image().graph().strings;
         let links = rows.iter().map(|row| {
-            let (exporter, variable) = row.target();
-            let target = Binding::new(listed(exporter)?, variable);
+            let target = self.binding_of(row.target)?;
             if is_prelinked {
                 return Some(Link { holder: listed(row.holder)?, target });
             }
