@@ -1,12 +1,18 @@
 //! Why a server does not start, why a call fails, and the status that each failure becomes.
 
-use std::{io, net::IpAddr, path::PathBuf};
+use std::{
+    io,
+    net::IpAddr,
+    path::{Path, PathBuf},
+};
 
 use preheat_proto::{
-    DigestMismatch, InvalidManifest, InvalidNamespace,
+    DigestMismatch, InvalidManifest, InvalidNamespace, Namespace,
     grpc::{NAMESPACE_HEADER, WireError, limits::OverLimit},
 };
 use tonic::Status;
+
+use crate::auth::Right;
 
 /// The server could not start, or could not go on.
 #[derive(Debug, thiserror::Error)]
@@ -22,9 +28,21 @@ pub enum ServerError {
     /// Other machines could reach the address.
     #[error(
         "refusing to listen on {0}, which is not a loopback address: the server has no \
-         authentication, and whoever can write to it can run code on all its clients"
+         authentication, and whoever can write to it can run code on all its clients. Set \
+         --tokens or --tls-client-ca, or --allow-unauthenticated if something else guards it"
     )]
     NotLoopback(IpAddr),
+    /// The configuration file, the tokens file, a certificate or a key cannot be used.
+    #[error("cannot use {}: {problem}", path.display())]
+    File {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        problem: String,
+    },
+    /// The settings do not fit together.
+    #[error("{0}")]
+    Settings(&'static str),
     /// Another server holds the data folder.
     #[error("another server is using the data folder {}", .0.display())]
     DataInUse(PathBuf),
@@ -44,9 +62,22 @@ pub enum ServerError {
     Grpc(#[source] Box<dyn std::error::Error + Send + Sync>),
 }
 
+impl ServerError {
+    pub(crate) fn file(path: &Path, problem: impl ToString) -> Self {
+        Self::File { path: path.into(), problem: problem.to_string().trim_end().into() }
+    }
+}
+
 /// One call failed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum CallError {
+    #[error("the call needs a token")]
+    NoToken,
+    #[error("the token is not known")]
+    UnknownToken,
+    /// The same whether or not the namespace exists.
+    #[error("the token has no {0} right on the namespace {1}")]
+    Forbidden(Right, Namespace),
     #[error("the call has no `{NAMESPACE_HEADER}` metadata")]
     NoNamespace,
     #[error(transparent)]
@@ -91,6 +122,8 @@ impl From<CallError> for Status {
         let message = error.to_string();
         match error {
             CallError::Stream(status) => status,
+            CallError::NoToken | CallError::UnknownToken => Status::unauthenticated(message),
+            CallError::Forbidden(..) => Status::permission_denied(message),
             CallError::ClientGone => Status::cancelled(message),
             CallError::Request(WireError::OverLimit(_)) => Status::out_of_range(message),
             CallError::NoNamespace | CallError::Namespace(_) | CallError::Request(_) => {

@@ -4,16 +4,21 @@
 //! # async fn run() -> Result<(), preheat_cache_server::ServerError> {
 //! use preheat_cache_server::{Config, Server};
 //!
-//! let server = Server::bind(&Config { listen: "127.0.0.1:0".into(), data: "cache".into() })?;
+//! let server = Server::bind(&Config { data: "cache".into(), ..Config::default() })?;
 //! println!("listening on {}", server.address());
 //! server.serve(std::future::pending()).await
 //! # }
 //! ```
 
+mod auth;
+mod config;
 mod error;
 mod server;
 mod services;
 mod store;
+mod tls;
 
+pub use auth::{Grants, Pattern, create_token};
+pub use config::{AuthConfig, Config, ReadThrough, TlsConfig};
 pub use error::ServerError;
-pub use server::{Config, Server};
+pub use server::Server;

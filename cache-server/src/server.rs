@@ -3,7 +3,6 @@
 use std::{
     io,
     net::{SocketAddr, TcpListener, ToSocketAddrs},
-    path::PathBuf,
     sync::Arc,
     time::Duration,
 };
@@ -12,8 +11,11 @@ use tokio::sync::Notify;
 use tonic::transport::server::TcpIncoming;
 
 use crate::{
-    ServerError, services,
+    Config, ServerError,
+    auth::AuthLayer,
+    services,
     store::{Store, while_busy},
+    tls::Tls,
 };
 
 /// How long calls in flight may go on after the signal to stop.
@@ -24,20 +26,13 @@ const KEEPALIVE: Duration = Duration::from_secs(60);
 const WINDOW: u32 = 8 << 20;
 const STREAMS_PER_CONNECTION: u32 = 64;
 
-/// A server's settings.
-#[derive(Clone, Debug)]
-pub struct Config {
-    /// `host:port`. The host must be a loopback one, and port 0 takes any that is free.
-    pub listen: String,
-    /// The data folder, which is made if it is absent.
-    pub data: PathBuf,
-}
-
 /// A server that holds its data folder and its port. Connections queue until it serves.
 pub struct Server {
     listener: TcpListener,
     address: SocketAddr,
     store: Store,
+    auth: AuthLayer,
+    tls: Option<Tls>,
 }
 
 impl Server {
@@ -46,9 +41,8 @@ impl Server {
         let cannot_listen = |source| ServerError::Listen { address: config.listen.clone(), source };
 
         let candidates: Vec<_> = config.listen.to_socket_addrs().map_err(cannot_listen)?.collect();
-        if let Some(open) = candidates.iter().find(|at| !at.ip().to_canonical().is_loopback()) {
-            return Err(ServerError::NotLoopback(open.ip()));
-        }
+        candidates.iter().try_for_each(|at| config.check_exposure(at.ip()))?;
+        let (auth, tls) = (AuthLayer::new(config)?, Tls::new(&config.tls)?);
         // Clients of `localhost` try both families, but those of `127.0.0.1` only one.
         let address = candidates.iter().min_by_key(|at| at.is_ipv6());
         let address = address.ok_or_else(|| cannot_listen(io::ErrorKind::NotFound.into()))?;
@@ -57,7 +51,13 @@ impl Server {
         let taken = |error: &io::Error| error.kind() == io::ErrorKind::AddrInUse;
         let listener = while_busy(|| TcpListener::bind(address), taken).map_err(cannot_listen)?;
         listener.set_nonblocking(true).map_err(cannot_listen)?;
-        Ok(Self { address: listener.local_addr().map_err(cannot_listen)?, listener, store })
+        let address = listener.local_addr().map_err(cannot_listen)?;
+        Ok(Self { address, listener, store, auth, tls })
+    }
+
+    /// Its address, with the scheme that clients have to use.
+    pub fn url(&self) -> String {
+        format!("{}://{}", if self.tls.is_some() { "https" } else { "http" }, self.address)
     }
 
     /// The address that it listens on, with the real port.
@@ -75,13 +75,22 @@ impl Server {
         let routes = services::routes(Arc::new(self.store)).await?;
 
         let stopping = Notify::new();
-        let serving = tonic::transport::Server::builder()
+        let router = tonic::transport::Server::builder()
             .initial_stream_window_size(WINDOW)
             .initial_connection_window_size(WINDOW)
             .max_concurrent_streams(STREAMS_PER_CONNECTION)
             .http2_keepalive_interval(Some(KEEPALIVE))
-            .add_routes(routes)
-            .serve_with_incoming_shutdown(incoming, stopping.notified());
+            .layer(self.auth)
+            .add_routes(routes);
+        let serving = async {
+            let stopped = stopping.notified();
+            match self.tls {
+                Some(tls) => {
+                    router.serve_with_incoming_shutdown(tls.accept(incoming), stopped).await
+                }
+                None => router.serve_with_incoming_shutdown(incoming, stopped).await,
+            }
+        };
         let grace = async {
             stop.await;
             stopping.notify_one();

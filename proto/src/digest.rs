@@ -25,6 +25,11 @@ impl Digest {
         }
         hasher.finalize().into()
     }
+
+    /// Reads the 64 hexadecimal digits that `Display` writes.
+    pub fn from_hex(digits: &str) -> Option<Self> {
+        blake3::Hash::from_hex(digits).ok().map(Self::from)
+    }
 }
 
 impl From<blake3::Hash> for Digest {

@@ -5,9 +5,11 @@ mod digest;
 pub mod grpc;
 mod keys;
 mod manifest;
+mod token;
 
 pub use digest::{Digest, DigestMismatch, Verified};
 pub use keys::{
     EngineId, InvalidNamespace, Namespace, ProgramKey, ResolverId, SourceKey, SourceKind,
 };
 pub use manifest::{Affinity, InvalidManifest, Manifest, PayloadRef};
+pub use token::Token;

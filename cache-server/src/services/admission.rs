@@ -1,34 +1,57 @@
-//! The layer that decides which part of the store a call may touch.
+//! The layer that gives a call the parts of the store that it was admitted to.
 
 use std::sync::Arc;
 
-use preheat_proto::{Namespace, grpc::NAMESPACE_HEADER};
 use tonic::{
     Request,
     service::{Interceptor, InterceptorLayer},
 };
 
 use crate::{
+    auth::Admitted,
     error::{CallError, CallResult},
     store::{Space, Store},
 };
 
-/// Attaches its namespace's [`Space`] to each call.
+/// A call's own space, and those that it reads through to.
+#[derive(Clone)]
+pub(super) struct Readable {
+    pub own: Arc<Space>,
+    others: Arc<[Space]>,
+}
+
+impl Readable {
+    pub fn iter(&self) -> impl Iterator<Item = &Space> {
+        [&*self.own].into_iter().chain(&*self.others)
+    }
+
+    /// What the first space that has an answer gives.
+    pub fn first<T>(
+        &self,
+        find: impl Fn(&Space) -> CallResult<Option<T>>,
+    ) -> CallResult<Option<T>> {
+        self.iter().find_map(|space| find(space).transpose()).transpose()
+    }
+}
+
+/// Attaches its spaces to each call.
 pub(super) fn layer(store: Arc<Store>) -> InterceptorLayer<impl Interceptor + Clone> {
     InterceptorLayer::new(move |mut request: Request<()>| {
-        let space = store.space(&namespace(&request)?);
-        request.extensions_mut().insert(Arc::new(space));
+        let admitted: &Admitted = request.extensions().get().ok_or(CallError::NoToken)?;
+        let own = Arc::new(store.space(&admitted.namespace));
+        let others = admitted.read_through.iter().map(|other| store.space(other)).collect();
+        request.extensions_mut().insert(Readable { own, others });
         Ok(request)
     })
 }
 
-/// Splits a call into the space that [`layer`] gave it and its request.
-pub(super) fn admitted<T>(mut request: Request<T>) -> CallResult<(Arc<Space>, T)> {
-    let space = request.extensions_mut().remove().ok_or(CallError::NoNamespace)?;
-    Ok((space, request.into_inner()))
+/// Splits a call into its own space and its request.
+pub(super) fn admitted<T>(request: Request<T>) -> CallResult<(Arc<Space>, T)> {
+    admitted_to_read(request).map(|(spaces, request)| (spaces.own, request))
 }
 
-fn namespace(request: &Request<()>) -> CallResult<Namespace> {
-    let name = request.metadata().get(NAMESPACE_HEADER).ok_or(CallError::NoNamespace)?;
-    Ok(String::from_utf8_lossy(name.as_bytes()).parse()?)
+/// Like [`admitted`], for a call that writes nothing.
+pub(super) fn admitted_to_read<T>(mut request: Request<T>) -> CallResult<(Readable, T)> {
+    let spaces = request.extensions_mut().remove().ok_or(CallError::NoNamespace)?;
+    Ok((spaces, request.into_inner()))
 }

@@ -16,7 +16,7 @@ use preheat_proto::{
 use tonic::{Request, Response, Streaming};
 
 use super::{
-    admission::admitted,
+    admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
 use crate::{
@@ -47,8 +47,8 @@ impl Blobs for Service {
         &self,
         request: Request<Streaming<DownloadRequest>>,
     ) -> Answer<Self::DownloadStream> {
-        let (space, requests) = admitted(request)?;
-        streamed(|replies| download(space, requests, replies))
+        let (spaces, requests) = admitted_to_read(request)?;
+        streamed(|replies| download(spaces, requests, replies))
     }
 }
 
@@ -84,7 +84,7 @@ async fn upload(
 }
 
 async fn download(
-    space: Arc<Space>,
+    spaces: Readable,
     mut requests: Streaming<DownloadRequest>,
     replies: Replies<DownloadResponse>,
 ) -> CallResult<()> {
@@ -92,7 +92,7 @@ async fn download(
     while let Some(request) = requests.message().await? {
         length.add(request.digests.len())?;
         let message = |batch| DownloadResponse { blobs: Some(batch) };
-        replies.send_blobs(&space, digests(&request.digests)?, message).await?;
+        replies.send_blobs(&spaces, digests(&request.digests)?, message).await?;
     }
     Ok(())
 }

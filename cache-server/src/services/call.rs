@@ -10,6 +10,7 @@ use tokio::sync::mpsc;
 use tokio_stream::wrappers::ReceiverStream;
 use tonic::{Response, Status};
 
+use super::admission::Readable;
 use crate::{
     error::{CallError, CallResult},
     store::Space,
@@ -55,15 +56,16 @@ impl<T> Replies<T> {
         self.0.send(Ok(message)).await.map_err(|_| CallError::ClientGone)
     }
 
-    /// Sends those of `digests` that the space has.
+    /// Sends those of `digests` that one of the spaces has.
     pub async fn send_blobs(
         &self,
-        space: &Arc<Space>,
+        spaces: &Readable,
         digests: Vec<Digest>,
         message: fn(BlobBatch) -> T,
     ) -> CallResult<()> {
-        let files = space.blobs.clone();
-        let blobs = digests.into_iter().filter_map(move |digest| files.open(digest));
+        let (space, spaces) = (&spaces.own, spaces.clone());
+        let open = move |digest| spaces.iter().find_map(|space| space.blobs.open(digest));
+        let blobs = digests.into_iter().filter_map(open);
         let mut packer = Packer::new(blobs.map(|blob| (blob.header, blob.body)))?;
         loop {
             let batch;

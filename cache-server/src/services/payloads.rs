@@ -17,7 +17,7 @@ use preheat_proto::{
 use tonic::{Request, Response, Streaming};
 
 use super::{
-    admission::admitted,
+    admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
 use crate::{error::CallResult, store::Space};
@@ -40,8 +40,8 @@ impl Payloads for Service {
         &self,
         request: Request<Streaming<LookupPayloadsRequest>>,
     ) -> Answer<Self::LookupStream> {
-        let (space, requests) = admitted(request)?;
-        streamed(|replies| lookup(space, requests, replies))
+        let (spaces, requests) = admitted_to_read(request)?;
+        streamed(|replies| lookup(spaces, requests, replies))
     }
 }
 
@@ -73,7 +73,7 @@ async fn publish(
 }
 
 async fn lookup(
-    space: Arc<Space>,
+    spaces: Readable,
     mut requests: Streaming<LookupPayloadsRequest>,
     replies: Replies<LookupPayloadsResponse>,
 ) -> CallResult<()> {
@@ -82,10 +82,12 @@ async fn lookup(
     while let Some(request) = requests.message().await? {
         let first = length.add(request.sources.len())? as u32;
         let engine = EngineId(digest("the engine id", &request.engine)?);
-        let found = on_disk(&space, move |space| {
+        let readable = spaces.clone();
+        let found = on_disk(&spaces.own, move |_| {
             let mut found = Vec::new();
             for (position, source) in (first..).zip(request.sources) {
-                let payload = space.payloads.get(engine, SourceKey::try_from(source)?)?;
+                let source = SourceKey::try_from(source)?;
+                let payload = readable.first(|space| Ok(space.payloads.get(engine, source)?))?;
                 found.extend(payload.map(|payload| (position, payload)));
             }
             Ok(found)
@@ -98,7 +100,7 @@ async fn lookup(
 
         let payloads = found.into_iter().map(|(_, payload)| payload);
         let unsent = payloads.filter(|&payload| sent.insert(payload)).collect();
-        replies.send_blobs(&space, unsent, |batch| reply(Part::Blobs(batch))).await?;
+        replies.send_blobs(&spaces, unsent, |batch| reply(Part::Blobs(batch))).await?;
     }
     Ok(())
 }

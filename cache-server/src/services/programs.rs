@@ -1,9 +1,6 @@
 //! `preheat.v1.Programs`.
 
-use std::{
-    collections::{HashMap, HashSet},
-    sync::Arc,
-};
+use std::collections::{HashMap, HashSet};
 
 use preheat_proto::{
     Affinity, Digest, Manifest, ProgramKey,
@@ -19,7 +16,7 @@ use preheat_proto::{
 use tonic::{Request, Response, Streaming};
 
 use super::{
-    admission::admitted,
+    admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
 use crate::{error::CallResult, store::Space};
@@ -42,8 +39,8 @@ impl Programs for Service {
         &self,
         request: Request<Streaming<FetchProgramRequest>>,
     ) -> Answer<Self::FetchStream> {
-        let (space, requests) = admitted(request)?;
-        streamed(|replies| fetch(space, requests, replies))
+        let (spaces, requests) = admitted_to_read(request)?;
+        streamed(|replies| fetch(spaces, requests, replies))
     }
 }
 
@@ -81,7 +78,7 @@ fn missing_parts(space: &Space, manifest: &Manifest) -> ProgramParts {
 }
 
 async fn fetch(
-    space: Arc<Space>,
+    spaces: Readable,
     mut requests: Streaming<FetchProgramRequest>,
     replies: Replies<FetchProgramResponse>,
 ) -> CallResult<()> {
@@ -89,28 +86,29 @@ async fn fetch(
     else {
         return Err(WireError::Missing("the query that starts a fetch").into());
     };
-    let Some((chosen, manifest)) = on_disk(&space, |space| choose(space, query)).await? else {
+    let known = optional_digest("the known manifest's digest", &query.known_manifest)?;
+    let readable = spaces.clone();
+    let best = on_disk(&spaces.own, move |_| readable.first(|space| choose(space, query.clone())));
+    let Some((chosen, manifest)) = best.await?.filter(|&(best, _)| Some(best) != known) else {
         return Ok(());
     };
     let announcement = Part::Manifest(ChosenManifest { digest: chosen.into() });
     replies.send(FetchProgramResponse { part: Some(announcement) }).await?;
-    replies.send_blobs(&space, vec![chosen], blobs_reply).await?;
+    replies.send_blobs(&spaces, vec![chosen], blobs_reply).await?;
 
     let Some(request) = requests.message().await? else { return Ok(()) };
     let Some(Step::Wanted(wanted)) = request.step else {
         return Err(WireError::Missing("the list of wanted blobs").into());
     };
-    replies.send_blobs(&space, wanted_blobs(&manifest, wanted)?, blobs_reply).await
+    replies.send_blobs(&spaces, wanted_blobs(&manifest, wanted)?, blobs_reply).await
 }
 
-/// The best manifest that can still be linked, unless the client has it already.
+/// The best manifest that can still be linked.
 fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<(Digest, Manifest)>> {
     let key = required("the program key", query.key)?;
     let affinity = required("the affinity", query.affinity)?;
-    let known = optional_digest("the known manifest's digest", &query.known_manifest)?;
 
-    let ranked = space.programs.ranked(&key, &affinity)?;
-    for candidate in ranked.into_iter().take_while(|&candidate| Some(candidate) != known) {
+    for candidate in space.programs.ranked(&key, &affinity)? {
         if let Some(manifest) = read_manifest(space, candidate)?
             && space.blobs.contains(manifest.graph)
             && space.blobs.contains(manifest.strings)

@@ -83,7 +83,7 @@ impl TestServer {
 }
 
 pub fn config(listen: &str, data: &Path) -> Config {
-    Config { listen: listen.into(), data: data.into() }
+    Config { listen: listen.into(), data: data.into(), ..Config::default() }
 }
 
 pub fn remote_at(address: SocketAddr) -> Remote {

@@ -23,3 +23,6 @@ pub const DESCRIPTORS: &[u8] = tonic::include_file_descriptor_set!("descriptors"
 
 /// The metadata that names a call's namespace.
 pub const NAMESPACE_HEADER: &str = "preheat-namespace";
+
+/// The metadata of an answer whose caller may not write to the call's namespace.
+pub const READ_ONLY_HEADER: &str = "preheat-read-only";

@@ -9,7 +9,7 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{build, exec, node, package, publish, publish_node, run, serve};
+use crate::commands::{build, exec, node, package, publish, publish_node, run, serve, token};
 
 #[derive(Parser)]
 #[command(name = "preheat", version, about)]
@@ -19,6 +19,8 @@ enum Command {
     Run(run::Args),
     Build(build::Args),
     Serve(serve::Args),
+    #[command(subcommand)]
+    Token(token::Action),
     Package(package::Args),
     #[command(name = preheat_node::PUBLISH_COMMAND, hide = true)]
     PublishNode(publish_node::Args),
@@ -49,6 +51,7 @@ pub fn main() -> ExitCode {
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
         Command::Serve(args) => serve::run(args),
+        Command::Token(action) => token::run(action),
         Command::Publish(args) => publish::run(args),
     };
     status.unwrap_or_else(|error| {

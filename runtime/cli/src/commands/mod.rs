@@ -8,3 +8,4 @@ pub mod publish;
 pub mod publish_node;
 pub mod run;
 pub mod serve;
+pub mod token;

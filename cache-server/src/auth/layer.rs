@@ -1,0 +1,139 @@
+//! The tower layer that admits or refuses each call.
+
+use std::{
+    sync::Arc,
+    task::{Context, Poll},
+};
+
+use http::{HeaderMap, HeaderValue, Request, Response, header::AUTHORIZATION};
+use preheat_proto::{
+    Namespace, Token,
+    grpc::{NAMESPACE_HEADER, READ_ONLY_HEADER},
+};
+use tonic::{Status, body::Body, codegen::BoxFuture};
+use tower::{Layer, Service};
+
+use super::{Grants, Right, calls::right_needed, tokens::TokenFile};
+use crate::{
+    Config, ReadThrough, ServerError,
+    error::{CallError, CallResult},
+};
+
+/// What a call may touch.
+#[derive(Clone)]
+pub(crate) struct Admitted {
+    pub namespace: Namespace,
+    /// The caller's highest right on it, which is at least what the call needs.
+    pub right: Right,
+    /// The namespaces that it reads through to and that the caller may read, in order.
+    pub read_through: Vec<Namespace>,
+}
+
+struct Policy {
+    tokens: Option<TokenFile>,
+    anonymous: Grants,
+    read_through: Vec<ReadThrough>,
+}
+
+impl Policy {
+    fn admit(&self, headers: &HeaderMap, needed: Right) -> CallResult<Admitted> {
+        let token = bearer(headers);
+        let grants = match self.tokens.as_ref().zip(token.as_ref()) {
+            Some((file, token)) => Some(file.grants_of(token).ok_or(CallError::UnknownToken)?),
+            None => None,
+        };
+        let is_read_only = token.as_ref().is_some_and(Token::is_read_only);
+        let ceiling = if is_read_only { Right::Read } else { Right::Admin };
+        let right_on = |namespace: &Namespace| {
+            if self.tokens.is_none() {
+                return Some(ceiling);
+            }
+            let granted = grants.as_ref().and_then(|grants| grants.on(namespace));
+            granted.max(self.anonymous.on(namespace)).min(Some(ceiling))
+        };
+
+        let name = headers.get(NAMESPACE_HEADER).ok_or(CallError::NoNamespace)?;
+        let namespace: Namespace = String::from_utf8_lossy(name.as_bytes()).parse()?;
+        let right = match right_on(&namespace) {
+            Some(right) if right >= needed => right,
+            _ if token.is_none() => return Err(CallError::NoToken),
+            _ => return Err(CallError::Forbidden(needed, namespace)),
+        };
+        let read_through = (self.read_through.iter())
+            .filter(|rule| rule.namespaces.matches(&namespace) && rule.to != namespace)
+            .filter_map(|rule| right_on(&rule.to).map(|_| rule.to.clone()))
+            .collect();
+        Ok(Admitted { namespace, right, read_through })
+    }
+}
+
+fn bearer(headers: &HeaderMap) -> Option<Token> {
+    let (scheme, token) = headers.get(AUTHORIZATION)?.to_str().ok()?.split_once(' ')?;
+    scheme.eq_ignore_ascii_case("bearer").then(|| Token(token.trim().into()))
+}
+
+#[derive(Clone)]
+pub(crate) struct AuthLayer(Arc<Policy>);
+
+impl AuthLayer {
+    pub fn new(Config { auth, read_through, .. }: &Config) -> Result<Self, ServerError> {
+        if auth.tokens.is_none() && !auth.anonymous_read.is_empty() {
+            let problem = "auth.anonymous_read needs auth.tokens: without it, anyone can write too";
+            return Err(ServerError::Settings(problem));
+        }
+        Ok(Self(Arc::new(Policy {
+            tokens: auth.tokens.as_deref().map(TokenFile::open).transpose()?,
+            anonymous: Grants { read: auth.anonymous_read.clone(), ..Grants::default() },
+            read_through: read_through.clone(),
+        })))
+    }
+}
+
+impl<S> Layer<S> for AuthLayer {
+    type Service = Guarded<S>;
+
+    fn layer(&self, inner: S) -> Guarded<S> {
+        Guarded { policy: self.0.clone(), inner }
+    }
+}
+
+#[derive(Clone)]
+pub(crate) struct Guarded<S> {
+    policy: Arc<Policy>,
+    inner: S,
+}
+
+impl<S> Service<Request<Body>> for Guarded<S>
+where
+    S: Service<Request<Body>, Response = Response<Body>, Future: Send + 'static>,
+{
+    type Response = Response<Body>;
+    type Error = S::Error;
+    type Future = BoxFuture<Self::Response, S::Error>;
+
+    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
+        self.inner.poll_ready(context)
+    }
+
+    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
+        let Some(needed) = right_needed(request.uri().path()) else {
+            return Box::pin(self.inner.call(request));
+        };
+        let admitted = match self.policy.admit(request.headers(), needed) {
+            Ok(admitted) => admitted,
+            Err(refusal) => return Box::pin(async { Ok(Status::from(refusal).into_http()) }),
+        };
+        let is_read_only = admitted.right < Right::Write;
+        // Nothing further in can log what it never sees.
+        request.headers_mut().remove(AUTHORIZATION);
+        request.extensions_mut().insert(admitted);
+        let response = self.inner.call(request);
+        Box::pin(async move {
+            let mut response = response.await?;
+            if is_read_only {
+                response.headers_mut().insert(READ_ONLY_HEADER, HeaderValue::from_static("1"));
+            }
+            Ok(response)
+        })
+    }
+}

@@ -1,0 +1,136 @@
+//! TLS on the server's connections, with files that may change while it runs.
+
+use std::{
+    io,
+    path::{Path, PathBuf},
+    sync::Arc,
+    time::Duration,
+};
+
+use tokio::{net::TcpStream, sync::mpsc, time::timeout};
+use tokio_rustls::{
+    TlsAcceptor,
+    rustls::{
+        RootCertStore, ServerConfig,
+        crypto::ring,
+        pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
+        server::WebPkiClientVerifier,
+    },
+    server::TlsStream,
+};
+use tokio_stream::{Stream, StreamExt, wrappers::ReceiverStream};
+use tonic::transport::server::TcpIncoming;
+
+use crate::{ServerError, TlsConfig};
+
+const HANDSHAKE: Duration = Duration::from_secs(10);
+
+struct Files {
+    cert: PathBuf,
+    key: PathBuf,
+    client_ca: Option<PathBuf>,
+}
+
+pub(crate) struct Tls {
+    files: Files,
+    /// What the files held when they were last tried.
+    contents: Vec<Option<Vec<u8>>>,
+    acceptor: TlsAcceptor,
+}
+
+impl Tls {
+    /// `None` if the settings ask for no TLS.
+    pub fn new(config: &TlsConfig) -> Result<Option<Self>, ServerError> {
+        let files = match config.clone() {
+            TlsConfig { cert: None, key: None, client_ca: None } => return Ok(None),
+            TlsConfig { cert: Some(cert), key: Some(key), client_ca } => {
+                Files { cert, key, client_ca }
+            }
+            _ => return Err(ServerError::Settings("TLS needs both tls.cert and tls.key")),
+        };
+        Ok(Some(Self { contents: files.contents(), acceptor: files.load()?, files }))
+    }
+
+    /// A renewal replaces two files, and in between the old pair has to go on serving.
+    fn current(&mut self) -> TlsAcceptor {
+        let contents = self.files.contents();
+        if contents != self.contents {
+            self.contents = contents;
+            match self.files.load() {
+                Ok(acceptor) => self.acceptor = acceptor,
+                Err(error) => tracing::error!("the earlier TLS files stay in use: {error}"),
+            }
+        }
+        self.acceptor.clone()
+    }
+
+    /// Each handshake has a task of its own, so that a silent client holds up no other.
+    pub fn accept(
+        mut self,
+        mut incoming: TcpIncoming,
+    ) -> impl Stream<Item = io::Result<TlsStream<TcpStream>>> {
+        let (sender, secured) = mpsc::channel(1);
+        tokio::spawn(async move {
+            while let Some(connection) = tokio::select! {
+                connection = incoming.next() => connection,
+                () = sender.closed() => None,
+            } {
+                let handshake = connection.map(|connection| self.current().accept(connection));
+                let sender = sender.clone();
+                match handshake {
+                    Err(error) => drop(sender.send(Err(error)).await),
+                    Ok(handshake) => drop(tokio::spawn(async move {
+                        match timeout(HANDSHAKE, handshake).await {
+                            Ok(Ok(stream)) => drop(sender.send(Ok(stream)).await),
+                            Ok(Err(error)) => tracing::debug!("a TLS handshake failed: {error}"),
+                            Err(_) => tracing::debug!("a TLS handshake took too long"),
+                        }
+                    })),
+                }
+            }
+        });
+        ReceiverStream::new(secured)
+    }
+}
+
+impl Files {
+    fn contents(&self) -> Vec<Option<Vec<u8>>> {
+        let paths = [&self.cert, &self.key].into_iter().chain(&self.client_ca);
+        paths.map(|path| std::fs::read(path).ok()).collect()
+    }
+
+    fn load(&self) -> Result<TlsAcceptor, ServerError> {
+        #[allow(deprecated, reason = "ring has no post-quantum key exchange, but needs no cmake")]
+        let provider = Arc::new(ring::default_provider());
+        let clients = match &self.client_ca {
+            None => WebPkiClientVerifier::no_client_auth(),
+            Some(path) => {
+                let mut roots = RootCertStore::empty();
+                for authority in certificates(path)? {
+                    roots.add(authority).map_err(|error| ServerError::file(path, error))?;
+                }
+                let verifier =
+                    WebPkiClientVerifier::builder_with_provider(roots.into(), provider.clone());
+                verifier.build().map_err(|error| ServerError::file(path, error))?
+            }
+        };
+        let chain = certificates(&self.cert)?;
+        let key = PrivateKeyDer::from_pem_file(&self.key)
+            .map_err(|error| ServerError::file(&self.key, error))?;
+        let mut config = ServerConfig::builder_with_provider(provider)
+            .with_safe_default_protocol_versions()
+            .and_then(|config| {
+                config.with_client_cert_verifier(clients).with_single_cert(chain, key)
+            })
+            .map_err(|error| ServerError::file(&self.key, error))?;
+        config.alpn_protocols = vec![b"h2".into()];
+        Ok(Arc::new(config).into())
+    }
+}
+
+fn certificates(path: &Path) -> Result<Vec<CertificateDer<'static>>, ServerError> {
+    match CertificateDer::pem_file_iter(path).and_then(Iterator::collect::<Result<Vec<_>, _>>) {
+        Ok(list) if list.is_empty() => Err(ServerError::file(path, "it holds no PEM certificate")),
+        list => list.map_err(|error| ServerError::file(path, error)),
+    }
+}
