@@ -1,8 +1,20 @@
 //! Settings, and the environment variables that give them.
 
-use std::{env, fmt, path::PathBuf, time::Duration};
+use std::{
+    env, io,
+    path::{self, Path, PathBuf},
+    time::Duration,
+};
 
-use preheat_proto::Namespace;
+use preheat_proto::{Namespace, Token};
+
+use crate::TrustedKeys;
+
+const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
+const SIGNING_KEY_FILE: &str = "PREHEAT_SIGNING_KEY_FILE";
+const TLS_CA: &str = "PREHEAT_TLS_CA";
+const TLS_CERT: &str = "PREHEAT_TLS_CERT";
+const TLS_KEY: &str = "PREHEAT_TLS_KEY";
 
 /// How a process uses the cache. The default is the user's own store, with no server.
 #[derive(Clone, Debug)]
@@ -14,6 +26,18 @@ pub struct Config {
     pub server: Option<String>,
     /// Credentials for the server.
     pub token: Option<Token>,
+    /// A file that holds the token, if `token` is `None`. It is read only when it is needed.
+    pub token_file: Option<PathBuf>,
+    /// How an `https` server is checked, and what it is shown.
+    pub tls: TlsFiles,
+    /// If there are any, nothing is loaded from the server unless one of them signed it.
+    pub trusted_keys: TrustedKeys,
+    /// The secret that signs what is published. It needs `trusted_keys`.
+    pub signing_key: Option<Token>,
+    /// A file that holds that secret, if `signing_key` is `None`.
+    pub signing_key_file: Option<PathBuf>,
+    /// Where a process with no secrets names the programs that another is to publish for it.
+    pub outbox: Option<PathBuf>,
     /// Code is never shared between namespaces, in the store or on the server.
     pub namespace: Namespace,
     /// How long a start may wait for the server.
@@ -24,21 +48,23 @@ pub struct Config {
     pub report: Option<PathBuf>,
 }
 
-/// A secret, which `Debug` does not show.
-#[derive(Clone)]
-pub struct Token(pub String);
-
-impl fmt::Debug for Token {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.write_str("Token(..)")
-    }
+/// PEM files for an `https` server.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TlsFiles {
+    /// The authorities that may vouch for the server, in place of the system's.
+    pub ca: Option<PathBuf>,
+    /// The client's certificate chain, for mutual TLS.
+    pub cert: Option<PathBuf>,
+    /// Its private key.
+    pub key: Option<PathBuf>,
 }
 
 /// A variable that the user has to fix. The program runs all the same.
 #[derive(Debug, thiserror::Error)]
 #[error("{variable}: {problem}")]
 pub struct ConfigProblem {
-    variable: &'static str,
+    /// The variable's name.
+    pub variable: &'static str,
     problem: String,
 }
 
@@ -48,6 +74,12 @@ impl Default for Config {
             store: dirs::cache_dir().map(|folder| folder.join("preheat")),
             server: None,
             token: None,
+            token_file: None,
+            tls: TlsFiles::default(),
+            trusted_keys: TrustedKeys::default(),
+            signing_key: None,
+            signing_key_file: None,
+            outbox: None,
             namespace: Namespace::default(),
             timeout: Duration::from_secs(3),
             sync: false,
@@ -67,18 +99,71 @@ impl Config {
         });
         // Falling back to the default namespace would run other people's code.
         let is_misnamed = namespace.is_none() && path("PREHEAT_NAMESPACE").is_some();
+        let trusted_keys = variables.parse("PREHEAT_TRUSTED_KEYS", |keys| {
+            keys.parse::<TrustedKeys>().map_err(|error| format!("{error}; the cache is off"))
+        });
+        // So would falling back to no keys.
+        let is_misnamed =
+            is_misnamed || (trusted_keys.is_none() && path("PREHEAT_TRUSTED_KEYS").is_some());
         let config = Self {
             store: path("PREHEAT_DIR").or(default.store).filter(|_| !is_disabled && !is_misnamed),
             server: variables.parse("PREHEAT_SERVER", |url| {
                 crate::sharing::check_address(url).map(|()| url.to_owned())
             }),
             token: variables.parse("PREHEAT_TOKEN", |token| Ok(Token(token.to_owned()))),
+            token_file: absolute(TOKEN_FILE),
+            tls: TlsFiles {
+                ca: absolute(TLS_CA),
+                cert: absolute(TLS_CERT),
+                key: absolute(TLS_KEY),
+            },
+            trusted_keys: trusted_keys.unwrap_or_default(),
+            signing_key: variables.parse("PREHEAT_SIGNING_KEY", |key| Ok(Token(key.to_owned()))),
+            signing_key_file: absolute(SIGNING_KEY_FILE),
+            outbox: path("PREHEAT_OUTBOX"),
             namespace: namespace.unwrap_or_default(),
             timeout: variables.parse("PREHEAT_TIMEOUT_MS", milliseconds).unwrap_or(default.timeout),
             sync: variables.parse("PREHEAT_SYNC", switch).unwrap_or(false),
             report: path("PREHEAT_REPORT"),
         };
+        if config.signs() && config.trusted_keys.is_empty() {
+            let problem = "signing needs PREHEAT_TRUSTED_KEYS too, so nothing is published".into();
+            variables.problems.push(ConfigProblem { variable: "PREHEAT_SIGNING_KEY", problem });
+        }
         (config, variables.problems)
+    }
+
+    /// The token, from its file if need be.
+    pub fn read_token(&self) -> io::Result<Option<Token>> {
+        secret(&self.token, &self.token_file)
+    }
+
+    pub(crate) fn read_signing_key(&self) -> io::Result<Option<Token>> {
+        secret(&self.signing_key, &self.signing_key_file)
+    }
+
+    /// Whether a signing key is set.
+    pub fn signs(&self) -> bool {
+        self.signing_key.is_some() || self.signing_key_file.is_some()
+    }
+
+    /// The variables that name files of credentials, for a process that starts in another folder.
+    pub fn credential_files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let files = [
+            (TOKEN_FILE, &self.token_file),
+            (SIGNING_KEY_FILE, &self.signing_key_file),
+            (TLS_CA, &self.tls.ca),
+            (TLS_CERT, &self.tls.cert),
+            (TLS_KEY, &self.tls.key),
+        ];
+        files.into_iter().filter_map(|(variable, file)| Some((variable, file.as_deref()?)))
+    }
+}
+
+fn secret(given: &Option<Token>, file: &Option<PathBuf>) -> io::Result<Option<Token>> {
+    match (given, file) {
+        (None, Some(file)) => Ok(Some(Token(fs_err::read_to_string(file)?.trim().into()))),
+        _ => Ok(given.clone()),
     }
 }
 
@@ -102,6 +187,11 @@ impl Variables {
 
 fn path(variable: &str) -> Option<PathBuf> {
     env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// For a file that is read later, by when the program may have changed its folder.
+fn absolute(variable: &str) -> Option<PathBuf> {
+    path(variable).map(|file| path::absolute(&file).unwrap_or(file))
 }
 
 fn switch(value: &str) -> Result<bool, String> {

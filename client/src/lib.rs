@@ -46,21 +46,24 @@ mod source;
 mod store;
 mod strings;
 mod threads;
+mod trust;
 
 pub use bindings::{Binder, Binding, Modules, Unbound};
-pub use config::{Config, ConfigProblem, Token};
+pub use config::{Config, ConfigProblem, TlsFiles};
 pub use container::{Malformed, Span};
 pub use engine::{Engine, Object};
 pub use graph::{Edge, Graph, ModuleId, PrelinkedImport, Property, Slot};
 pub use image::Image;
 pub use interface::{Export, Import, Interface, Request, RequestIndex, Syntax, Variable};
 pub use payload::Payload;
+pub use preheat_proto::Token;
 pub use report::{ImageOrigin, Miss, Reason, Report};
 pub use session::{EntryError, Found, LoadError, Place, Session, Witnessed};
 #[cfg(feature = "remote")]
-pub use sharing::publish;
+pub use sharing::{Outbox, publish};
 pub use shelf::Shelf;
 pub use source::Source;
 pub use store::open_store;
 pub use strings::{Ordinal, StringTable};
 pub use threads::spawn_beside;
+pub use trust::TrustedKeys;

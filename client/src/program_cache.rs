@@ -46,7 +46,8 @@ impl ProgramCache {
         entry: Utf8PathBuf,
     ) -> io::Result<Option<Arc<Self>>> {
         let Some(folder) = &config.store else { return Ok(None) };
-        let store = Store::open(folder, config.namespace.clone(), engine.id())?;
+        let store =
+            Store::open(folder, config.trusted_keys.partition(&config.namespace), engine.id())?;
         let folder = store.program(resolver, engine.variant(), &entry);
         Ok(Some(Arc::new(Self { config, engine, resolver, entry, store, folder })))
     }

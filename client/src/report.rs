@@ -41,6 +41,9 @@ pub struct Report {
     /// Whether there is an image that the server has not been given. [`crate::publish`] sends it.
     #[serde(skip)]
     pub is_unpublished: bool,
+    /// Whether this is no start, but `preheat exec` publishing for one of its processes.
+    #[serde(rename = "relayed", skip_serializing_if = "std::ops::Not::not")]
+    pub is_relayed: bool,
     /// The engine's own counters.
     #[serde(flatten)]
     pub engine: std::collections::BTreeMap<&'static str, u64>,
@@ -95,6 +98,8 @@ pub enum Reason {
     ServerFailed,
     /// The server failed a short while ago, so it was not asked.
     ServerResting,
+    /// The server sent code that no trusted key has signed.
+    Untrusted,
     /// What was learned could not be saved, so the next start will miss too.
     NotSaved,
     /// Caching could have changed what the program does, so the process ran without it.

@@ -5,6 +5,7 @@ mod digest;
 pub mod grpc;
 mod keys;
 mod manifest;
+mod signature;
 mod token;
 
 pub use digest::{Digest, DigestMismatch, Verified};
@@ -12,4 +13,5 @@ pub use keys::{
     EngineId, InvalidNamespace, Namespace, ProgramKey, ResolverId, SourceKey, SourceKind,
 };
 pub use manifest::{Affinity, InvalidManifest, Manifest, PayloadRef};
+pub use signature::{InvalidPublicKey, PublicKey, Signature, follow_proof, statement};
 pub use token::Token;

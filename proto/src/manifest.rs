@@ -3,6 +3,7 @@
 //! ```text
 //! "PHMF" | version: u32 | engine id | resolver id | graph | strings | count: u32
 //! count × ( source kind: u32 | source hash | payload )
+//! public key | signature     only in version 2, which is a signed version 1
 //! ```
 //! Numbers are little-endian and digests are 32 bytes. Every field has a fixed width, so a
 //! manifest has exactly one encoding, and with it exactly one digest.
@@ -10,10 +11,11 @@
 use serde::{Deserialize, Serialize};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, little_endian::U32};
 
-use crate::{Digest, EngineId, ResolverId, SourceKey, SourceKind};
+use crate::{Digest, EngineId, ResolverId, Signature, SourceKey, SourceKind, signature::Tree};
 
 const MAGIC: [u8; 4] = *b"PHMF";
-const VERSION: u32 = 1;
+const UNSIGNED: u32 = 1;
+const SIGNED: u32 = 2;
 
 /// A source, and the payload that was compiled from it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -37,6 +39,8 @@ pub struct Manifest {
     pub strings: Digest,
     /// The payloads, in an order that the publisher chooses.
     pub payloads: Vec<PayloadRef>,
+    /// The builder's signature over [`Self::root`]. Decoding does not check it.
+    pub signature: Option<Signature>,
 }
 
 /// The hashes by which the manifests under one program key are ranked.
@@ -55,7 +59,7 @@ pub enum InvalidManifest {
     #[error("the bytes do not start as a manifest does")]
     NotAManifest,
     /// Another release of Preheat wrote the manifest.
-    #[error("the manifest has format version {0}, and this build reads version {VERSION}")]
+    #[error("the manifest has format version {0}, and this build reads up to {SIGNED}")]
     Version(u32),
     /// Bytes are missing or left over.
     #[error("the manifest's length, {0} bytes, does not fit the list that it declares")]
@@ -88,14 +92,37 @@ struct Entry {
 }
 
 impl Manifest {
-    /// The length of the encoding of a manifest with this many payloads.
+    /// The length of the encoding of an unsigned manifest with this many payloads.
     pub const fn encoded_len(payloads: usize) -> usize {
         size_of::<Prefix>() + size_of::<Header>() + payloads * size_of::<Entry>()
     }
 
     /// The one encoding of this manifest. It keeps the order of [`Self::payloads`].
     pub fn encode(&self) -> Vec<u8> {
-        let Self { engine, resolver, graph, strings, payloads } = self;
+        self.encode_with(self.signature.as_ref())
+    }
+
+    /// The hash that a signature covers. It depends on every other field.
+    pub fn root(&self) -> Digest {
+        self.tree().root()
+    }
+
+    /// Each payload, with the proof that the signature covers it. That is empty if there is none.
+    pub fn entries(&self) -> impl Iterator<Item = (PayloadRef, Vec<u8>)> {
+        let signed = self.signature.map(|signature| (self.tree(), signature));
+        self.payloads.iter().enumerate().map(move |(position, &entry)| {
+            let proof = signed.as_ref().map(|(tree, signature)| tree.proof(signature, position));
+            (entry, proof.unwrap_or_default())
+        })
+    }
+
+    fn tree(&self) -> Tree {
+        Tree::new(&self.payloads, &self.encode_with(None))
+    }
+
+    fn encode_with(&self, signature: Option<&Signature>) -> Vec<u8> {
+        let Self { engine, resolver, graph, strings, payloads, signature: _ } = self;
+        let version = if signature.is_some() { SIGNED } else { UNSIGNED };
         let header = Header {
             engine: engine.0,
             resolver: resolver.0,
@@ -104,12 +131,13 @@ impl Manifest {
             count: U32::new(payloads.len() as u32),
         };
         let mut bytes = Vec::with_capacity(Self::encoded_len(payloads.len()));
-        bytes.extend_from_slice(Prefix { magic: MAGIC, version: VERSION.into() }.as_bytes());
+        bytes.extend_from_slice(Prefix { magic: MAGIC, version: version.into() }.as_bytes());
         bytes.extend_from_slice(header.as_bytes());
         for &PayloadRef { source, payload } in payloads {
             let entry = Entry { kind: source.kind.0.into(), source: source.hash, payload };
             bytes.extend_from_slice(entry.as_bytes());
         }
+        bytes.extend_from_slice(signature.map_or(&[], Signature::as_bytes));
         bytes
     }
 
@@ -119,10 +147,15 @@ impl Manifest {
             .ok()
             .filter(|(prefix, _)| prefix.magic == MAGIC)
             .ok_or(InvalidManifest::NotAManifest)?;
-        if prefix.version != VERSION {
-            return Err(InvalidManifest::Version(prefix.version.get()));
-        }
         let length = || InvalidManifest::Length(bytes.len());
+        let (rest, signature) = match prefix.version.get() {
+            UNSIGNED => (rest, None),
+            SIGNED => {
+                let (rest, signature) = Signature::read_from_suffix(rest).map_err(|_| length())?;
+                (rest, Some(signature))
+            }
+            other => return Err(InvalidManifest::Version(other)),
+        };
         let (header, rest) = Header::ref_from_prefix(rest).map_err(|_| length())?;
         let entries = <[Entry]>::ref_from_bytes_with_elems(rest, header.count.get() as usize)
             .map_err(|_| length())?;
@@ -136,6 +169,7 @@ impl Manifest {
             graph: header.graph,
             strings: header.strings,
             payloads: payloads.collect(),
+            signature,
         })
     }
 }
@@ -155,6 +189,7 @@ mod tests {
             graph: Digest([12; 32]),
             strings: Digest([13; 32]),
             payloads: payloads.into(),
+            signature: None,
         }
     }
 
@@ -193,6 +228,39 @@ mod tests {
 
     #[test]
     fn another_version_is_named() {
-        assert_eq!(Manifest::decode(b"PHMF\x02\0\0\0"), Err(InvalidManifest::Version(2)));
+        assert_eq!(Manifest::decode(b"PHMF\x03\0\0\0"), Err(InvalidManifest::Version(3)));
+    }
+
+    const SIGNATURE: Signature = Signature { key: crate::PublicKey([7; 32]), bytes: [8; 64] };
+
+    #[test]
+    fn a_signature_follows_the_list_and_the_root_covers_every_byte_before_it() {
+        let signed = Manifest { signature: Some(SIGNATURE), ..manifest() };
+        let (unsigned, bytes) = (manifest().encode(), signed.encode());
+        assert_eq!(bytes, [b"PHMF\x02", &unsigned[5..], &[7; 32], &[8; 64]].concat());
+        assert_eq!(Manifest::decode(&bytes).as_ref(), Ok(&signed));
+        assert_eq!(signed.root(), manifest().root());
+        for position in 0..unsigned.len() {
+            let mut changed = bytes.clone();
+            changed[position] ^= 1;
+            assert!(!Manifest::decode(&changed).is_ok_and(|other| other.root() == signed.root()));
+        }
+        assert!((0..bytes.len()).all(|length| Manifest::decode(&bytes[..length]).is_err()));
+    }
+
+    #[test]
+    fn at_every_size_each_proof_leads_its_own_payload_to_the_root_and_no_other() {
+        let entry = |n: u8| PayloadRef { payload: Digest([n; 32]), ..manifest().payloads[0] };
+        for count in 1..=18 {
+            let payloads = (0..count).map(entry).collect();
+            let signed = Manifest { payloads, signature: Some(SIGNATURE), ..manifest() };
+            let covered = Some((SIGNATURE, signed.root()));
+            assert_eq!(signed.entries().count(), count.into());
+            for (own, proof) in signed.entries() {
+                assert_eq!(crate::follow_proof(own, &proof), covered);
+                assert_ne!(crate::follow_proof(entry(99), &proof), covered);
+                assert_eq!(crate::follow_proof(own, &proof[1..]), None);
+            }
+        }
     }
 }

@@ -14,4 +14,5 @@ mod server_faults;
 mod sharing;
 mod store;
 mod support;
+mod trust;
 mod workloads;

@@ -6,7 +6,7 @@ use preheat_proto::{
     EngineId, PayloadRef, SourceKey,
     grpc::{
         Bitmap, digest,
-        limits::ListLength,
+        limits::{self, ListLength},
         v1::{
             LookupPayloadsRequest, LookupPayloadsResponse, PayloadHit, PayloadHits,
             PublishPayloadsRequest, PublishPayloadsResponse, lookup_payloads_response::Part,
@@ -21,6 +21,9 @@ use super::{
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
 use crate::{error::CallResult, store::Space};
+
+/// So many hits fit into a message, even with the longest proofs.
+const HITS_PER_MESSAGE: usize = 1024;
 
 pub(super) struct Service;
 
@@ -56,15 +59,17 @@ async fn publish(
         let engine = EngineId(digest("the engine id", &request.engine)?);
         missing = on_disk(&space, move |space| {
             let mut complete = Vec::new();
-            for (position, entry) in (first..).zip(request.entries) {
+            for (position, mut entry) in (first..).zip(request.entries) {
+                let proof = std::mem::take(&mut entry.proof);
+                limits::PROOF.check(proof.len() as u64)?;
                 let entry = PayloadRef::try_from(entry)?;
                 if space.blobs.contains(entry.payload) {
-                    complete.push(entry);
+                    complete.push((entry, proof));
                 } else {
                     missing.insert(position);
                 }
             }
-            space.payloads.insert(engine, &complete)?;
+            space.payloads.insert(engine, complete)?;
             Ok(missing)
         })
         .await?;
@@ -87,19 +92,31 @@ async fn lookup(
             let mut found = Vec::new();
             for (position, source) in (first..).zip(request.sources) {
                 let source = SourceKey::try_from(source)?;
-                let payload = readable.first(|space| Ok(space.payloads.get(engine, source)?))?;
-                found.extend(payload.map(|payload| (position, payload)));
+                let entry = readable.first(|space| Ok(space.payloads.get(engine, source)?))?;
+                found.extend(entry.map(|(payload, proof)| {
+                    (position, payload, if request.with_proofs { proof } else { Vec::new() })
+                }));
             }
             Ok(found)
         })
         .await?;
 
-        let hit = |&(position, payload)| PayloadHit { position, payload: Vec::from(payload) };
-        let hits = PayloadHits { hits: found.iter().map(hit).collect() };
-        replies.send(reply(Part::Hits(hits))).await?;
-
-        let payloads = found.into_iter().map(|(_, payload)| payload);
+        let payloads = found.iter().map(|&(_, payload, _)| payload);
         let unsent = payloads.filter(|&payload| sent.insert(payload)).collect();
+
+        let hit = |(position, payload, proof)| PayloadHit {
+            position,
+            payload: Vec::from(payload),
+            proof,
+        };
+        let mut hits = found.into_iter().map(hit);
+        loop {
+            let message = PayloadHits { hits: hits.by_ref().take(HITS_PER_MESSAGE).collect() };
+            replies.send(reply(Part::Hits(message))).await?;
+            if hits.len() == 0 {
+                break;
+            }
+        }
         replies.send_blobs(&spaces, unsent, |batch| reply(Part::Blobs(batch))).await?;
     }
     Ok(())

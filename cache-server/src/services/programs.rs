@@ -60,7 +60,7 @@ fn publish(space: &Space, request: PublishProgramRequest) -> CallResult<PublishP
     if missing != ProgramParts::default() {
         return Ok(PublishProgramResponse { missing: Some(missing), ..Default::default() });
     }
-    space.payloads.insert(key.engine, &manifest.payloads)?;
+    space.payloads.insert(key.engine, manifest.entries())?;
     space.programs.insert(key, affinity, manifest_digest)?;
     Ok(PublishProgramResponse { published: true, ..Default::default() })
 }

@@ -1,4 +1,4 @@
-//! The index from a source to its payload.
+//! The index from a source to its payload. A value is the digest, and then any proof.
 
 use std::io;
 
@@ -14,15 +14,25 @@ impl PayloadIndex {
         Self { index, namespace }
     }
 
-    pub fn get(&self, engine: EngineId, source: SourceKey) -> io::Result<Option<Digest>> {
+    pub fn get(
+        &self,
+        engine: EngineId,
+        source: SourceKey,
+    ) -> io::Result<Option<(Digest, Vec<u8>)>> {
         let value = self.index.get(self.key(engine, source))?;
-        Ok(value.and_then(|value| value.as_ref().try_into().ok()).map(Digest))
+        let parts = value.as_ref().and_then(|value| value.split_first_chunk());
+        Ok(parts.map(|(digest, proof)| (Digest(*digest), proof.into())))
     }
 
     /// Records entries, each over any earlier one for its source, and waits for the disk once.
-    pub fn insert(&self, engine: EngineId, entries: &[PayloadRef]) -> io::Result<()> {
-        for entry in entries {
-            self.index.insert(self.key(engine, entry.source), &entry.payload.0[..])?;
+    pub fn insert(
+        &self,
+        engine: EngineId,
+        entries: impl IntoIterator<Item = (PayloadRef, Vec<u8>)>,
+    ) -> io::Result<()> {
+        for (entry, proof) in entries {
+            self.index
+                .insert(self.key(engine, entry.source), [&entry.payload.0[..], &proof].concat())?;
         }
         self.index.flush()?;
         Ok(())

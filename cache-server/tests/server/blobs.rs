@@ -40,7 +40,7 @@ fn find_missing(server: &TestServer, space: &str, digests: &[Digest]) -> Result<
 }
 
 /// The digests that came, and their bodies end to end.
-fn download(server: &TestServer, space: &str, digests: &[Digest]) -> (Vec<Digest>, Vec<u8>) {
+pub fn download(server: &TestServer, space: &str, digests: &[Digest]) -> (Vec<Digest>, Vec<u8>) {
     let digests = digests.iter().map(|&digest| digest.into()).collect();
     let request = in_namespace(space, tokio_stream::once(v1::DownloadRequest { digests }));
     server.raw(async |channel| {

@@ -66,6 +66,7 @@ impl Program {
             graph: graph.digest(),
             strings: strings.digest(),
             payloads: entries.collect(),
+            signature: None,
         };
         let manifest = Verified::made_here(manifest.encode());
         Self { blobs: ProgramBlobs { manifest, graph, strings }, modules }

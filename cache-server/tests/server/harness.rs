@@ -32,8 +32,21 @@ impl TestServer {
         Self::start_in(TempDir::new().unwrap(), "127.0.0.1:0")
     }
 
+    /// With a configuration file in the data folder, where `prepare` can put what that names.
+    pub fn configured(toml: &str, prepare: impl FnOnce(&Path)) -> Self {
+        let data = TempDir::new().unwrap();
+        let file = data.path().join("preheat.toml");
+        fs::write(&file, format!("listen = '127.0.0.1:0'\ndata = '.'\n{toml}")).unwrap();
+        prepare(data.path());
+        Self::serve(&Config::read(&file).unwrap(), data)
+    }
+
     fn start_in(data: TempDir, listen: &str) -> Self {
-        let server = Server::bind(&config(listen, data.path())).unwrap();
+        Self::serve(&config(listen, data.path()), data)
+    }
+
+    fn serve(config: &Config, data: TempDir) -> Self {
+        let server = Server::bind(config).unwrap();
         let address = server.address();
         let runtime = Runtime::new().unwrap();
         runtime.spawn(server.serve(std::future::pending()));

@@ -1,5 +1,6 @@
 //! The server and its client, over real sockets on loopback.
 
+mod access;
 mod blobs;
 mod faulty_servers;
 mod fixtures;
@@ -10,3 +11,5 @@ mod programs;
 mod publishing;
 mod ranking;
 mod remote;
+mod signatures;
+mod tls;

@@ -21,7 +21,7 @@ fn a_bad_address_names_its_fault_and_no_password() {
         ("http://", "empty host"),
         ("localhost:99999", "invalid port"),
         ("http://local host", "invalid"),
-        ("https://localhost", "only http"),
+        ("ftp://localhost", "only http"),
         ("http://localhost/cache", "a path"),
         ("http://me:hunter2@localhost", "password"),
     ] {

@@ -6,14 +6,17 @@ use url::Url;
 use super::RemoteError;
 
 /// Errors do not repeat the address, which might hold a password.
-pub(super) fn parse(address: &str) -> Result<Endpoint, RemoteError> {
+pub(crate) fn parse(address: &str) -> Result<Endpoint, RemoteError> {
     let bad = |cause: &dyn ToString| RemoteError::BadAddress(cause.to_string());
 
     let address = address.trim();
     let scheme = if address.contains("://") { "" } else { "http://" };
     let url = Url::parse(&format!("{scheme}{address}")).map_err(|cause| bad(&cause))?;
-    if url.scheme() != "http" {
-        return Err(bad(&format!("its scheme is {}, and only http is supported", url.scheme())));
+    if !["http", "https"].contains(&url.scheme()) {
+        return Err(bad(&format!(
+            "its scheme is {}, and only http and https are supported",
+            url.scheme()
+        )));
     }
     if !url.username().is_empty() || url.password().is_some() {
         return Err(bad(&"it holds a user name or password, where a token is set separately"));

@@ -3,7 +3,7 @@
 use std::{error::Error, io, time::Duration};
 
 use preheat_proto::{
-    Digest,
+    Digest, PublicKey,
     grpc::{WireError, limits::OverLimit},
 };
 use tonic::{Code, Status};
@@ -12,11 +12,17 @@ use tonic::{Code, Status};
 #[derive(Debug, thiserror::Error)]
 pub enum RemoteError {
     /// The user has to fix the server's address.
-    #[error("the server's address is not of the form http://HOST:PORT: {0}")]
+    #[error("the server's address is not of the form http[s]://HOST:PORT: {0}")]
     BadAddress(String),
     /// The user has to fix the token.
     #[error("the token has characters that an HTTP header cannot carry")]
     BadToken,
+    /// The user has to fix a file of credentials, or a key.
+    #[error("cannot use the credentials: {0}")]
+    Credentials(String),
+    /// The manifest has no good signature by a trusted key. This is the key that it names, if any.
+    #[error("{}", untrusted(.0))]
+    Untrusted(Option<PublicKey>),
     /// There was no connection, or it broke.
     #[error("cannot reach the server: {0}")]
     Unreachable(String),
@@ -44,6 +50,13 @@ pub enum RemoteError {
 }
 
 pub(super) type Result<T> = std::result::Result<T, RemoteError>;
+
+fn untrusted(signer: &Option<PublicKey>) -> String {
+    match signer {
+        None => "the server's manifest is not signed".into(),
+        Some(key) => format!("the signature by {key} is wrong, or not trusted for its namespace"),
+    }
+}
 
 impl RemoteError {
     /// The outer layers of a transport error say only "transport error".

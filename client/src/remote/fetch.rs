@@ -20,11 +20,13 @@ use super::{
     download::Download,
     error::{RemoteError, Result},
     link::Link,
+    signing::Verifier,
     upload::in_messages,
 };
 
 pub(super) async fn program(
     link: Link,
+    mut verifier: Verifier<'_>,
     key: &ProgramKey,
     affinity: &Affinity,
     known: Option<Digest>,
@@ -50,6 +52,8 @@ pub(super) async fn program(
             "its manifest is for another engine or resolver".into(),
         ));
     }
+
+    verifier.check_manifest(&manifest)?;
 
     let mut lacking = Vec::new();
     let mut positions = Bitmap::default();
@@ -109,14 +113,18 @@ async fn receive_manifest(
     Ok(None)
 }
 
+/// Also gives the number of hits that no trusted key has signed, which are left out.
 pub(super) async fn payloads(
     link: Link,
+    mut verifier: Verifier<'_>,
     engine: EngineId,
     sources: &[SourceKey],
-) -> Result<Vec<(SourceKey, Verified)>> {
+) -> Result<(Vec<(SourceKey, Verified)>, u64)> {
+    let with_proofs = verifier.needs_proofs();
     let requests = in_messages(sources.to_vec(), move |sources| LookupPayloadsRequest {
         engine: engine.0.into(),
         sources,
+        with_proofs,
     })?;
     let mut answer = link.payloads().lookup(requests).await?.into_inner();
 
@@ -130,13 +138,18 @@ pub(super) async fn payloads(
                         return Err(RemoteError::BadAnswer("it has a hit for no source".into()));
                     };
                     let payload = digest("a hit's payload", &hit.payload)?;
-                    unpacker.sink().expect(*slot.insert(payload));
+                    let entry = PayloadRef { source: sources[hit.position as usize], payload };
+                    *slot = Some((entry, verifier.accepts_entry(entry, &hit.proof)));
+                    unpacker.sink().expect(payload);
+                    // The deadline is only noticed at a yield.
+                    coop::consume_budget().await;
                 }
             }
             Some(LookupPart::Blobs(batch)) => unpacker.unpack(&batch)?,
             None => {}
         }
     }
-    let hits = sources.iter().zip(found).filter_map(|(&source, payload)| Some((source, payload?)));
-    Ok(unpacker.finish()?.take_payloads(hits)?)
+    let (trusted, untrusted): (Vec<_>, _) = found.into_iter().flatten().partition(|hit| hit.1);
+    let hits = trusted.into_iter().map(|(entry, _)| (entry.source, entry.payload));
+    Ok((unpacker.finish()?.take_payloads(hits)?, untrusted.len() as u64))
 }

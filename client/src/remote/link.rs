@@ -11,7 +11,7 @@ use std::{
 use http::{HeaderMap, Request, Response};
 use http_body_util::BodyExt;
 use preheat_proto::grpc::{
-    limits,
+    READ_ONLY_HEADER, limits,
     v1::{
         blobs_client::BlobsClient, payloads_client::PayloadsClient, programs_client::ProgramsClient,
     },
@@ -25,6 +25,7 @@ pub(super) struct Link {
     pub headers: HeaderMap,
     pub bytes: Arc<AtomicU64>,
     pub has_answered: Arc<AtomicBool>,
+    pub is_read_only: Arc<AtomicBool>,
 }
 
 impl Link {
@@ -54,9 +55,12 @@ impl Service<Request<Body>> for Link {
         request.headers_mut().extend(self.headers.clone());
         let response = self.channel.call(request.map(|body| counted(body, self.bytes.clone())));
         let (bytes, has_answered) = (self.bytes.clone(), self.has_answered.clone());
+        let is_read_only = self.is_read_only.clone();
         Box::pin(async move {
             let response = response.await?;
             has_answered.store(true, Ordering::Relaxed);
+            is_read_only
+                .store(response.headers().contains_key(READ_ONLY_HEADER), Ordering::Relaxed);
             Ok(response.map(|body| counted(body, bytes)))
         })
     }

@@ -1,15 +1,17 @@
 //! The client of a cache server, for callers that block.
 //!
 //! Each call has a deadline that covers name lookup, connecting and the whole exchange, and
-//! returns only bytes whose digest it has checked.
+//! returns only bytes whose digest it has checked, and whose signature too if it has trusted keys.
 
-mod address;
+pub(crate) mod address;
 mod download;
 mod error;
 mod fetch;
 mod link;
 mod publish;
 mod session;
+mod signing;
+mod tls;
 mod upload;
 
 use std::{
@@ -25,12 +27,16 @@ use preheat_proto::{
     Affinity, Digest, EngineId, Namespace, PayloadRef, ProgramKey, SourceKey, Verified,
 };
 
-pub use self::error::RemoteError;
-use self::session::Connector;
+pub use self::{error::RemoteError, signing::SigningKey};
+use self::{session::Connector, signing::Verifier};
+use crate::{Config, TlsFiles, TrustedKeys};
 
 /// One namespace of one server. It may be used and dropped on any thread, async or not.
 pub struct Remote {
     connector: Connector,
+    namespace: Namespace,
+    trusted_keys: TrustedKeys,
+    untrusted_hits: AtomicU64,
     fetched: Arc<AtomicU64>,
     pushed: Arc<AtomicU64>,
 }
@@ -69,14 +75,31 @@ pub struct Traffic {
 }
 
 impl Remote {
-    /// Checks the settings, and does no I/O. A `url` with no scheme means `http`.
+    /// Checks the settings, and does not connect yet. A `url` with no scheme means `http`.
     pub fn new(
         url: &str,
         namespace: Namespace,
         token: Option<String>,
     ) -> Result<Self, RemoteError> {
-        let connector = Connector::new(url, &namespace, token)?;
-        Ok(Self { connector, fetched: Arc::default(), pushed: Arc::default() })
+        let connector = Connector::new(url, &namespace, token, &TlsFiles::default())?;
+        Ok(Self::over(connector, namespace, TrustedKeys::default()))
+    }
+
+    /// Like [`Self::new`], with the server, credentials and trusted keys of `config`.
+    pub fn from_config(config: &Config) -> Result<Self, RemoteError> {
+        let token = config.read_token().map_err(|e| RemoteError::Credentials(e.to_string()))?;
+        let (url, token) = (config.server.as_deref().unwrap_or(""), token.map(|token| token.0));
+        let connector = Connector::new(url, &config.namespace, token, &config.tls)?;
+        Ok(Self::over(connector, config.namespace.clone(), config.trusted_keys.clone()))
+    }
+
+    fn over(connector: Connector, namespace: Namespace, trusted_keys: TrustedKeys) -> Self {
+        let (untrusted_hits, fetched, pushed) = Default::default();
+        Self { connector, namespace, trusted_keys, untrusted_hits, fetched, pushed }
+    }
+
+    fn verifier(&self, engine: EngineId) -> Verifier<'_> {
+        Verifier::new(&self.trusted_keys, &self.namespace, engine)
     }
 
     /// Fetches the key's best manifest, with each payload for which `have` is false.
@@ -90,7 +113,8 @@ impl Remote {
         have: &(dyn Fn(&PayloadRef) -> bool + Sync),
         deadline: Duration,
     ) -> Result<Option<FetchedProgram>, RemoteError> {
-        let fetch = |link| fetch::program(link, key, affinity, known, have);
+        let fetch =
+            |link| fetch::program(link, self.verifier(key.engine), key, affinity, known, have);
         self.connector.call(&self.fetched, deadline, fetch)
     }
 
@@ -104,7 +128,10 @@ impl Remote {
         if sources.is_empty() {
             return Ok(Vec::new());
         }
-        self.connector.call(&self.fetched, deadline, |link| fetch::payloads(link, engine, sources))
+        let lookup = |link| fetch::payloads(link, self.verifier(engine), engine, sources);
+        let (found, untrusted) = self.connector.call(&self.fetched, deadline, lookup)?;
+        self.untrusted_hits.fetch_add(untrusted, Ordering::Relaxed);
+        Ok(found)
     }
 
     /// Publishes a program under a key.
@@ -125,6 +152,8 @@ impl Remote {
     }
 
     /// Publishes payloads for [`Self::lookup_payloads`], uploading those that the server lacks.
+    ///
+    /// They are unsigned. To sign payloads, publish them in a [signed](SigningKey::sign) manifest.
     pub fn publish_payloads(
         &self,
         engine: EngineId,
@@ -136,6 +165,16 @@ impl Remote {
         }
         let publish = |link| publish::payloads(link, engine, payloads);
         self.connector.call(&self.pushed, deadline, publish)
+    }
+
+    /// How many hits the lookups so far have left out, as no trusted key had signed them.
+    pub fn untrusted_hits(&self) -> u64 {
+        self.untrusted_hits.load(Ordering::Relaxed)
+    }
+
+    /// Whether the server's last answer said that these credentials may read but not write.
+    pub fn is_read_only(&self) -> bool {
+        self.connector.is_read_only.load(Ordering::Relaxed)
     }
 
     /// What all calls so far have moved.

@@ -22,7 +22,9 @@ use super::{
     address,
     error::{RemoteError, Result},
     link::Link,
+    tls::Tls,
 };
+use crate::TlsFiles;
 
 /// Lets a whole program be on its way at once, however distant the server.
 const WINDOW: u32 = 32 << 20;
@@ -36,8 +38,11 @@ const SHARE_FOR_SILENCE: u32 = 4;
 
 pub(super) struct Connector {
     endpoint: Endpoint,
+    tls: Option<Tls>,
     headers: HeaderMap,
     token: Option<String>,
+    /// What the last answer said of the caller.
+    pub is_read_only: Arc<AtomicBool>,
     /// Left by the last call that went well. Calls that overlap each have their own.
     idle: Mutex<Option<Session>>,
 }
@@ -53,12 +58,25 @@ struct Session {
 struct DetachOnDrop(Option<Runtime>);
 
 impl Connector {
-    pub fn new(url: &str, namespace: &Namespace, token: Option<String>) -> Result<Self> {
+    pub fn new(
+        url: &str,
+        namespace: &Namespace,
+        token: Option<String>,
+        files: &TlsFiles,
+    ) -> Result<Self> {
         let endpoint = address::parse(url)?
             .tcp_nodelay(true)
             .initial_stream_window_size(WINDOW)
             .initial_connection_window_size(WINDOW)
             .max_frame_size(FRAME);
+
+        let is_secure = endpoint.uri().scheme_str() == Some("https");
+        if !is_secure && *files != TlsFiles::default() {
+            let problem =
+                "TLS files are set, but the server's address does not start with https://";
+            return Err(RemoteError::Credentials(problem.into()));
+        }
+        let tls = is_secure.then(|| Tls::new(files)).transpose()?;
 
         let mut headers = HeaderMap::new();
         let namespace = HeaderValue::from_str(namespace.as_str()).expect("a namespace is ASCII");
@@ -70,7 +88,14 @@ impl Connector {
             bearer.set_sensitive(true);
             headers.insert(AUTHORIZATION, bearer);
         }
-        Ok(Self { endpoint, headers, token, idle: Mutex::default() })
+        Ok(Self {
+            endpoint,
+            tls,
+            headers,
+            token,
+            is_read_only: Arc::default(),
+            idle: Mutex::default(),
+        })
     }
 
     pub fn server(&self) -> &Uri {
@@ -91,6 +116,7 @@ impl Connector {
             headers: self.headers.clone(),
             bytes: bytes.clone(),
             has_answered: has_answered.clone(),
+            is_read_only: self.is_read_only.clone(),
         };
         let result = outside_any_runtime(|| {
             let idle = self.idle().take().filter(|idle| idle.last_used.elapsed() < MAX_IDLE);
@@ -103,8 +129,7 @@ impl Connector {
                         result => return result,
                     }
                 }
-                let channel = self.endpoint.connect().await;
-                let channel = channel.map_err(|error| RemoteError::unreachable(&error))?;
+                let channel = self.connect().await?;
                 exchange(link(session.channel.insert(channel).clone())).await
             };
             let give_up = async {
@@ -127,6 +152,17 @@ impl Connector {
             Some(token) => result.map_err(|error| error.without(token)),
             None => result,
         }
+    }
+
+    async fn connect(&self) -> Result<Channel> {
+        let channel = match self.tls.clone() {
+            None => self.endpoint.connect().await,
+            Some(tls) => {
+                let connector = tower::service_fn(move |server| tls.clone().connect(server));
+                self.endpoint.connect_with_connector(connector).await
+            }
+        };
+        channel.map_err(|error| RemoteError::unreachable(&error))
     }
 
     fn idle(&self) -> MutexGuard<'_, Option<Session>> {

@@ -166,6 +166,7 @@ impl Saver {
     }
 
     fn publish(&mut self) {
+        sharing::leave_in_outbox(&self.cache);
         if !sharing::is_due(&self.cache) {
             return;
         }

@@ -9,7 +9,7 @@ use preheat_proto::{Digest, PayloadRef, SourceKey, Verified};
 use rustc_hash::FxHashMap;
 use rustix::fs::CWD;
 
-use super::{Server, Shared};
+use super::{Server, Shared, access};
 use crate::{
     Graph, Malformed, Reason, Report,
     facts::{Fact, Verdict, read_at},
@@ -92,7 +92,9 @@ impl Server {
         };
         report.exchanges += 1;
         let timeout = cache.config.timeout;
-        let answer = self.call(report, |r| r.fetch_program(&key, &affinity, known, &have, timeout));
+        let answer = self.call(report, access::Verdict::Refused, |r| {
+            r.fetch_program(&key, &affinity, known, &have, timeout)
+        });
         let FetchedProgram { manifest, graph, strings, payloads: arrived } = match answer {
             Some(Some(program)) => program,
             Some(None) => {

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use preheat_proto::{SourceKey, Verified};
 use rustc_hash::FxHashMap;
 
-use super::Server;
+use super::{Server, Verdict};
 use crate::{
     Report, Source,
     resolve::Mode,
@@ -36,7 +36,9 @@ impl Server {
 
         report.exchanges += 1;
         let (engine, timeout) = (self.cache.engine.id(), self.cache.config.timeout);
-        let found = self.call(report, |remote| remote.lookup_payloads(engine, &keys, timeout));
+        let found = self.call(report, Verdict::Refused, |remote| {
+            remote.lookup_payloads(engine, &keys, timeout)
+        });
         payloads.extend(found.into_iter().flatten().map(|(key, payload)| (key, Arc::new(payload))));
     }
 

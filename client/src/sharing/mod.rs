@@ -1,27 +1,30 @@
 //! What a start asks of the server, and what it gives back.
 
+mod access;
 mod fetch;
 mod look_up;
+mod outbox;
 mod publish;
 
 use std::{
-    sync::Arc,
+    sync::{Arc, OnceLock},
     time::{Duration, Instant},
 };
 
-use preheat_proto::{Digest, Namespace, Verified};
+use preheat_proto::{Digest, Token, Verified};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
-pub use self::publish::publish;
+use self::access::{Publisher, Verdict};
 pub(crate) use self::{
     fetch::{Fetched, Outcome},
-    publish::{is_due, publish_current},
+    publish::{is_due, leave_in_outbox, publish_current},
 };
+pub use self::{outbox::Outbox, publish::publish};
 use crate::{
     Place, Reason, Report,
     program_cache::ProgramCache,
-    remote::{ProgramBlobs, Remote, RemoteError},
+    remote::{ProgramBlobs, Remote, RemoteError, address},
     store::Record,
 };
 
@@ -32,7 +35,7 @@ const REST: Duration = Duration::from_secs(30);
 const MAX_EXCHANGES: u64 = 16;
 
 pub(crate) fn check_address(url: &str) -> Result<(), String> {
-    Remote::new(url, Namespace::default(), None).map(drop).map_err(|error| error.to_string())
+    address::parse(url).map(drop).map_err(|error| error.to_string())
 }
 
 /// The server, as one thread of one program uses it.
@@ -40,6 +43,7 @@ pub(crate) struct Server {
     cache: Arc<ProgramCache>,
     id: Digest,
     remote: Option<Remote>,
+    token: OnceLock<Option<Token>>,
     /// How long the start has waited for the server so far.
     waited: Duration,
     /// Modules that a lookup has covered.
@@ -83,19 +87,21 @@ impl Server {
             id: Digest::of(cache.config.server.as_ref()?.as_bytes()),
             cache: cache.clone(),
             remote: None,
+            token: OnceLock::new(),
             waited: Duration::ZERO,
             scouted: FxHashSet::default(),
             has_scouted_image: false,
         })
     }
 
-    /// Whether the server has yet to be given this record's program.
+    /// Whether the server has yet to be given this record's program, and may be.
     pub fn lacks(&self, record: &Record) -> bool {
-        record.shared_with != Some(self.id)
+        record.shared_with != Some(self.id) && !matches!(self.publisher(), Publisher::Nobody)
     }
 
     fn is_resting(&self) -> bool {
         self.cache.store.since_failure(self.id).is_some_and(|since| since < REST)
+            || self.was_told(Verdict::Refused, REST)
     }
 
     /// Whether a start may wait for another exchange.
@@ -110,34 +116,44 @@ impl Server {
         self.waited != Duration::MAX
     }
 
-    /// Runs one exchange. A failure is a miss, and the server then rests.
+    /// Runs one exchange. A failure is a miss. If the server refuses, `refusal` is what that means.
     fn call<T>(
         &mut self,
         report: &mut Report,
+        refusal: Verdict,
         exchange: impl FnOnce(&Remote) -> Result<T, RemoteError>,
     ) -> Option<T> {
-        let config = &self.cache.config;
-        let remote = self.remote.take().map(Ok).unwrap_or_else(|| {
-            let token = config.token.clone().map(|token| token.0);
-            Remote::new(config.server.as_deref().unwrap_or(""), config.namespace.clone(), token)
-        });
+        let remote = self.remote.take().map_or_else(|| Remote::from_config(&self.cache.config), Ok);
         let began = Instant::now();
         let answer = remote.and_then(|remote| {
-            let remote = self.remote.insert(remote);
-            let before = remote.traffic();
-            let answer = exchange(remote);
+            let (before, untrusted) = (remote.traffic(), remote.untrusted_hits());
+            let answer = exchange(&remote);
             report.fetched_bytes += remote.traffic().fetched_bytes - before.fetched_bytes;
             report.pushed_bytes += remote.traffic().pushed_bytes - before.pushed_bytes;
+            for _ in untrusted..remote.untrusted_hits() {
+                report.miss(Reason::Untrusted, "no trusted key signed a payload of the server's");
+            }
+            if remote.is_read_only() {
+                self.note_read_only();
+            }
+            self.remote = Some(remote);
             answer
         });
         self.waited = self.waited.saturating_add(began.elapsed());
-        answer
-            .map_err(|error| {
-                report.miss(Reason::ServerFailed, error);
-                self.waited = Duration::MAX;
-                // In a store that cannot be written, each process finds out for itself.
-                let _ = self.cache.store.note_failure(self.id);
-            })
-            .ok()
+        answer.map_err(|error| self.fail(error, refusal, report)).ok()
+    }
+
+    /// Only a fault of the server's own makes it rest for everyone.
+    fn fail(&mut self, error: RemoteError, refusal: Verdict, report: &mut Report) {
+        match error {
+            // Its payloads may still be signed, as part of other programs.
+            RemoteError::Untrusted(_) => return report.miss(Reason::Untrusted, error),
+            RemoteError::Refused(_) => self.note(refusal),
+            RemoteError::Credentials(_) | RemoteError::BadToken => {}
+            // In a store that cannot be written, each process finds out for itself.
+            _ => drop(self.cache.store.note_failure(self.id)),
+        }
+        report.miss(Reason::ServerFailed, error);
+        self.waited = Duration::MAX;
     }
 }

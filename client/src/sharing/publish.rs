@@ -2,16 +2,17 @@
 
 use std::{path::Path, sync::Arc, time::Instant};
 
+use camino::Utf8PathBuf;
 use indexmap::IndexSet;
-use preheat_proto::{Manifest, PayloadRef, Verified};
+use preheat_proto::{Manifest, PayloadRef, ResolverId, Verified};
 use rustc_hash::FxHashMap;
 
-use super::{Server, Shared};
+use super::{Publisher, Server, Shared, Verdict, outbox};
 use crate::{
     Config, Engine, EntryError, Reason, Report,
     program::assemble,
     program_cache::{Fault, ProgramCache},
-    remote::ProgramBlobs,
+    remote::{ProgramBlobs, SigningKey},
     resolve::Resolver,
     session::real_entry,
     store::{Day, Linked},
@@ -29,13 +30,34 @@ pub fn publish(
     resolver: &Resolver,
     entry: &Path,
 ) -> Result<Report, EntryError> {
+    Ok(publish_entry(config, engine, resolver.id(), real_entry(entry)?))
+}
+
+pub(super) fn publish_entry(
+    config: Config,
+    engine: Arc<dyn Engine>,
+    resolver: ResolverId,
+    entry: Utf8PathBuf,
+) -> Report {
     let mut report = Report::default();
-    match ProgramCache::open(config, engine, resolver.id(), real_entry(entry)?) {
+    match ProgramCache::open(config, engine, resolver, entry) {
         Ok(Some(cache)) => publish_current(&cache, &mut report),
         Ok(None) => report.miss(Reason::Disabled, ""),
         Err(error) => report.miss(Reason::StoreUnusable, error),
     }
-    Ok(report)
+    report
+}
+
+/// Names the program in the outbox, if another process publishes for this one.
+pub(crate) fn leave_in_outbox(cache: &Arc<ProgramCache>) {
+    if let Some(server) = Server::of(cache)
+        && let Publisher::Outbox(folder) = server.publisher()
+        && let Ok(Some(current)) = cache.folder.open()
+        && server.lacks(&current.record)
+    {
+        // The outbox is gone once its owner has ended. The program's next run tries again.
+        let _ = outbox::leave(folder, cache);
+    }
 }
 
 /// Whether the current image should be published now.
@@ -51,6 +73,7 @@ pub(crate) fn publish_current(cache: &Arc<ProgramCache>, report: &mut Report) {
 
 impl Server {
     fn unpublished(&self) -> Option<Linked> {
+        let Publisher::ThisProcess = self.publisher() else { return None };
         let current = self.cache.folder.open().ok()??;
         (self.lacks(&current.record) && !self.is_resting()).then_some(current)
     }
@@ -75,13 +98,17 @@ impl Server {
         let named: IndexSet<_> = (payloads.iter())
             .map(|(source, payload)| PayloadRef { source: *source, payload: payload.digest() })
             .collect();
-        let manifest = Manifest {
+        let mut manifest = Manifest {
             engine: cache.engine.id(),
             resolver: cache.resolver,
             graph: assembly.graph.digest(),
             strings: assembly.strings.digest(),
             payloads: named.into_iter().collect(),
+            signature: None,
         };
+        if let Some(secret) = cache.config.read_signing_key()? {
+            SigningKey::new(&secret)?.sign(&cache.config.namespace, &mut manifest);
+        }
         let manifest = Verified::made_here(manifest.encode());
         let blobs = ProgramBlobs { manifest, graph: assembly.graph, strings: assembly.strings };
 
@@ -92,7 +119,7 @@ impl Server {
             let base = base.map(Shared::into_blobs);
             let payloads: FxHashMap<_, _> = payloads.into_iter().collect();
             let load = |wanted: &PayloadRef| payloads.get(&wanted.source).map(|p| (**p).clone());
-            let sent = self.call(report, |remote| {
+            let sent = self.call(report, Verdict::ReadOnly, |remote| {
                 remote.publish_program(&key, &affinity, &blobs, base.as_ref(), &load, timeout)
             });
             if sent.is_none() {

@@ -32,6 +32,8 @@ pub(crate) fn is_due(_: &Arc<ProgramCache>) -> bool {
     false
 }
 
+pub(crate) fn leave_in_outbox(_: &Arc<ProgramCache>) {}
+
 pub(crate) fn publish_current(_: &Arc<ProgramCache>, _: &mut Report) {}
 
 impl Server {

@@ -45,7 +45,7 @@ impl TryFrom<v1::SourceKey> for SourceKey {
 
 impl From<PayloadRef> for v1::PayloadEntry {
     fn from(entry: PayloadRef) -> Self {
-        Self { source: Some(entry.source.into()), payload: entry.payload.into() }
+        Self { source: Some(entry.source.into()), payload: entry.payload.into(), proof: Vec::new() }
     }
 }
 

@@ -1,6 +1,6 @@
 //! The protocol's limits. The `.proto` files and `docs/server.md` state the same numbers.
 
-use crate::Manifest;
+use crate::{Digest, Manifest, Signature};
 
 const KIB: usize = 1 << 10;
 const MIB: usize = 1 << 20;
@@ -18,8 +18,13 @@ pub const MESSAGE_ITEMS: Limit = Limit { of: "items in a message", max: 4096 };
 /// A whole list.
 pub const LIST_ITEMS: Limit = Limit { of: "items in a list", max: 1_000_000 };
 /// A manifest, which is a list of payloads.
-pub const MANIFEST: Limit =
-    Limit { of: "bytes in a manifest", max: Manifest::encoded_len(LIST_ITEMS.max) };
+pub const MANIFEST: Limit = Limit {
+    of: "bytes in a manifest",
+    max: Manifest::encoded_len(LIST_ITEMS.max) + size_of::<Signature>(),
+};
+/// A payload's proof, which has a digest for each level of the largest manifest's tree.
+pub const PROOF: Limit =
+    Limit { of: "bytes in a proof", max: size_of::<Signature>() + 20 * size_of::<Digest>() };
 /// The package name or the entry path of a program key.
 pub const NAME: Limit = Limit { of: "bytes in a package name or entry path", max: 4 * KIB };
 

@@ -31,6 +31,7 @@ pub fn preload(config: &Config) -> Option<String> {
 
 /// Makes the settings' paths mean the same to processes that start in other folders.
 pub fn fix_paths(command: &mut Command, config: &Config) {
+    command.envs(config.credential_files());
     for (variable, path) in [("PREHEAT_DIR", &config.store), ("PREHEAT_REPORT", &config.report)] {
         if let Some(Ok(absolute)) =
             path.as_ref().filter(|path| path.is_relative()).map(path::absolute)

@@ -3,13 +3,16 @@
 mod commands;
 mod launch;
 mod program;
+mod relay;
 mod summary;
 
 use std::process::ExitCode;
 
 use clap::Parser;
 
-use crate::commands::{build, exec, node, package, publish, publish_node, run, serve, token};
+use crate::commands::{
+    build, exec, keygen, node, package, publish, publish_node, publish_outbox, run, serve, token,
+};
 
 #[derive(Parser)]
 #[command(name = "preheat", version, about)]
@@ -21,9 +24,12 @@ enum Command {
     Serve(serve::Args),
     #[command(subcommand)]
     Token(token::Action),
+    Keygen(keygen::Args),
     Package(package::Args),
     #[command(name = preheat_node::PUBLISH_COMMAND, hide = true)]
     PublishNode(publish_node::Args),
+    #[command(name = publish_outbox::NAME, hide = true)]
+    PublishOutbox(publish_outbox::Args),
     #[command(name = publish::NAME, hide = true)]
     Publish(publish::Args),
 }
@@ -52,6 +58,8 @@ pub fn main() -> ExitCode {
         Command::Build(args) => build::run(args),
         Command::Serve(args) => serve::run(args),
         Command::Token(action) => token::run(action),
+        Command::Keygen(args) => keygen::run(args),
+        Command::PublishOutbox(args) => publish_outbox::run(args),
         Command::Publish(args) => publish::run(args),
     };
     status.unwrap_or_else(|error| {

@@ -19,6 +19,8 @@ struct Line {
     fetched_bytes: u64,
     pushed_bytes: u64,
     misses: Vec<Miss>,
+    #[serde(default)]
+    relayed: bool,
 }
 
 #[derive(Deserialize)]
@@ -37,7 +39,8 @@ struct Row {
 impl Row {
     fn add(&mut self, line: &Line) {
         let Line { modules, cached, compiled, fetched_bytes, pushed_bytes, .. } = *line;
-        let counts = [1, modules, cached, compiled, fetched_bytes, pushed_bytes];
+        let counts =
+            [u64::from(!line.relayed), modules, cached, compiled, fetched_bytes, pushed_bytes];
         self.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
     }
 }

@@ -42,7 +42,9 @@ impl Settings {
         for file in [&mut config.store, &mut config.report] {
             *file = file.take().and_then(|file| path::absolute(file).ok());
         }
-        let is_ours = |(name, _): &(OsString, _)| name.as_bytes().starts_with(b"PREHEAT_");
+        let is_ours = |(name, _): &(OsString, _)| {
+            name.as_bytes().starts_with(b"PREHEAT_") || name.as_bytes().starts_with(b"SSL_CERT_")
+        };
         let variables = env::vars_os().filter(is_ours).collect();
         Self { config, variables, flags: flags.clone() }
     }
@@ -130,6 +132,7 @@ impl Thread {
             .env_clear()
             .envs(settings.variables.iter().map(|(name, value)| (name, value)))
             .envs(settings.config.store.iter().map(|store| ("PREHEAT_DIR", store)))
+            .envs(settings.config.credential_files())
             // It must hold none of the caller's pipes open, and outlive a Ctrl-C at the terminal.
             .stdin(Stdio::null())
             .stdout(Stdio::null())

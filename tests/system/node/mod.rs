@@ -1,5 +1,6 @@
 //! Programs on Node.js behave as they do without the cache, and start warm.
 
+<<<<<<< HEAD
 mod commands;
 mod commonjs;
 mod compile_cache;
@@ -22,3 +23,7 @@ mod training;
 mod typescript;
 mod while_running;
 mod workloads;
+=======
+pub mod support;
+mod tools;
+>>>>>>> e92e113 (wip)

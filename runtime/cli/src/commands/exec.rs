@@ -4,6 +4,7 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     os::unix::process::ExitStatusExt,
+    path::PathBuf,
     process::{Child, Command, ExitCode, ExitStatus},
 };
 
@@ -14,8 +15,14 @@ use signal_hook::{
     iterator::{SignalsInfo, exfiltrator::WithOrigin},
     low_level::{emulate_default_handler, siginfo::Cause},
 };
+use tempfile::NamedTempFile;
 
-use crate::{launch, program::complain, summary};
+use crate::{
+    launch,
+    program::complain,
+    relay::{Relay, withhold_secrets},
+    summary,
+};
 
 /// Run a command with the cache on in every Node process below it
 #[derive(clap::Args)]
@@ -34,9 +41,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut command = Command::new(program);
     command.args(arguments);
 
-    let (mut config, _) = Config::from_env();
+    let (mut config, problems) = Config::from_env();
+    // The loader tells the user of the others, but it never sees this variable.
+    problems.iter().filter(|problem| problem.variable == "PREHEAT_SIGNING_KEY").for_each(complain);
     launch::fix_paths(&mut command, &config);
-    let reports = args.summary.then(tempfile::NamedTempFile::new).transpose()?;
+    let has_secrets = withhold_secrets(&mut command, &config);
+    let reports = args.summary.then(NamedTempFile::new).transpose()?;
     let users_reports = config.report.clone();
     if let Some(reports) = &reports {
         command.env("PREHEAT_REPORT", reports.path());
@@ -45,26 +55,40 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(preload) = launch::preload(&config) {
         launch::inject(&mut command, &preload);
     }
-    let Some(reports) = reports else { return Ok(launch::replace_with(&mut command)) };
+    let publishes = has_secrets && config.server.is_some() && config.store.is_some();
+    let relay = publishes.then(|| Relay::start(&mut command, config)).and_then(|relay| {
+        relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
+    });
+    if reports.is_none() && relay.is_none() {
+        return Ok(launch::replace_with(&mut command));
+    }
 
     let signals = SignalsInfo::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
     let status = match command.spawn() {
         Ok(child) => wait(child, signals)?,
         Err(error) => return Ok(launch::cannot_run(&command, &error)),
     };
+    if let Some(relay) = relay {
+        relay.finish();
+    }
+    if let Some(reports) = reports {
+        summarize(reports, users_reports);
+    }
+
+    if let Some(signal) = status.signal() {
+        emulate_default_handler(signal)?;
+    }
+    Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
+}
+
+fn summarize(reports: NamedTempFile, users_reports: Option<PathBuf>) {
     let lines = fs_err::read_to_string(reports.path()).unwrap_or_default();
-    drop(reports);
     let append = |file| fs_err::File::options().create(true).append(true).open(file);
     if let Some(Err(error)) = users_reports.map(|file| append(file)?.write_all(lines.as_bytes())) {
         complain(format_args!("PREHEAT_REPORT: {error}"));
     }
     // With standard error closed there is nobody to tell.
     let _ = write!(io::stderr(), "{}", summary::table(&lines));
-
-    if let Some(signal) = status.signal() {
-        emulate_default_handler(signal)?;
-    }
-    Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
 }
 
 /// Passes on the signals that a process sends. The terminal's reach the child by themselves.

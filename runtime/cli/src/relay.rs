@@ -1,0 +1,85 @@
+//! Keeps the secrets of `preheat exec` from its command, and publishes on that command's behalf.
+
+use std::{
+    env, io,
+    os::unix::{fs::PermissionsExt, process::CommandExt},
+    process::{Command, Stdio},
+    sync::mpsc::{self, RecvTimeoutError},
+    thread::{self, JoinHandle},
+    time::Duration,
+};
+
+use preheat_client::{Config, Outbox};
+use tempfile::TempDir;
+
+use crate::{commands::publish_outbox, program::complain};
+
+/// How often the outbox is looked at. A service may never end, so this cannot wait for the end.
+const POLL: Duration = Duration::from_millis(500);
+
+/// Leaves `command` a token that only reads, and no signing key. Says whether that took away
+/// anything that publishing needs.
+pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
+    for variable in
+        ["PREHEAT_TOKEN", "PREHEAT_TOKEN_FILE", "PREHEAT_SIGNING_KEY", "PREHEAT_SIGNING_KEY_FILE"]
+    {
+        command.env_remove(variable);
+    }
+    let token = config.read_token().unwrap_or_else(|error| {
+        complain(format_args!("PREHEAT_TOKEN_FILE: {error}"));
+        None
+    });
+    command.envs(token.iter().map(|token| ("PREHEAT_TOKEN", token.read_only().0)));
+    config.signs() || token.is_some_and(|token| !token.is_read_only())
+}
+
+pub struct Relay {
+    folder: TempDir,
+    is_sync: bool,
+    stop: mpsc::Sender<()>,
+    thread: JoinHandle<()>,
+}
+
+impl Relay {
+    /// Gives `command` an outbox, and starts publishing what appears in it.
+    pub fn start(command: &mut Command, config: Config) -> io::Result<Self> {
+        // Otherwise the command could read this process's environment under /proc.
+        #[cfg(target_os = "linux")]
+        rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+
+        let private = PermissionsExt::from_mode(0o700);
+        let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
+        let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
+        let (stop, stopped) = mpsc::channel();
+        let thread = thread::Builder::new().spawn(move || {
+            let mut is_running = true;
+            while is_running {
+                is_running = stopped.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout);
+                for report in outbox.publish(&config) {
+                    if let Some(Err(error)) = config.report.as_ref().map(|f| report.append_to(f)) {
+                        complain(format_args!("PREHEAT_REPORT: {error}"));
+                    }
+                }
+            }
+        })?;
+        command.env("PREHEAT_OUTBOX", folder.path());
+        Ok(Self { folder, is_sync, stop, thread })
+    }
+
+    /// Publishes the rest, or leaves it to a detached process.
+    pub fn finish(mut self) {
+        if self.is_sync || Outbox(self.folder.path().into()).is_empty() {
+            drop(self.stop);
+            // A panic has been printed already, and must not change the command's status.
+            let _ = self.thread.join();
+            return;
+        }
+        let detached = env::current_exe().and_then(|preheat| {
+            let mut command = Command::new(preheat);
+            command.arg(publish_outbox::NAME).arg(self.folder.path()).process_group(0);
+            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+        });
+        // If it cannot start, the programs stay unpublished, and their next runs try again.
+        self.folder.disable_cleanup(detached.is_ok());
+    }
+}
