@@ -22,6 +22,8 @@ const TLS_KEY: &str = "PREHEAT_TLS_KEY";
 pub struct Config {
     /// The local store. `None` switches the cache off: nothing is read and nothing is written.
     pub store: Option<PathBuf>,
+    /// The most bytes that the local store should take.
+    pub max_store_size: u64,
     /// The server's URL.
     pub server: Option<String>,
     /// Credentials for the server.
@@ -72,6 +74,7 @@ impl Default for Config {
     fn default() -> Self {
         Self {
             store: dirs::cache_dir().map(|folder| folder.join("preheat")),
+            max_store_size: 2 << 30,
             server: None,
             token: None,
             token_file: None,
@@ -107,6 +110,9 @@ impl Config {
             is_misnamed || (trusted_keys.is_none() && path("PREHEAT_TRUSTED_KEYS").is_some());
         let config = Self {
             store: path("PREHEAT_DIR").or(default.store).filter(|_| !is_disabled && !is_misnamed),
+            max_store_size: variables
+                .parse("PREHEAT_DIR_MAX_SIZE", size)
+                .unwrap_or(default.max_store_size),
             server: variables.parse("PREHEAT_SERVER", |url| {
                 crate::sharing::check_address(url).map(|()| url.to_owned())
             }),
@@ -200,6 +206,11 @@ fn switch(value: &str) -> Result<bool, String> {
         "0" | "false" | "no" | "off" => Ok(false),
         _ => Err(format!("{value:?} is neither 1 nor 0")),
     }
+}
+
+fn size(value: &str) -> Result<u64, String> {
+    let size = value.parse::<bytesize::ByteSize>();
+    Ok(size.map_err(|_| format!("{value:?} is not a size such as 500MB or 2GiB"))?.as_u64())
 }
 
 fn milliseconds(value: &str) -> Result<Duration, String> {

@@ -63,7 +63,7 @@ pub use session::{EntryError, Found, LoadError, Place, Session, Witnessed};
 pub use sharing::{Outbox, publish};
 pub use shelf::Shelf;
 pub use source::Source;
-pub use store::open_store;
+pub use store::{LASTING_LOADER_FILE, loader_folder, note_loader_use, open_store};
 pub use strings::{Ordinal, StringTable};
 pub use threads::spawn_beside;
 pub use trust::TrustedKeys;

@@ -6,7 +6,7 @@ use camino::Utf8PathBuf;
 use preheat_proto::{ResolverId, SourceKey, Verified};
 
 use crate::{
-    Config, Engine, Malformed,
+    Config, Engine, Malformed, Reason, Report,
     image::ImageError,
     program::Draft,
     store::{Linked, ProgramFolder, Store},
@@ -57,6 +57,11 @@ impl ProgramCache {
         let payload = self.store.payload(key).ok()??;
         crate::Payload::decode(&payload, self.engine.id(), key).ok()?;
         Some(Arc::new(payload))
+    }
+
+    pub fn trim_store(&self, report: &mut Report) {
+        let trimmed = self.store.trim(self.config.max_store_size);
+        trimmed.unwrap_or_else(|error| report.miss(Reason::NotSaved, error));
     }
 
     pub fn draft_of(&self, linked: &Linked) -> Draft {

@@ -38,7 +38,8 @@ pub struct Report {
     pub pushed_bytes: u64,
     /// Why the start was not a warm one, grouped by cause.
     pub misses: Vec<Miss>,
-    /// Whether there is an image that the server has not been given. [`crate::publish`] sends it.
+    /// Whether the server has yet to be given the image, or the store to be trimmed to its cap.
+    /// [`crate::publish`] does both.
     #[serde(skip)]
     pub is_unpublished: bool,
     /// Whether this is no start, but `preheat exec` publishing for one of its processes.

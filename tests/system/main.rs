@@ -13,6 +13,7 @@ mod prelinking;
 mod server_faults;
 mod sharing;
 mod store;
+mod store_cap;
 mod support;
 mod trust;
 mod workloads;

@@ -1,6 +1,6 @@
-//! Saves and publishes off the program's critical path.
+//! Saves, publishes and trims the store off the program's critical path.
 //!
-//! Each has a thread of its own, so that a slow server never holds up a local save.
+//! Saving has a thread of its own, so that a slow server never holds up a local save.
 
 use std::{
     sync::{
@@ -117,16 +117,21 @@ impl Saver {
                     let stored = self.cache.store.put_payload(key, &payload);
                     stored.unwrap_or_else(|error| self.report.miss(Reason::NotSaved, error));
                 }
-                Ok(Task::SaveNow) | Err(RecvTimeoutError::Timeout) => self.save(),
+                Ok(Task::SaveNow) | Err(RecvTimeoutError::Timeout) => {
+                    self.save();
+                    self.trim();
+                }
                 Ok(Task::Keep(fetched)) => {
                     let kept = fetched.keep(&self.cache);
                     kept.unwrap_or_else(|fault| self.report.miss(Reason::NotSaved, fault));
+                    self.trim();
                 }
                 Ok(Task::Publish) => self.publish(),
                 Err(RecvTimeoutError::Disconnected) => break,
             }
         }
         self.save();
+        self.trim();
         if let Some(publisher) = self.publisher.take() {
             if self.cache.config.sync || publisher.is_finished() {
                 self.report.absorb(publisher.join().unwrap_or_default());
@@ -167,19 +172,29 @@ impl Saver {
 
     fn publish(&mut self) {
         sharing::leave_in_outbox(&self.cache);
-        if !sharing::is_due(&self.cache) {
-            return;
+        if sharing::is_due(&self.cache) {
+            self.follow_up(sharing::publish_current);
         }
+    }
+
+    fn trim(&mut self) {
+        if self.cache.store.has_outgrown(self.cache.config.max_store_size) {
+            self.follow_up(|cache, report| cache.trim_store(report));
+        }
+    }
+
+    /// Queues work that no save waits for. A trim thus spares what a publish is about to read.
+    fn follow_up(&mut self, work: fn(&Arc<ProgramCache>, &mut Report)) {
         if self.is_in_a_hurry() {
             self.report.is_unpublished = true;
             return;
         }
         let (cache, earlier) = (self.cache.clone(), self.publisher.take());
-        let publish = move || {
+        let in_turn = move || {
             let mut report = earlier.and_then(|thread| thread.join().ok()).unwrap_or_default();
-            sharing::publish_current(&cache, &mut report);
+            work(&cache, &mut report);
             report
         };
-        self.publisher = spawn_beside("preheat-publish", publish).ok();
+        self.publisher = spawn_beside("preheat-publish", in_turn).ok();
     }
 }

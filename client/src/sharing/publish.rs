@@ -22,6 +22,7 @@ use crate::{
 const PATIENCE: u32 = 10;
 
 /// Publishes the program at `entry` as the local store has it, unless the server has it already.
+/// Then trims the store to its cap.
 ///
 /// This takes over from a process that ended with [`Report::is_unpublished`].
 pub fn publish(
@@ -41,7 +42,10 @@ pub(super) fn publish_entry(
 ) -> Report {
     let mut report = Report::default();
     match ProgramCache::open(config, engine, resolver, entry) {
-        Ok(Some(cache)) => publish_current(&cache, &mut report),
+        Ok(Some(cache)) => {
+            publish_current(&cache, &mut report);
+            cache.trim_store(&mut report);
+        }
         Ok(None) => report.miss(Reason::Disabled, ""),
         Err(error) => report.miss(Reason::StoreUnusable, error),
     }

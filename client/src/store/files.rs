@@ -1,15 +1,49 @@
 //! Files that appear whole or not at all.
 
 use std::{
-    fs::{DirBuilder, File},
-    io::{self, Write},
+    fs::{DirBuilder, File, Metadata, TryLockError},
+    io::{self, Read, Write},
     os::unix::fs::DirBuilderExt,
     path::Path,
+    time::{Duration, SystemTime},
 };
 
 use preheat_proto::{Digest, Verified};
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;
+
+const LOCK_POLL: Duration = Duration::from_millis(2);
+/// A file's time says when it was last used, this precisely, so that most reads write nothing.
+const USE_RESOLUTION: Duration = Duration::from_secs(3600);
+
+/// Released when it is dropped, or when the process dies.
+pub(crate) struct Lock(#[expect(dead_code, reason = "closing it unlocks it")] File);
+
+impl Lock {
+    /// Waits for the lock at `path`, for as long as `keep_waiting` says so.
+    pub(super) fn take(path: &Path, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Self>> {
+        let file = fs_err::File::create(path)?.into_file();
+        loop {
+            match file.try_lock() {
+                Ok(()) => return Ok(Some(Self(file))),
+                Err(TryLockError::Error(error)) => return Err(error),
+                Err(TryLockError::WouldBlock) if keep_waiting() => std::thread::sleep(LOCK_POLL),
+                Err(TryLockError::WouldBlock) => return Ok(None),
+            }
+        }
+    }
+}
+
+pub(super) fn age(found: &Metadata) -> Duration {
+    found.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
+}
+
+pub(super) fn note_use(file: &File) {
+    if file.metadata().is_ok_and(|found| age(&found) > USE_RESOLUTION) {
+        // A store that cannot be written is not trimmed either.
+        let _ = file.set_modified(SystemTime::now());
+    }
+}
 
 pub(super) fn create_private_folder(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|error| {
@@ -37,10 +71,13 @@ pub(super) fn write_sealed(path: &Path, bytes: &Verified) -> io::Result<()> {
 
 /// `None` if there is no such file, and an error if it is damaged.
 pub(super) fn read_sealed(path: &Path) -> io::Result<Option<Verified>> {
-    let mut bytes = match fs_err::read(path) {
+    let mut file = match fs_err::File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
-        bytes => bytes?,
+        file => file?,
     };
+    note_use(file.file());
+    let mut bytes = Vec::with_capacity(file.metadata()?.len() as usize);
+    file.read_to_end(&mut bytes)?;
     let (body, digest) = bytes.split_last_chunk().ok_or_else(|| damaged(path))?;
     let (length, digest) = (body.len(), Digest(*digest));
     bytes.truncate(length);

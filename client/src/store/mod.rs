@@ -6,31 +6,61 @@
 //!   programs/<id>/       one entry file in one checkout: see `program.rs`
 //!   loaders/<id>/        what a runtime has to put on disk in order to be loaded
 //!   servers/<id>         its time is when that server last failed
+//!   usage                an estimate of the size: see `usage.rs`
+//!   trim.lock            held while trimming
 //! ```
 //!
 //! Files appear by renaming and never change, and each is checked against a digest, so readers
 //! take no lock and a crash leaves nothing but a miss.
 
 mod files;
+mod loaders;
 mod program;
+mod trim;
+mod usage;
 
 use std::{
     io,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
+    sync::{
+        Arc,
+        atomic::{AtomicU64, Ordering::Relaxed},
+    },
 };
 
 use camino::Utf8Path;
 use preheat_proto::{Digest, EngineId, Namespace, ResolverId, SourceKey, Verified};
 
-use self::files::{read_sealed, write_sealed};
-pub(crate) use self::program::{Day, Linked, Lock, ProgramFolder, Record};
+pub use self::loaders::{LASTING_LOADER_FILE, loader_folder, note_loader_use};
+pub(crate) use self::{
+    files::Lock,
+    program::{Day, Linked, ProgramFolder, Record},
+};
+use self::{
+    files::{read_sealed, write_sealed},
+    usage::Usage,
+};
+
+/// The room that a store's own folders take.
+const EMPTY_STORE: u64 = 96 << 10;
 
 /// A store, as one engine in one namespace sees it.
 pub(crate) struct Store {
     folder: PathBuf,
     namespace: Namespace,
     engine: EngineId,
+    growth: Growth,
+}
+
+/// What this process has written, and has yet to add to the store's [`Usage`].
+#[derive(Clone, Default)]
+struct Growth(Arc<AtomicU64>);
+
+impl Growth {
+    fn add(&self, length: usize) {
+        self.0.fetch_add(usage::on_disk(length), Relaxed);
+    }
 }
 
 /// Creates the store at `folder` if need be, and gives the folder of this format version. Refuses
@@ -40,6 +70,7 @@ pub fn open_store(folder: &Path) -> io::Result<PathBuf> {
     let found = match fs_err::metadata(&folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             files::create_private_folder(&folder)?;
+            Usage::of(&folder).renew(|| EMPTY_STORE)?;
             fs_err::metadata(&folder)?
         }
         found => found?,
@@ -53,7 +84,22 @@ pub fn open_store(folder: &Path) -> io::Result<PathBuf> {
 
 impl Store {
     pub fn open(folder: &Path, namespace: Namespace, engine: EngineId) -> io::Result<Self> {
-        Ok(Self { folder: open_store(folder)?, namespace, engine })
+        Ok(Self { folder: open_store(folder)?, namespace, engine, growth: Growth::default() })
+    }
+
+    /// Accounts for what was written since the last call, and says if that calls for a trim.
+    pub fn has_outgrown(&self, cap: u64) -> bool {
+        let (usage, bytes) = (Usage::of(&self.folder), self.growth.0.swap(0, Relaxed));
+        if bytes == 0 {
+            return false;
+        }
+        usage.add(bytes);
+        !usage.is_within(cap)
+    }
+
+    /// Brings the store under `cap`, if it may be over it. That takes a look at every file.
+    pub fn trim(&self, cap: u64) -> io::Result<()> {
+        trim::trim(&self.folder, cap)
     }
 
     fn name(&self, purpose: &str, first: &[u8], second: &[u8]) -> String {
@@ -78,14 +124,18 @@ impl Store {
         let path = self.payload_path(key);
         match read_sealed(&path) {
             Ok(Some(stored)) if stored.digest() == payload.digest() => Ok(()),
-            _ => write_sealed(&path, payload),
+            _ => {
+                self.growth.add(payload.len() + size_of::<Digest>());
+                write_sealed(&path, payload)
+            }
         }
     }
 
     pub fn program(&self, resolver: ResolverId, variant: &str, entry: &Utf8Path) -> ProgramFolder {
         let linking = [&resolver.0.0, variant.as_bytes()].concat();
         let name = self.name("preheat store program", &linking, entry.as_str().as_bytes());
-        ProgramFolder::new(self.folder.join("programs").join(name), (self.engine, resolver))
+        let folder = self.folder.join("programs").join(name);
+        ProgramFolder::new(folder, (self.engine, resolver), self.growth.clone())
     }
 
     /// How long ago a server last failed any process on this host.

@@ -10,7 +10,7 @@
 //! ```
 
 use std::{
-    fs::{File, Permissions, TryLockError},
+    fs::Permissions,
     io,
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
@@ -21,10 +21,16 @@ use std::{
 use preheat_proto::{Digest, EngineId, ResolverId, Verified};
 use serde::{Deserialize, Serialize};
 
-use super::files::{create_private_folder, read_value, write_atomically, write_value};
+use super::{
+    Growth,
+    files::{Lock, create_private_folder, read_value, write_atomically, write_value},
+};
 use crate::{Image, facts::Stamp, image::ImageError, project::Root};
 
-const LOCK_POLL: Duration = Duration::from_millis(2);
+/// The blocks of a program's folders and small files.
+const FOLDER_OVERHEAD: usize = 32 << 10;
+const LINK_LOCK: &str = "link.lock";
+const PUBLISH_LOCK: &str = "publish.lock";
 
 /// Days since 1970.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -67,17 +73,25 @@ pub(crate) struct Linked {
     pub record: Record,
 }
 
-/// Released when it is dropped, or when the process dies.
-pub(crate) struct Lock(#[expect(dead_code, reason = "closing it unlocks it")] File);
-
 pub(crate) struct ProgramFolder {
     folder: PathBuf,
     ids: (EngineId, ResolverId),
+    growth: Growth,
+}
+
+/// Removes a program's folder, unless a process is linking or publishing there.
+pub(super) fn remove(folder: &Path) {
+    let take = |name| Lock::take(&folder.join(name), || false);
+    if let [Ok(Some(_linking)), Ok(Some(_publishing))] = [LINK_LOCK, PUBLISH_LOCK].map(take) {
+        // With the record gone first, a start finds no image, and not a damaged one.
+        let _ = fs_err::remove_file(folder.join("record"));
+        let _ = fs_err::remove_dir_all(folder);
+    }
 }
 
 impl ProgramFolder {
-    pub(super) fn new(folder: PathBuf, ids: (EngineId, ResolverId)) -> Self {
-        Self { folder, ids }
+    pub(super) fn new(folder: PathBuf, ids: (EngineId, ResolverId), growth: Growth) -> Self {
+        Self { folder, ids, growth }
     }
 
     pub fn path(&self) -> &Path {
@@ -110,25 +124,19 @@ impl ProgramFolder {
 
     /// Waits for the right to link, for as long as `keep_waiting` says so.
     pub fn lock(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
-        self.lock_file("link.lock", keep_waiting)
+        self.lock_file(LINK_LOCK, keep_waiting)
     }
 
     fn lock_file(&self, name: &str, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
         create_private_folder(&self.folder)?;
-        let file = fs_err::File::create(self.folder.join(name))?.into_file();
-        loop {
-            match file.try_lock() {
-                Ok(()) => return Ok(Some(Lock(file))),
-                Err(TryLockError::Error(error)) => return Err(error),
-                Err(TryLockError::WouldBlock) if keep_waiting() => std::thread::sleep(LOCK_POLL),
-                Err(TryLockError::WouldBlock) => return Ok(None),
-            }
-        }
+        Lock::take(&self.folder.join(name), keep_waiting)
     }
 
     /// Adds an image, and maps it. Other processes see it once it is committed.
     pub fn add_image(&self, _: &Lock, bytes: &Verified) -> Result<Image, ImageError> {
         let file = write_atomically(&self.image_path(bytes.digest()), &[bytes])?;
+        // The rest of the folder is derived from the image, and is at most about as large.
+        self.growth.add(2 * bytes.len() + FOLDER_OVERHEAD);
         file.set_permissions(Permissions::from_mode(0o400))?;
         // With a time in the past, even a write within the same clock tick changes the stamp.
         file.set_modified(SystemTime::now() - Duration::from_secs(60))?;
@@ -160,7 +168,7 @@ impl ProgramFolder {
 impl ProgramFolder {
     /// Waits for the right to publish, for as long as `keep_waiting` says so.
     pub fn lock_publishing(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
-        self.lock_file("publish.lock", keep_waiting)
+        self.lock_file(PUBLISH_LOCK, keep_waiting)
     }
 
     pub fn shared(&self) -> Option<crate::sharing::Shared> {

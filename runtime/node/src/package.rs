@@ -16,7 +16,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use preheat_client::open_store;
+use preheat_client::{LASTING_LOADER_FILE, loader_folder};
 use preheat_proto::Digest;
 use tempfile::NamedTempFile;
 
@@ -27,6 +27,11 @@ const SCRIPTS: [(&str, &[u8]); 3] = [
     ("restart.cjs", include_bytes!("../loader/restart.cjs")),
     (PRELOAD, include_bytes!("../loader/register.cjs")),
 ];
+const _: () = {
+    let [(_, report), (_, restart), (_, preload)] = SCRIPTS;
+    let length = report.len() + restart.len() + preload.len();
+    assert!(length <= LASTING_LOADER_FILE, "a trim must spare the scripts");
+};
 pub(crate) const COMMAND_FILE: &str = "command";
 /// Every file is given this time. Any later write replaces it, so it vouches for the content.
 const INSTALLED: Duration = Duration::from_secs(1_000_000_000);
@@ -48,7 +53,7 @@ impl Package {
             SCRIPTS.iter().map(|script| script.1).chain([self.hash.as_bytes(), command]).collect();
         let id = Digest::of_parts("preheat node loader", &parts).to_string();
         // Coverage tools leave out what is in a folder of this name.
-        let folder = open_store(store)?.join("loaders").join(&id[..16]).join("node_modules");
+        let folder = loader_folder(store, &id[..16], self.addon.len())?.join("node_modules");
         self.write_loader(&folder, command)?;
         Ok(folder.join(PRELOAD))
     }

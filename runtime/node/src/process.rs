@@ -108,6 +108,7 @@ impl Thread {
         };
         let engine =
             ids.map_err(|(reason, detail)| report_uncached(config, reason, detail)).ok()?;
+        preheat_client::note_loader_use(&loader_folder);
         Some(Self {
             config,
             engine,

@@ -1,0 +1,92 @@
+//! Keeps the store under its cap, by removing what has gone unused for longest.
+//!
+//! Files are only ever unlinked, so a process that has mapped an image or an addon keeps it.
+
+use std::{
+    io,
+    os::unix::fs::MetadataExt,
+    path::{Path, PathBuf},
+    time::SystemTime,
+};
+
+use walkdir::WalkDir;
+
+use super::{
+    files::{Lock, age},
+    loaders, program,
+    usage::Usage,
+};
+
+/// Something that is removed as a whole.
+struct Item {
+    path: PathBuf,
+    last_used: SystemTime,
+    remove: fn(&Path),
+}
+
+/// Does nothing if the store seems to be within `cap`, or another process is at it.
+pub(super) fn trim(store: &Path, cap: u64) -> io::Result<()> {
+    let usage = Usage::of(store);
+    if usage.is_within(cap) {
+        return Ok(());
+    }
+    let Some(_lock) = Lock::take(&store.join("trim.lock"), || false)? else { return Ok(()) };
+    // The slack spares the next saves a measurement.
+    usage.renew(|| shrink(store, cap / 5 * 4))
+}
+
+/// Gives the size that is left.
+fn shrink(store: &Path, target: u64) -> u64 {
+    let mut size = size_of(store);
+    if size <= target {
+        return size;
+    }
+    let mut items = items(store);
+    items.sort_unstable_by_key(|item| item.last_used);
+    for Item { path, remove, .. } in items {
+        let before = size_of(&path);
+        remove(&path);
+        size = (size + size_of(&path)).saturating_sub(before);
+        if size <= target {
+            break;
+        }
+    }
+    size
+}
+
+fn items(store: &Path) -> Vec<Item> {
+    let kinds: [(_, _, fn(&Path)); 3] = [
+        ("payloads", 2, remove_payload),
+        ("programs", 1, program::remove),
+        ("loaders", 1, loaders::retire),
+    ];
+    let of_kind = |(folder, depth, remove)| {
+        let entries = WalkDir::new(store.join(folder)).min_depth(depth).max_depth(depth);
+        entries.into_iter().flatten().filter_map(move |entry| {
+            Some(Item { last_used: last_use(entry.path())?, path: entry.into_path(), remove })
+        })
+    };
+    kinds.into_iter().flat_map(of_kind).collect()
+}
+
+/// The time of a file, or the latest of a folder and what is directly in it.
+fn last_use(path: &Path) -> Option<SystemTime> {
+    let entries = WalkDir::new(path).max_depth(1).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()?.modified().ok()).max()
+}
+
+/// As `du` counts, but never less than the lengths, which a file system may have yet to allocate.
+fn size_of(path: &Path) -> u64 {
+    let entries = WalkDir::new(path).into_iter().flatten();
+    let found = entries.filter_map(|entry| entry.metadata().ok());
+    found.map(|found| found.len().max(found.blocks() * 512)).sum()
+}
+
+fn remove_payload(path: &Path) {
+    let is_draft = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+    let is_new = || path.metadata().is_ok_and(|found| age(&found).as_secs() < 60);
+    if !(is_draft && is_new()) {
+        // What cannot be removed still counts, so something else goes in its place.
+        let _ = fs_err::remove_file(path);
+    }
+}
