@@ -3,9 +3,14 @@
 use std::{
     io,
     net::IpAddr,
+    num::NonZeroU16,
     path::{Path, PathBuf},
+    time::Duration,
 };
 
+use axum::response::{IntoResponse, Response};
+use bytes::Bytes;
+use hyper::body::Frame;
 use preheat_proto::{
     DigestMismatch, InvalidManifest, InvalidNamespace, Namespace,
     grpc::{NAMESPACE_HEADER, WireError, limits::OverLimit},
@@ -57,6 +62,9 @@ pub enum ServerError {
         /// sled's reason.
         source: sled::Error,
     },
+    /// The exporters cannot be set up.
+    #[error("cannot set up the telemetry")]
+    Telemetry(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// The gRPC layer failed.
     #[error("cannot serve gRPC")]
     Grpc(#[source] Box<dyn std::error::Error + Send + Sync>),
@@ -87,6 +95,12 @@ pub(crate) enum CallError {
     /// The client's stream broke, or tonic refused one of its messages.
     #[error(transparent)]
     Stream(#[from] Status),
+    #[error("the server is busy: it has reached its limit of {0} {1} at once")]
+    Busy(NonZeroU16, &'static str),
+    #[error("the client sent nothing for {0:?}")]
+    Silent(Duration),
+    #[error("the call took longer than the server's limit of {0:?}")]
+    TooLong(Duration),
     #[error("the client stopped reading")]
     ClientGone,
     #[error(transparent)]
@@ -115,6 +129,20 @@ impl From<InvalidManifest> for CallError {
     }
 }
 
+impl IntoResponse for CallError {
+    fn into_response(self) -> Response {
+        Status::from(self).into_http()
+    }
+}
+
+/// The frame that ends an answer.
+pub(crate) fn trailers(result: CallResult<()>) -> Frame<Bytes> {
+    let mut headers = http::HeaderMap::new();
+    let status = result.map_or_else(Status::from, |()| Status::ok(""));
+    status.add_header(&mut headers).expect("a status escapes its own text");
+    Frame::trailers(headers)
+}
+
 impl From<CallError> for Status {
     fn from(error: CallError) -> Self {
         use io::ErrorKind::{QuotaExceeded, StorageFull};
@@ -124,6 +152,8 @@ impl From<CallError> for Status {
             CallError::Stream(status) => status,
             CallError::NoToken | CallError::UnknownToken => Status::unauthenticated(message),
             CallError::Forbidden(..) => Status::permission_denied(message),
+            CallError::Busy(..) => Status::unavailable(message),
+            CallError::Silent(_) | CallError::TooLong(_) => Status::deadline_exceeded(message),
             CallError::ClientGone => Status::cancelled(message),
             CallError::Request(WireError::OverLimit(_)) => Status::out_of_range(message),
             CallError::NoNamespace | CallError::Namespace(_) | CallError::Request(_) => {

@@ -13,12 +13,17 @@
 mod auth;
 mod config;
 mod error;
+mod load;
 mod server;
 mod services;
 mod store;
+mod telemetry;
 mod tls;
 
 pub use auth::{Grants, Pattern, create_token};
-pub use config::{AuthConfig, Config, ReadThrough, TlsConfig};
+pub use config::{
+    AuthConfig, Config, LimitsConfig, LogFormat, LogLevel, MonitoringConfig, OtlpEndpoint,
+    ReadThrough, TlsConfig,
+};
 pub use error::ServerError;
 pub use server::Server;

@@ -4,101 +4,136 @@ use std::{
     io,
     net::{SocketAddr, TcpListener, ToSocketAddrs},
     sync::Arc,
-    time::Duration,
 };
 
-use tokio::sync::Notify;
-use tonic::transport::server::TcpIncoming;
+use axum::middleware::from_fn_with_state;
+use socket2::SockRef;
+use tokio_util::sync::CancellationToken;
+use tower::ServiceBuilder;
 
 use crate::{
     Config, ServerError,
-    auth::AuthLayer,
+    auth::{Policy, authorize},
+    load::{Connections, Outflow, Slots, shed, time_out},
     services,
     store::{Store, while_busy},
+    telemetry::{Telemetry, observe, pages},
     tls::Tls,
 };
 
-/// How long calls in flight may go on after the signal to stop.
-const GRACE: Duration = Duration::from_secs(3);
-/// How long a connection may be silent before a ping checks that its client is alive.
-const KEEPALIVE: Duration = Duration::from_secs(60);
-/// Upload bytes in flight on a connection. tonic's 1 MiB would stall a distant client.
-const WINDOW: u32 = 8 << 20;
-const STREAMS_PER_CONNECTION: u32 = 64;
+/// Connections that may wait to be accepted. Past the standard library's 128, the rest of a fleet
+/// that starts at once would lose a second to TCP's retry.
+const BACKLOG: i32 = 4096;
 
-/// A server that holds its data folder and its port. Connections queue until it serves.
+/// A server that holds its data folder and its ports. Connections queue until it serves.
 pub struct Server {
-    listener: TcpListener,
-    address: SocketAddr,
+    config: Config,
+    grpc: Port,
+    monitoring: Option<Port>,
     store: Store,
-    auth: AuthLayer,
+    policy: Policy,
     tls: Option<Tls>,
 }
 
 impl Server {
     /// Opens the data folder and starts listening.
     pub fn bind(config: &Config) -> Result<Self, ServerError> {
-        let cannot_listen = |source| ServerError::Listen { address: config.listen.clone(), source };
-
-        let candidates: Vec<_> = config.listen.to_socket_addrs().map_err(cannot_listen)?.collect();
+        let candidates = resolve(&config.listen)?;
         candidates.iter().try_for_each(|at| config.check_exposure(at.ip()))?;
-        let (auth, tls) = (AuthLayer::new(config)?, Tls::new(&config.tls)?);
-        // Clients of `localhost` try both families, but those of `127.0.0.1` only one.
-        let address = candidates.iter().min_by_key(|at| at.is_ipv6());
-        let address = address.ok_or_else(|| cannot_listen(io::ErrorKind::NotFound.into()))?;
-
+        let (policy, tls) = (Policy::new(config)?, Tls::new(&config.tls)?);
         let store = Store::open(&config.data)?;
-        let taken = |error: &io::Error| error.kind() == io::ErrorKind::AddrInUse;
-        let listener = while_busy(|| TcpListener::bind(address), taken).map_err(cannot_listen)?;
-        listener.set_nonblocking(true).map_err(cannot_listen)?;
-        let address = listener.local_addr().map_err(cannot_listen)?;
-        Ok(Self { address, listener, store, auth, tls })
+        let grpc = Port::bind(&config.listen, &candidates)?;
+        let monitoring = config.monitoring.listen.as_ref();
+        let monitoring = monitoring.map(|name| Port::bind(name, &resolve(name)?)).transpose()?;
+        Ok(Self { config: config.clone(), grpc, monitoring, store, policy, tls })
     }
 
     /// Its address, with the scheme that clients have to use.
     pub fn url(&self) -> String {
-        format!("{}://{}", if self.tls.is_some() { "https" } else { "http" }, self.address)
+        format!("{}://{}", if self.tls.is_some() { "https" } else { "http" }, self.address())
     }
 
     /// The address that it listens on, with the real port.
     pub fn address(&self) -> SocketAddr {
-        self.address
+        self.grpc.address
     }
 
-    /// Answers calls until `stop` completes, then gives those in flight a moment to finish.
+    /// Where its HTTP pages are, if it has them.
+    pub fn monitoring_address(&self) -> Option<SocketAddr> {
+        self.monitoring.as_ref().map(|port| port.address)
+    }
+
+    /// Answers calls until `stop` completes, then gives those in progress time to finish.
     /// Any that outlast it end with the tokio runtime.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> Result<(), ServerError> {
-        let listener = tokio::net::TcpListener::from_std(self.listener)
-            .map_err(|source| ServerError::Listen { address: self.address.to_string(), source })?;
-        // The builder's own `tcp_nodelay` does not reach a listener that it is handed.
-        let incoming = TcpIncoming::from(listener).with_nodelay(Some(true));
-        let routes = services::routes(Arc::new(self.store)).await?;
+        let Self { config, grpc, monitoring, store, policy, tls } = self;
+        let (store, limits) = (Arc::new(store), config.limits);
+        let telemetry = Arc::new(Telemetry::new(config.monitoring.otlp_endpoint.as_ref())?);
+        let (metrics, outflow) = (telemetry.metrics.clone(), Arc::new(Outflow::new(&limits)));
+        metrics.watch(outflow.clone());
 
-        let stopping = Notify::new();
-        let router = tonic::transport::Server::builder()
-            .initial_stream_window_size(WINDOW)
-            .initial_connection_window_size(WINDOW)
-            .max_concurrent_streams(STREAMS_PER_CONNECTION)
-            .http2_keepalive_interval(Some(KEEPALIVE))
-            .layer(self.auth)
-            .add_routes(routes);
-        let serving = async {
-            let stopped = stopping.notified();
-            match self.tls {
-                Some(tls) => {
-                    router.serve_with_incoming_shutdown(tls.accept(incoming), stopped).await
-                }
-                None => router.serve_with_incoming_shutdown(incoming, stopped).await,
-            }
-        };
-        let grace = async {
-            stop.await;
-            stopping.notify_one();
-            tokio::time::sleep(GRACE).await;
-        };
-        tokio::select! {
-            result = serving => result.map_err(|error| ServerError::Grpc(error.into())),
-            () = grace => Ok(()),
+        // From the outside in.
+        let layers = ServiceBuilder::new()
+            .layer(from_fn_with_state(telemetry.clone(), observe))
+            .layer(from_fn_with_state(Arc::new(policy), authorize))
+            .layer(from_fn_with_state(Slots::new(&limits), shed))
+            .layer(from_fn_with_state(limits, time_out));
+        let calls = services::router(store, outflow.clone()).await?.layer(layers).with_state(());
+
+        let (stopping, stopped) = (CancellationToken::new(), CancellationToken::new());
+        let _stops_the_pages = stopped.clone().drop_guard();
+        if let Some(port) = monitoring {
+            let pages = axum::serve(port.into_listener()?, pages(&telemetry, &stopping));
+            tokio::spawn(pages.with_graceful_shutdown(stopped.cancelled_owned()).into_future());
         }
+
+        let connections =
+            Connections { calls, limits, outflow, metrics, stopping: stopping.clone() };
+        let drain = async {
+            stop.await;
+            tracing::info!("stopping");
+            stopping.cancel();
+            tokio::time::sleep(limits.drain()).await;
+        };
+        let listener = grpc.into_listener()?;
+        tokio::select! {
+            () = connections.accept(listener, tls) => {}
+            () = drain => tracing::warn!("calls that are still in progress are cut off"),
+        }
+        telemetry.finish().await;
+        Ok(())
+    }
+}
+
+struct Port {
+    listener: TcpListener,
+    address: SocketAddr,
+}
+
+fn cannot_listen(address: impl ToString) -> impl FnOnce(io::Error) -> ServerError {
+    move |source| ServerError::Listen { address: address.to_string(), source }
+}
+
+fn resolve(name: &str) -> Result<Vec<SocketAddr>, ServerError> {
+    name.to_socket_addrs().map(Vec::from_iter).map_err(cannot_listen(name))
+}
+
+impl Port {
+    fn bind(name: &str, candidates: &[SocketAddr]) -> Result<Self, ServerError> {
+        let bind = || {
+            // Clients of `localhost` try both families, but those of `127.0.0.1` only one.
+            let address = candidates.iter().min_by_key(|at| at.is_ipv6());
+            let address = address.ok_or(io::ErrorKind::NotFound)?;
+            let taken = |error: &io::Error| error.kind() == io::ErrorKind::AddrInUse;
+            let listener = while_busy(|| TcpListener::bind(address), taken)?;
+            SockRef::from(&listener).listen(BACKLOG)?;
+            listener.set_nonblocking(true)?;
+            Ok(Self { address: listener.local_addr()?, listener })
+        };
+        bind().map_err(cannot_listen(name))
+    }
+
+    fn into_listener(self) -> Result<tokio::net::TcpListener, ServerError> {
+        tokio::net::TcpListener::from_std(self.listener).map_err(cannot_listen(self.address))
     }
 }

@@ -1,13 +1,10 @@
 //! TLS on the server's connections, with files that may change while it runs.
 
 use std::{
-    io,
     path::{Path, PathBuf},
     sync::Arc,
-    time::Duration,
 };
 
-use tokio::{net::TcpStream, sync::mpsc, time::timeout};
 use tokio_rustls::{
     TlsAcceptor,
     rustls::{
@@ -15,15 +12,11 @@ use tokio_rustls::{
         crypto::ring,
         pki_types::{CertificateDer, PrivateKeyDer, pem::PemObject},
         server::WebPkiClientVerifier,
+        version::TLS13,
     },
-    server::TlsStream,
 };
-use tokio_stream::{Stream, StreamExt, wrappers::ReceiverStream};
-use tonic::transport::server::TcpIncoming;
 
 use crate::{ServerError, TlsConfig};
-
-const HANDSHAKE: Duration = Duration::from_secs(10);
 
 struct Files {
     cert: PathBuf,
@@ -52,7 +45,7 @@ impl Tls {
     }
 
     /// A renewal replaces two files, and in between the old pair has to go on serving.
-    fn current(&mut self) -> TlsAcceptor {
+    pub fn current(&mut self) -> TlsAcceptor {
         let contents = self.files.contents();
         if contents != self.contents {
             self.contents = contents;
@@ -62,34 +55,6 @@ impl Tls {
             }
         }
         self.acceptor.clone()
-    }
-
-    /// Each handshake has a task of its own, so that a silent client holds up no other.
-    pub fn accept(
-        mut self,
-        mut incoming: TcpIncoming,
-    ) -> impl Stream<Item = io::Result<TlsStream<TcpStream>>> {
-        let (sender, secured) = mpsc::channel(1);
-        tokio::spawn(async move {
-            while let Some(connection) = tokio::select! {
-                connection = incoming.next() => connection,
-                () = sender.closed() => None,
-            } {
-                let handshake = connection.map(|connection| self.current().accept(connection));
-                let sender = sender.clone();
-                match handshake {
-                    Err(error) => drop(sender.send(Err(error)).await),
-                    Ok(handshake) => drop(tokio::spawn(async move {
-                        match timeout(HANDSHAKE, handshake).await {
-                            Ok(Ok(stream)) => drop(sender.send(Ok(stream)).await),
-                            Ok(Err(error)) => tracing::debug!("a TLS handshake failed: {error}"),
-                            Err(_) => tracing::debug!("a TLS handshake took too long"),
-                        }
-                    })),
-                }
-            }
-        });
-        ReceiverStream::new(secured)
     }
 }
 
@@ -118,7 +83,7 @@ impl Files {
         let key = PrivateKeyDer::from_pem_file(&self.key)
             .map_err(|error| ServerError::file(&self.key, error))?;
         let mut config = ServerConfig::builder_with_provider(provider)
-            .with_safe_default_protocol_versions()
+            .with_protocol_versions(&[&TLS13])
             .and_then(|config| {
                 config.with_client_cert_verifier(clients).with_single_cert(chain, key)
             })

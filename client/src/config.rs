@@ -44,6 +44,8 @@ pub struct Config {
     pub namespace: Namespace,
     /// How long a start may wait for the server.
     pub timeout: Duration,
+    /// The trace that calls to the server are part of.
+    pub trace: TraceContext,
     /// Whether publishing must finish before the program does.
     pub sync: bool,
     /// A file to which the process appends its [`crate::Report`], as one line of JSON.
@@ -59,6 +61,15 @@ pub struct TlsFiles {
     pub cert: Option<PathBuf>,
     /// Its private key.
     pub key: Option<PathBuf>,
+}
+
+/// A W3C trace context, which the client passes on unread.
+#[derive(Clone, Debug, Default)]
+pub struct TraceContext {
+    /// The value of `traceparent`.
+    pub parent: Option<String>,
+    /// The value of `tracestate`.
+    pub state: Option<String>,
 }
 
 /// A variable that the user has to fix. The program runs all the same.
@@ -85,6 +96,7 @@ impl Default for Config {
             outbox: None,
             namespace: Namespace::default(),
             timeout: Duration::from_secs(3),
+            trace: TraceContext::default(),
             sync: false,
             report: None,
         }
@@ -129,6 +141,10 @@ impl Config {
             outbox: path("PREHEAT_OUTBOX"),
             namespace: namespace.unwrap_or_default(),
             timeout: variables.parse("PREHEAT_TIMEOUT_MS", milliseconds).unwrap_or(default.timeout),
+            trace: TraceContext {
+                parent: env::var("TRACEPARENT").ok(),
+                state: env::var("TRACESTATE").ok(),
+            },
             sync: variables.parse("PREHEAT_SYNC", switch).unwrap_or(false),
             report: path("PREHEAT_REPORT"),
         };

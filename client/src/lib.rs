@@ -49,7 +49,7 @@ mod threads;
 mod trust;
 
 pub use bindings::{Binder, Binding, Modules, Unbound};
-pub use config::{Config, ConfigProblem, TlsFiles};
+pub use config::{Config, ConfigProblem, TlsFiles, TraceContext};
 pub use container::{Malformed, Span};
 pub use engine::{Engine, Object};
 pub use graph::{Edge, Graph, ModuleId, PrelinkedImport, Property, Slot};

@@ -1,22 +1,23 @@
 //! The tower layer that admits or refuses each call.
 
-use std::{
-    sync::Arc,
-    task::{Context, Poll},
-};
+use std::sync::Arc;
 
-use http::{HeaderMap, HeaderValue, Request, Response, header::AUTHORIZATION};
+use axum::{
+    extract::{Request, State},
+    middleware::Next,
+    response::Response,
+};
+use http::{HeaderMap, HeaderValue, header::AUTHORIZATION};
 use preheat_proto::{
     Namespace, Token,
     grpc::{NAMESPACE_HEADER, READ_ONLY_HEADER},
 };
-use tonic::{Status, body::Body, codegen::BoxFuture};
-use tower::{Layer, Service};
 
 use super::{Grants, Right, calls::right_needed, tokens::TokenFile};
 use crate::{
     Config, ReadThrough, ServerError,
     error::{CallError, CallResult},
+    telemetry::CallRecord,
 };
 
 /// What a call may touch.
@@ -29,17 +30,30 @@ pub(crate) struct Admitted {
     pub read_through: Vec<Namespace>,
 }
 
-struct Policy {
+pub(crate) struct Policy {
     tokens: Option<TokenFile>,
     anonymous: Grants,
     read_through: Vec<ReadThrough>,
 }
 
 impl Policy {
-    fn admit(&self, headers: &HeaderMap, needed: Right) -> CallResult<Admitted> {
+    pub fn new(Config { auth, read_through, .. }: &Config) -> Result<Self, ServerError> {
+        if auth.tokens.is_none() && !auth.anonymous_read.is_empty() {
+            let problem = "auth.anonymous_read needs auth.tokens: without it, anyone can write too";
+            return Err(ServerError::Settings(problem));
+        }
+        Ok(Self {
+            tokens: auth.tokens.as_deref().map(TokenFile::open).transpose()?,
+            anonymous: Grants { read: auth.anonymous_read.clone(), ..Grants::default() },
+            read_through: read_through.clone(),
+        })
+    }
+
+    fn admit(&self, request: &Request, needed: Right) -> CallResult<Admitted> {
+        let headers = request.headers();
         let token = bearer(headers);
-        let grants = match self.tokens.as_ref().zip(token.as_ref()) {
-            Some((file, token)) => Some(file.grants_of(token).ok_or(CallError::UnknownToken)?),
+        let holder = match self.tokens.as_ref().zip(token.as_ref()) {
+            Some((file, token)) => Some(file.holder_of(token).ok_or(CallError::UnknownToken)?),
             None => None,
         };
         let is_read_only = token.as_ref().is_some_and(Token::is_read_only);
@@ -48,12 +62,15 @@ impl Policy {
             if self.tokens.is_none() {
                 return Some(ceiling);
             }
-            let granted = grants.as_ref().and_then(|grants| grants.on(namespace));
+            let granted = holder.as_ref().and_then(|holder| holder.grants.on(namespace));
             granted.max(self.anonymous.on(namespace)).min(Some(ceiling))
         };
 
         let name = headers.get(NAMESPACE_HEADER).ok_or(CallError::NoNamespace)?;
         let namespace: Namespace = String::from_utf8_lossy(name.as_bytes()).parse()?;
+        if let Some(record) = request.extensions().get::<CallRecord>() {
+            record.identify(&namespace, holder.as_ref().map(|holder| &*holder.name));
+        }
         let right = match right_on(&namespace) {
             Some(right) if right >= needed => right,
             _ if token.is_none() => return Err(CallError::NoToken),
@@ -72,68 +89,22 @@ fn bearer(headers: &HeaderMap) -> Option<Token> {
     scheme.eq_ignore_ascii_case("bearer").then(|| Token(token.trim().into()))
 }
 
-#[derive(Clone)]
-pub(crate) struct AuthLayer(Arc<Policy>);
-
-impl AuthLayer {
-    pub fn new(Config { auth, read_through, .. }: &Config) -> Result<Self, ServerError> {
-        if auth.tokens.is_none() && !auth.anonymous_read.is_empty() {
-            let problem = "auth.anonymous_read needs auth.tokens: without it, anyone can write too";
-            return Err(ServerError::Settings(problem));
-        }
-        Ok(Self(Arc::new(Policy {
-            tokens: auth.tokens.as_deref().map(TokenFile::open).transpose()?,
-            anonymous: Grants { read: auth.anonymous_read.clone(), ..Grants::default() },
-            read_through: read_through.clone(),
-        })))
+pub(crate) async fn authorize(
+    State(policy): State<Arc<Policy>>,
+    mut request: Request,
+    next: Next,
+) -> CallResult<Response> {
+    let Some(needed) = right_needed(request.uri().path()) else {
+        return Ok(next.run(request).await);
+    };
+    let admitted = policy.admit(&request, needed)?;
+    let is_read_only = admitted.right < Right::Write;
+    // Nothing further in can log what it never sees.
+    request.headers_mut().remove(AUTHORIZATION);
+    request.extensions_mut().insert(admitted);
+    let mut response = next.run(request).await;
+    if is_read_only {
+        response.headers_mut().insert(READ_ONLY_HEADER, HeaderValue::from_static("1"));
     }
-}
-
-impl<S> Layer<S> for AuthLayer {
-    type Service = Guarded<S>;
-
-    fn layer(&self, inner: S) -> Guarded<S> {
-        Guarded { policy: self.0.clone(), inner }
-    }
-}
-
-#[derive(Clone)]
-pub(crate) struct Guarded<S> {
-    policy: Arc<Policy>,
-    inner: S,
-}
-
-impl<S> Service<Request<Body>> for Guarded<S>
-where
-    S: Service<Request<Body>, Response = Response<Body>, Future: Send + 'static>,
-{
-    type Response = Response<Body>;
-    type Error = S::Error;
-    type Future = BoxFuture<Self::Response, S::Error>;
-
-    fn poll_ready(&mut self, context: &mut Context<'_>) -> Poll<Result<(), S::Error>> {
-        self.inner.poll_ready(context)
-    }
-
-    fn call(&mut self, mut request: Request<Body>) -> Self::Future {
-        let Some(needed) = right_needed(request.uri().path()) else {
-            return Box::pin(self.inner.call(request));
-        };
-        let admitted = match self.policy.admit(request.headers(), needed) {
-            Ok(admitted) => admitted,
-            Err(refusal) => return Box::pin(async { Ok(Status::from(refusal).into_http()) }),
-        };
-        let is_read_only = admitted.right < Right::Write;
-        // Nothing further in can log what it never sees.
-        request.headers_mut().remove(AUTHORIZATION);
-        request.extensions_mut().insert(admitted);
-        let response = self.inner.call(request);
-        Box::pin(async move {
-            let mut response = response.await?;
-            if is_read_only {
-                response.headers_mut().insert(READ_ONLY_HEADER, HeaderValue::from_static("1"));
-            }
-            Ok(response)
-        })
-    }
+    Ok(response)
 }

@@ -1,6 +1,6 @@
 //! Who is calling, and what they may do.
 //!
-//! [`AuthLayer`] lies around every service. It refuses a call that lacks the right that
+//! [`authorize`] lies around every service. It refuses a call that lacks the right that
 //! `calls.rs` lists for its path, and gives the others an [`Admitted`] as a request extension.
 
 mod calls;
@@ -9,7 +9,8 @@ mod rights;
 mod tokens;
 
 pub(crate) use self::{
-    layer::{Admitted, AuthLayer},
+    calls::method_name,
+    layer::{Admitted, Policy, authorize},
     rights::Right,
 };
 pub use self::{

@@ -31,7 +31,12 @@ struct Entry {
     admin: Vec<Pattern>,
 }
 
-type ByFingerprint = HashMap<Digest, Arc<Grants>>;
+pub(super) struct Holder {
+    pub name: String,
+    pub grants: Grants,
+}
+
+type ByFingerprint = HashMap<Digest, Arc<Holder>>;
 
 fn parse(text: &str) -> Result<ByFingerprint, String> {
     // The full error quotes its line, where someone may have pasted a token.
@@ -43,7 +48,8 @@ fn parse(text: &str) -> Result<ByFingerprint, String> {
     for (name, Entry { hash, read, write, admin }) in entries {
         let hash = Digest::from_hex(&hash)
             .ok_or_else(|| format!("the hash of {name} is not 64 hexadecimal digits"))?;
-        if tokens.insert(hash, Arc::new(Grants { read, write, admin })).is_some() {
+        let holder = Holder { name: name.clone(), grants: Grants { read, write, admin } };
+        if tokens.insert(hash, Arc::new(holder)).is_some() {
             return Err(format!("{name} has the hash of another token"));
         }
     }
@@ -64,7 +70,7 @@ impl TokenFile {
     }
 
     /// Reads the small file each time, so that a token is dead the moment that it is removed.
-    pub fn grants_of(&self, token: &Token) -> Option<Arc<Grants>> {
+    pub fn holder_of(&self, token: &Token) -> Option<Arc<Holder>> {
         let text = std::fs::read_to_string(&self.path).map_err(|error| error.to_string());
         let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
         if last.0 != text {

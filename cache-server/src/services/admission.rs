@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
+use preheat_proto::Digest;
 use tonic::{
     Request,
     service::{Interceptor, InterceptorLayer},
 };
+use zerocopy::IntoBytes;
 
 use crate::{
     auth::Admitted,
     error::{CallError, CallResult},
+    load::Outflow,
     store::{Space, Store},
+    telemetry::CallRecord,
 };
 
 /// A call's own space, and those that it reads through to.
@@ -18,11 +22,21 @@ use crate::{
 pub(super) struct Readable {
     pub own: Arc<Space>,
     others: Arc<[Space]>,
+    /// The names of them all.
+    names: Arc<str>,
+    pub outflow: Arc<Outflow>,
+    pub record: CallRecord,
 }
 
 impl Readable {
     pub fn iter(&self) -> impl Iterator<Item = &Space> {
         [&*self.own].into_iter().chain(&*self.others)
+    }
+
+    /// The same for two calls only if they may be given the same messages for a list of blobs.
+    pub fn answer_key(&self, message_type: &str, blobs: &[Digest]) -> Digest {
+        let parts = [self.names.as_bytes(), message_type.as_bytes(), blobs.as_bytes()];
+        Digest::of_parts("preheat shared answer", &parts)
     }
 
     /// What the first space that has an answer gives.
@@ -35,12 +49,19 @@ impl Readable {
 }
 
 /// Attaches its spaces to each call.
-pub(super) fn layer(store: Arc<Store>) -> InterceptorLayer<impl Interceptor + Clone> {
+pub(super) fn layer(
+    store: Arc<Store>,
+    outflow: Arc<Outflow>,
+) -> InterceptorLayer<impl Interceptor + Clone> {
     InterceptorLayer::new(move |mut request: Request<()>| {
         let admitted: &Admitted = request.extensions().get().ok_or(CallError::NoToken)?;
         let own = Arc::new(store.space(&admitted.namespace));
         let others = admitted.read_through.iter().map(|other| store.space(other)).collect();
-        request.extensions_mut().insert(Readable { own, others });
+        let names = [&admitted.namespace].into_iter().chain(&admitted.read_through);
+        let names = Vec::from_iter(names.map(|name| name.as_str())).join("/").into();
+        let record = request.extensions().get().cloned().expect("the outermost layer adds it");
+        let outflow = outflow.clone();
+        request.extensions_mut().insert(Readable { own, others, names, outflow, record });
         Ok(request)
     })
 }

@@ -8,17 +8,21 @@ mod programs;
 
 use std::sync::Arc;
 
+use axum::Router;
 use preheat_proto::grpc::{
     DESCRIPTORS, limits,
     v1::{blobs_server, payloads_server, programs_server},
 };
 use tonic::service::Routes;
 use tonic_health::ServingStatus;
-use tower::Layer;
+use tower::{Layer, util::MapResponseLayer};
 
-use crate::{ServerError, store::Store};
+use crate::{ServerError, load::Outflow, store::Store};
 
-pub(crate) async fn routes(store: Arc<Store>) -> Result<Routes, ServerError> {
+pub(crate) async fn router(
+    store: Arc<Store>,
+    outflow: Arc<Outflow>,
+) -> Result<Router, ServerError> {
     let (reporter, health) = tonic_health::server::health_reporter();
     for service in
         [blobs_server::SERVICE_NAME, payloads_server::SERVICE_NAME, programs_server::SERVICE_NAME]
@@ -32,15 +36,16 @@ pub(crate) async fn routes(store: Arc<Store>) -> Result<Routes, ServerError> {
     };
     let bad_descriptors = |error: tonic_reflection::server::Error| ServerError::Grpc(error.into());
 
-    let admission = admission::layer(store);
+    let admission = admission::layer(store, outflow);
     let max = limits::MESSAGE.max;
     let blobs = blobs_server::BlobsServer::new(blobs::Service);
     let payloads = payloads_server::PayloadsServer::new(payloads::Service);
     let programs = programs_server::ProgramsServer::new(programs::Service);
-    Ok(Routes::new(health)
+    let routes = Routes::new(health)
         .add_service(reflection().build_v1().map_err(bad_descriptors)?)
         .add_service(reflection().build_v1alpha().map_err(bad_descriptors)?)
         .add_service(admission.layer(blobs.max_decoding_message_size(max)))
         .add_service(admission.layer(payloads.max_decoding_message_size(max)))
-        .add_service(admission.layer(programs.max_decoding_message_size(max))))
+        .add_service(admission.layer(programs.max_decoding_message_size(max)));
+    Ok(routes.into_axum_router().layer(MapResponseLayer::new(call::with_replies)))
 }

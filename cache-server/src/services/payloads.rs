@@ -20,7 +20,7 @@ use super::{
     admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
-use crate::{error::CallResult, store::Space};
+use crate::{error::CallResult, store::Space, telemetry::Lookup};
 
 /// So many hits fit into a message, even with the longest proofs.
 const HITS_PER_MESSAGE: usize = 1024;
@@ -85,7 +85,8 @@ async fn lookup(
     let mut length = ListLength::default();
     let mut sent = HashSet::new();
     while let Some(request) = requests.message().await? {
-        let first = length.add(request.sources.len())? as u32;
+        let asked = request.sources.len();
+        let first = length.add(asked)? as u32;
         let engine = EngineId(digest("the engine id", &request.engine)?);
         let readable = spaces.clone();
         let found = on_disk(&spaces.own, move |_| {
@@ -100,6 +101,7 @@ async fn lookup(
             Ok(found)
         })
         .await?;
+        spaces.record.looked_up(Lookup::Payload, asked, found.len());
 
         let payloads = found.iter().map(|&(_, payload, _)| payload);
         let unsent = payloads.filter(|&payload| sent.insert(payload)).collect();

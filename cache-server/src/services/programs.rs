@@ -19,7 +19,7 @@ use super::{
     admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
-use crate::{error::CallResult, store::Space};
+use crate::{error::CallResult, store::Space, telemetry::Lookup};
 
 pub(super) struct Service;
 
@@ -89,7 +89,9 @@ async fn fetch(
     let known = optional_digest("the known manifest's digest", &query.known_manifest)?;
     let readable = spaces.clone();
     let best = on_disk(&spaces.own, move |_| readable.first(|space| choose(space, query.clone())));
-    let Some((chosen, manifest)) = best.await?.filter(|&(best, _)| Some(best) != known) else {
+    let best = best.await?;
+    spaces.record.looked_up(Lookup::Program, 1, best.is_some().into());
+    let Some((chosen, manifest)) = best.filter(|&(best, _)| Some(best) != known) else {
         return Ok(());
     };
     let announcement = Part::Manifest(ChosenManifest { digest: chosen.into() });

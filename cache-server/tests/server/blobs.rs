@@ -15,8 +15,7 @@ use crate::{
 };
 
 pub fn pack(blobs: &[&Verified]) -> Vec<v1::BlobBatch> {
-    let mut packer =
-        Packer::new(blobs.iter().map(|blob| (BlobHeader::of(blob), &blob[..]))).unwrap();
+    let mut packer = Packer::new(blobs.iter().map(|blob| (BlobHeader::of(blob), &blob[..])));
     std::iter::from_fn(|| packer.next_batch().unwrap()).collect()
 }
 

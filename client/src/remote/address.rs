@@ -1,12 +1,12 @@
 //! Reads a server's address.
 
-use tonic::transport::Endpoint;
+use http::Uri;
 use url::Url;
 
 use super::RemoteError;
 
 /// Errors do not repeat the address, which might hold a password.
-pub(crate) fn parse(address: &str) -> Result<Endpoint, RemoteError> {
+pub(crate) fn parse(address: &str) -> Result<Uri, RemoteError> {
     let bad = |cause: &dyn ToString| RemoteError::BadAddress(cause.to_string());
 
     let address = address.trim();
@@ -24,5 +24,5 @@ pub(crate) fn parse(address: &str) -> Result<Endpoint, RemoteError> {
     if url.path() != "/" || url.query().is_some() || url.fragment().is_some() {
         return Err(bad(&"it has a path, query or fragment after the host and port"));
     }
-    Endpoint::from_shared(String::from(url)).map_err(|cause| bad(&cause))
+    Uri::try_from(String::from(url)).map_err(|cause| bad(&cause))
 }

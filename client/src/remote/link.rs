@@ -11,7 +11,7 @@ use std::{
 use http::{HeaderMap, Request, Response};
 use http_body_util::BodyExt;
 use preheat_proto::grpc::{
-    READ_ONLY_HEADER, limits,
+    CONNECTING_HEADER, READ_ONLY_HEADER, limits,
     v1::{
         blobs_client::BlobsClient, payloads_client::PayloadsClient, programs_client::ProgramsClient,
     },
@@ -23,6 +23,8 @@ use tower::Service;
 pub(super) struct Link {
     pub channel: Channel,
     pub headers: HeaderMap,
+    /// For the span of the first call.
+    pub connecting_us: Arc<AtomicU64>,
     pub bytes: Arc<AtomicU64>,
     pub has_answered: Arc<AtomicBool>,
     pub is_read_only: Arc<AtomicBool>,
@@ -53,6 +55,8 @@ impl Service<Request<Body>> for Link {
 
     fn call(&mut self, mut request: Request<Body>) -> Self::Future {
         request.headers_mut().extend(self.headers.clone());
+        let connecting = self.connecting_us.swap(0, Ordering::Relaxed);
+        request.headers_mut().insert(CONNECTING_HEADER, connecting.into());
         let response = self.channel.call(request.map(|body| counted(body, self.bytes.clone())));
         let (bytes, has_answered) = (self.bytes.clone(), self.has_answered.clone());
         let is_read_only = self.is_read_only.clone();

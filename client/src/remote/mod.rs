@@ -89,7 +89,8 @@ impl Remote {
     pub fn from_config(config: &Config) -> Result<Self, RemoteError> {
         let token = config.read_token().map_err(|e| RemoteError::Credentials(e.to_string()))?;
         let (url, token) = (config.server.as_deref().unwrap_or(""), token.map(|token| token.0));
-        let connector = Connector::new(url, &config.namespace, token, &config.tls)?;
+        let mut connector = Connector::new(url, &config.namespace, token, &config.tls)?;
+        connector.continue_trace(&config.trace);
         Ok(Self::over(connector, config.namespace.clone(), config.trusted_keys.clone()))
     }
 

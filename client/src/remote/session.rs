@@ -24,7 +24,7 @@ use super::{
     link::Link,
     tls::Tls,
 };
-use crate::TlsFiles;
+use crate::{TlsFiles, TraceContext};
 
 /// Lets a whole program be on its way at once, however distant the server.
 const WINDOW: u32 = 32 << 20;
@@ -37,7 +37,7 @@ const MAX_IDLE: Duration = Duration::from_secs(30);
 const SHARE_FOR_SILENCE: u32 = 4;
 
 pub(super) struct Connector {
-    endpoint: Endpoint,
+    server: Uri,
     tls: Option<Tls>,
     headers: HeaderMap,
     token: Option<String>,
@@ -64,13 +64,8 @@ impl Connector {
         token: Option<String>,
         files: &TlsFiles,
     ) -> Result<Self> {
-        let endpoint = address::parse(url)?
-            .tcp_nodelay(true)
-            .initial_stream_window_size(WINDOW)
-            .initial_connection_window_size(WINDOW)
-            .max_frame_size(FRAME);
-
-        let is_secure = endpoint.uri().scheme_str() == Some("https");
+        let server = address::parse(url)?;
+        let is_secure = server.scheme_str() == Some("https");
         if !is_secure && *files != TlsFiles::default() {
             let problem =
                 "TLS files are set, but the server's address does not start with https://";
@@ -89,7 +84,7 @@ impl Connector {
             headers.insert(AUTHORIZATION, bearer);
         }
         Ok(Self {
-            endpoint,
+            server,
             tls,
             headers,
             token,
@@ -99,7 +94,16 @@ impl Connector {
     }
 
     pub fn server(&self) -> &Uri {
-        self.endpoint.uri()
+        &self.server
+    }
+
+    /// Has every call continue the trace that `context` names. What is no header is left out.
+    pub fn continue_trace(&mut self, context: &TraceContext) {
+        for (name, value) in [("traceparent", &context.parent), ("tracestate", &context.state)] {
+            if let Some(Ok(value)) = value.as_deref().map(HeaderValue::from_str) {
+                self.headers.insert(name, value);
+            }
+        }
     }
 
     /// Runs `exchange`, which must be safe to repeat, and adds its traffic to `bytes`.
@@ -114,6 +118,7 @@ impl Connector {
         let link = |channel| Link {
             channel,
             headers: self.headers.clone(),
+            connecting_us: Arc::new((started.elapsed().as_micros() as u64).into()),
             bytes: bytes.clone(),
             has_answered: has_answered.clone(),
             is_read_only: self.is_read_only.clone(),
@@ -155,11 +160,21 @@ impl Connector {
     }
 
     async fn connect(&self) -> Result<Channel> {
+        let endpoint = |address: Uri| {
+            Endpoint::from(address)
+                .origin(self.server.clone())
+                .tcp_nodelay(true)
+                .initial_stream_window_size(WINDOW)
+                .initial_connection_window_size(WINDOW)
+                .max_frame_size(FRAME)
+        };
         let channel = match self.tls.clone() {
-            None => self.endpoint.connect().await,
+            None => endpoint(self.server.clone()).connect().await,
             Some(tls) => {
-                let connector = tower::service_fn(move |server| tls.clone().connect(server));
-                self.endpoint.connect_with_connector(connector).await
+                let server = self.server.clone();
+                let connector = tower::service_fn(move |_| tls.clone().connect(server.clone()));
+                // If any crate of the build turns on tonic's TLS, tonic lays claim to `https`.
+                endpoint(Uri::from_static("http://unused")).connect_with_connector(connector).await
             }
         };
         channel.map_err(|error| RemoteError::unreachable(&error))

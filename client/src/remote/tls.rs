@@ -1,4 +1,4 @@
-//! TLS 1.3 to a server. Older versions are left out, since every Node process loads this code.
+//! TLS 1.3 to a server.
 
 use std::{fmt::Display, io, path::Path, sync::Arc};
 
@@ -12,6 +12,7 @@ use tokio_rustls::{
         ClientConfig, RootCertStore,
         crypto::ring,
         pki_types::{CertificateDer, PrivateKeyDer, ServerName, pem::PemObject},
+        version::TLS13,
     },
 };
 
@@ -30,7 +31,7 @@ impl Tls {
         });
         #[allow(deprecated, reason = "ring has no post-quantum key exchange, but needs no cmake")]
         let config = ClientConfig::builder_with_provider(Arc::new(ring::default_provider()))
-            .with_safe_default_protocol_versions()
+            .with_protocol_versions(&[&TLS13])
             .map_err(|error| RemoteError::Credentials(error.to_string()))?
             .with_root_certificates(roots);
         let mut config = match (&files.cert, &files.key) {

@@ -65,7 +65,7 @@ pub(super) async fn upload<'a>(
             });
             checked.map_err(|error| fault = Some(error)).ok()
         });
-        let mut packer = Packer::new(bodies)?;
+        let mut packer = Packer::new(bodies);
         while let Some(batch) = packer.next_batch()? {
             if sender.send(UploadRequest { blobs: Some(batch) }).await.is_err() {
                 break;

@@ -2,7 +2,7 @@
 
 use std::io::{self, Read};
 
-use zstd::bulk::{Compressor, Decompressor};
+use zstd::bulk::{Decompressor, compress};
 
 use super::{
     WireError, digest,
@@ -63,13 +63,12 @@ impl TryFrom<&v1::BlobHeader> for BlobHeader {
 pub struct Packer<I, R> {
     blobs: std::iter::Fuse<I>,
     open: Option<io::Take<R>>,
-    compressor: Compressor<'static>,
 }
 
 impl<I: Iterator<Item = (BlobHeader, R)>, R: Read> Packer<I, R> {
     /// Packs `blobs`, each a header and its body.
-    pub fn new(blobs: I) -> io::Result<Self> {
-        Ok(Self { blobs: blobs.fuse(), open: None, compressor: Compressor::new(LEVEL)? })
+    pub fn new(blobs: I) -> Self {
+        Self { blobs: blobs.fuse(), open: None }
     }
 
     /// The next batch, or `None` when all blobs are packed.
@@ -93,7 +92,8 @@ impl<I: Iterator<Item = (BlobHeader, R)>, R: Read> Packer<I, R> {
         if headers.is_empty() && data.is_empty() {
             return Ok(None);
         }
-        Ok(Some(v1::BlobBatch { headers, data: self.compressor.compress(&data)? }))
+        // No compressor is kept between batches, as a server has a packer for each waiting reader.
+        Ok(Some(v1::BlobBatch { headers, data: compress(&data, LEVEL)? }))
     }
 }
 

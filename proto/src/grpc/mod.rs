@@ -26,3 +26,7 @@ pub const NAMESPACE_HEADER: &str = "preheat-namespace";
 
 /// The metadata of an answer whose caller may not write to the call's namespace.
 pub const READ_ONLY_HEADER: &str = "preheat-read-only";
+
+/// The metadata by which a client asks the server to record its span for it. The value is how many
+/// microseconds it spent on connecting before this call.
+pub const CONNECTING_HEADER: &str = "preheat-connecting-us";

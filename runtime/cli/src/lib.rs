@@ -4,6 +4,7 @@ mod commands;
 mod launch;
 mod program;
 mod relay;
+mod server_log;
 mod summary;
 
 use std::process::ExitCode;

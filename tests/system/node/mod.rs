@@ -1,6 +1,5 @@
 //! Programs on Node.js behave as they do without the cache, and start warm.
 
-<<<<<<< HEAD
 mod commands;
 mod commonjs;
 mod compile_cache;
@@ -16,14 +15,10 @@ mod processes;
 mod resolution;
 mod sharing;
 mod stepping_aside;
-mod support;
+pub mod support;
 mod text;
 mod tools;
 mod training;
 mod typescript;
 mod while_running;
 mod workloads;
-=======
-pub mod support;
-mod tools;
->>>>>>> e92e113 (wip)

@@ -5,12 +5,20 @@ use std::{
     mem::take,
     path::PathBuf,
     process::ExitCode,
+    str::FromStr,
 };
 
 use anyhow::ensure;
-use clap::builder::BoolishValueParser;
-use preheat_cache_server::{Config, Server};
+use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
+use preheat_cache_server::{Config, LogFormat, LogLevel, OtlpEndpoint, Server};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use strum::{ParseError, VariantNames};
 use tokio::signal::unix::{SignalKind, signal};
+
+use crate::server_log;
+
+/// Threads for work on the disk and the bucket. Each costs memory, and tokio would start 512.
+const BLOCKING_THREADS: usize = 128;
 
 /// Run the cache server
 #[derive(clap::Args)]
@@ -52,12 +60,37 @@ pub struct Args {
     /// Require a client certificate from one of the authorities in this PEM file
     #[arg(long, value_name = "FILE", env = "PREHEAT_SERVE_TLS_CLIENT_CA")]
     tls_client_ca: Option<PathBuf>,
+
+    /// Serve /healthz, /metrics and /status over HTTP at this address
+    #[arg(long, value_name = "ADDR", env = "PREHEAT_SERVE_MONITORING_LISTEN")]
+    monitoring_listen: Option<String>,
+
+    /// Send traces and metrics to this receiver of OTLP over gRPC
+    #[arg(long, value_name = "URL", env = "PREHEAT_SERVE_OTLP_ENDPOINT")]
+    otlp_endpoint: Option<OtlpEndpoint>,
+
+    /// The form of the log [default: text]
+    #[arg(long, value_name = "FORMAT", env = "PREHEAT_SERVE_LOG_FORMAT")]
+    #[arg(value_parser = one_of::<LogFormat>())]
+    log_format: Option<LogFormat>,
+
+    /// How much to log; debug has a line for every call [default: info]
+    #[arg(long, value_name = "LEVEL", env = "PREHEAT_SERVE_LOG_LEVEL")]
+    #[arg(value_parser = one_of::<LogLevel>())]
+    log_level: Option<LogLevel>,
+}
+
+fn one_of<T>() -> impl TypedValueParser<Value = T>
+where
+    T: VariantNames + FromStr<Err = ParseError> + Clone + Send + Sync + 'static,
+{
+    PossibleValuesParser::new(T::VARIANTS).try_map(|name| name.parse())
 }
 
 impl Args {
     fn into_config(self) -> anyhow::Result<Config> {
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-        let Config { listen, data, auth, tls, .. } = &mut config;
+        let Config { listen, data, auth, tls, monitoring, .. } = &mut config;
         *listen = self.listen.unwrap_or(take(listen));
         *data = self.data.unwrap_or(take(data));
         auth.tokens = self.tokens.or(auth.tokens.take());
@@ -66,6 +99,10 @@ impl Args {
         tls.cert = self.tls_cert.or(tls.cert.take());
         tls.key = self.tls_key.or(tls.key.take());
         tls.client_ca = self.tls_client_ca.or(tls.client_ca.take());
+        monitoring.listen = self.monitoring_listen.or(monitoring.listen.take());
+        monitoring.otlp_endpoint = self.otlp_endpoint.or(monitoring.otlp_endpoint.take());
+        monitoring.log_format = self.log_format.unwrap_or(monitoring.log_format);
+        monitoring.log_level = self.log_level.unwrap_or(monitoring.log_level);
         Ok(config)
     }
 }
@@ -78,16 +115,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let config = args.into_config()?;
     let has_data = !config.data.as_os_str().is_empty();
     ensure!(has_data, "this user has no data folder: name one with --data");
-    tracing_subscriber::fmt().with_writer(io::stderr).with_target(false).init();
+    server_log::start(&config.monitoring);
+    // The usual 1,024 files are too few for a fleet's connections.
+    let files = getrlimit(Resource::Nofile);
+    let _ = setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files });
 
     let server = Server::bind(&config)?;
-    tokio::runtime::Runtime::new()?.block_on(async {
+    let mut runtime = tokio::runtime::Builder::new_multi_thread();
+    let runtime = runtime.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    let status = runtime.block_on(async {
         // Whoever has read the line below may send a signal at once.
         let mut terminate = signal(SignalKind::terminate())?;
         let mut interrupt = signal(SignalKind::interrupt())?;
-        // One write, so that a reader never sees half an address.
-        let line = format!("preheat: listening on {}\n", server.url());
-        io::stderr().write_all(line.as_bytes())?;
+        server_log::announce(&server, config.monitoring.log_format)?;
 
         let stop = async {
             tokio::select! {
@@ -97,5 +137,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         };
         server.serve(stop).await?;
         Ok(ExitCode::SUCCESS)
-    })
+    });
+    // The time for draining is over, and the store survives an end at any moment.
+    runtime.shutdown_background();
+    status
 }

@@ -1,5 +1,8 @@
 //! A server's settings, and the TOML file that gives them. `example.toml` explains each.
 
+mod limits;
+mod monitoring;
+
 use std::{
     net::IpAddr,
     path::{Path, PathBuf},
@@ -8,6 +11,10 @@ use std::{
 use preheat_proto::Namespace;
 use serde::{Deserialize, Deserializer, de::Error};
 
+pub use self::{
+    limits::LimitsConfig,
+    monitoring::{LogFormat, LogLevel, MonitoringConfig, OtlpEndpoint},
+};
 use crate::{Pattern, ServerError};
 
 /// A server's settings.
@@ -22,6 +29,10 @@ pub struct Config {
     pub auth: AuthConfig,
     /// How connections are secured.
     pub tls: TlsConfig,
+    /// How much the server takes on, and how long it waits.
+    pub limits: LimitsConfig,
+    /// What it tells about itself, and to whom.
+    pub monitoring: MonitoringConfig,
     /// Where else a namespace's reads are answered from, in order.
     pub read_through: Vec<ReadThrough>,
 }
@@ -72,6 +83,8 @@ impl Default for Config {
             data: dirs::data_local_dir().map(|dir| dir.join("preheat/server")).unwrap_or_default(),
             auth: AuthConfig::default(),
             tls: TlsConfig::default(),
+            limits: LimitsConfig::default(),
+            monitoring: MonitoringConfig::default(),
             read_through: Vec::new(),
         }
     }
@@ -79,7 +92,7 @@ impl Default for Config {
 
 impl Config {
     /// A configuration file with the defaults, and a comment on every setting.
-    pub const EXAMPLE: &str = include_str!("../example.toml");
+    pub const EXAMPLE: &str = include_str!("../../example.toml");
 
     /// Reads a configuration file. Its relative paths start at its own folder.
     pub fn read(file: &Path) -> Result<Self, ServerError> {
@@ -140,6 +153,10 @@ mod tests {
         for (text, named) in [
             ("lisen = 'x'", "unknown field `lisen`"),
             ("[auth]\ntoken = 'x'", "unknown field `token`"),
+            ("[limits]\nconections = 1", "unknown field `conections`"),
+            ("[limits]\ncalls = 0", "nonzero"),
+            ("[monitoring]\nlog_level = 'loud'", "unknown variant `loud`"),
+            ("[monitoring]\notlp_endpoint = 'collector:4317'", "start with http://"),
             ("[tls]\nclientca = 'x'", "unknown field `clientca`"),
             ("[[read_through]]\nnamespaces = 'a'\nto = 'b'\nform = 1", "unknown field `form`"),
             ("[[read_through]]\nnamespaces = 'a*b'\nto = 'b'", "\"a*b\" is not a namespace"),

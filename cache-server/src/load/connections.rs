@@ -1,0 +1,134 @@
+//! Accepts connections, and closes those that are idle, stalled or too many.
+
+use std::{pin::pin, sync::Arc, time::Duration};
+
+use axum::Router;
+use http::Request;
+use hyper::{body::Incoming, server::conn::http2, service::service_fn};
+use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use tokio::{
+    io::{AsyncRead, AsyncWrite},
+    net::{TcpListener, TcpStream},
+    sync::Semaphore,
+    time::{MissedTickBehavior, interval, sleep, timeout},
+};
+use tokio_rustls::TlsAcceptor;
+use tokio_util::sync::CancellationToken;
+use tower::ServiceExt;
+
+use super::{Outflow, activity::Activity, is_watch};
+use crate::{
+    LimitsConfig,
+    telemetry::{Metrics, Refusal},
+    tls::Tls,
+};
+
+/// How long a connection may be silent before a ping checks that its client is alive.
+const KEEPALIVE: Duration = Duration::from_secs(60);
+/// Request bytes that a connection may send ahead. Less would stall a distant upload.
+const WINDOW: u32 = 2 << 20;
+const STREAMS_PER_CONNECTION: u32 = 64;
+/// How often a connection's activity is looked at.
+const CHECK: Duration = Duration::from_millis(250);
+/// Closing a socket can discard what the kernel has yet to deliver, so a quiet one gets this long.
+const LINGER: Duration = Duration::from_secs(1);
+/// While other calls wait for the memory that a stalled reader holds, it gets this part of its time.
+const SHARE_WHEN_STARVED: u32 = 10;
+
+/// What all connections share.
+pub(crate) struct Connections {
+    pub calls: Router,
+    pub limits: LimitsConfig,
+    pub outflow: Arc<Outflow>,
+    pub metrics: Arc<Metrics>,
+    pub stopping: CancellationToken,
+}
+
+impl Connections {
+    /// Serves until the server is stopping, and then until every connection has closed.
+    pub async fn accept(self, listener: TcpListener, mut tls: Option<Tls>) {
+        let this = Arc::new(self);
+        let most = this.limits.connections.get().into();
+        let slots = Arc::new(Semaphore::new(most as usize));
+        while let Some(accepted) = this.stopping.run_until_cancelled(listener.accept()).await {
+            match (accepted, slots.clone().try_acquire_owned()) {
+                (Ok((socket, _)), Ok(slot)) => {
+                    let (this, tls) = (this.clone(), tls.as_mut().map(Tls::current));
+                    tokio::spawn(async move {
+                        this.metrics.connections.add(1, &[]);
+                        this.secure_and_serve(socket, tls).await;
+                        this.metrics.connections.add(-1, &[]);
+                        drop(slot);
+                    });
+                }
+                (Ok(_), Err(_)) => this.metrics.refuse(Refusal::TooManyConnections),
+                // Trying again at once would spin while the process has no file descriptors.
+                (Err(error), _) => {
+                    tracing::warn!("cannot accept a connection: {error}");
+                    sleep(CHECK).await;
+                }
+            }
+        }
+        drop(listener);
+        drop(slots.acquire_many(most).await);
+    }
+
+    async fn secure_and_serve(&self, socket: TcpStream, tls: Option<TlsAcceptor>) {
+        // This fails only on a socket that is dead, which its first read reports.
+        let _ = socket.set_nodelay(true);
+        let Some(tls) = tls else { return self.serve(socket).await };
+        let handshake = timeout(self.limits.stall(), tls.accept(socket));
+        let Some(handshake) = self.stopping.run_until_cancelled(handshake).await else { return };
+        match handshake.unwrap_or_else(|elapsed| Err(elapsed.into())) {
+            Ok(stream) => self.serve(stream).await,
+            Err(error) => {
+                tracing::debug!("a TLS handshake failed: {error}");
+                self.metrics.refuse(Refusal::TlsHandshake);
+            }
+        }
+    }
+
+    async fn serve(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
+        let activity = Activity::new();
+        let service = service_fn(|request: Request<Incoming>| {
+            let call = activity.begin_call(is_watch(request.uri().path()));
+            let response = self.calls.clone().oneshot(request);
+            async move { response.await.map(|response| response.map(|body| call.answer(body))) }
+        });
+        let mut connection = pin!(
+            http2::Builder::new(TokioExecutor::new())
+                .timer(TokioTimer::new())
+                .initial_stream_window_size(WINDOW)
+                .initial_connection_window_size(WINDOW)
+                .max_concurrent_streams(STREAMS_PER_CONNECTION)
+                .keep_alive_interval(KEEPALIVE)
+                .serve_connection(TokioIo::new(stream), service)
+        );
+
+        let mut checks = interval(CHECK);
+        checks.set_missed_tick_behavior(MissedTickBehavior::Delay);
+        let mut is_closing = false;
+        loop {
+            tokio::select! {
+                biased;
+                _ = &mut connection => return,
+                _ = checks.tick() => {}
+                () = self.stopping.cancelled(), if !is_closing => {}
+            }
+            let share = if self.outflow.is_starved() { SHARE_WHEN_STARVED } else { 1 };
+            if activity.stalled_for() > self.limits.stall() / share {
+                tracing::info!("closing a connection whose client has stopped reading");
+                return self.metrics.refuse(Refusal::SlowReader);
+            }
+            // A client between calls does not read its socket, and so never closes its end.
+            if is_closing && activity.quiet_for() > LINGER {
+                return;
+            }
+            let is_idle = activity.quiet_for() > self.limits.idle() && !activity.is_watched();
+            if !is_closing && (is_idle || self.stopping.is_cancelled()) {
+                connection.as_mut().graceful_shutdown();
+                is_closing = true;
+            }
+        }
+    }
+}

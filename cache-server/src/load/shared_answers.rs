@@ -1,0 +1,165 @@
+//! Packs a list of blobs once for all the calls that want it at about the same time.
+//!
+//! When a fleet restarts, every machine asks for the same program. The first call packs its own
+//! answer. One that comes while that is going on starts a shared copy, which later calls send
+//! without reading, hashing, compressing or copying anything.
+
+use std::{
+    cell::{Cell, RefCell},
+    collections::HashMap,
+    io::{self, Read},
+    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    time::Duration,
+};
+
+use bytes::Bytes;
+use preheat_proto::{
+    Digest,
+    grpc::{BlobHeader, Packer, v1::BlobBatch},
+};
+use tokio::sync::{Semaphore, watch};
+
+use super::outflow::{acquire, budgeted};
+use crate::error::CallResult;
+
+/// How long a finished copy takes new readers. In this time the store does not see them.
+const KEPT: Duration = Duration::from_secs(5);
+
+pub(crate) struct SharedAnswers {
+    /// `None` while one call is sending the list by itself.
+    lists: Mutex<HashMap<Digest, Option<watch::Receiver<Packed>>>>,
+    bytes: Arc<Semaphore>,
+    packers: Arc<Semaphore>,
+}
+
+#[derive(Default)]
+struct Packed {
+    messages: Vec<Bytes>,
+    /// At the end, how many blobs of the list the messages cover. Memory may not last for all.
+    covered: Option<usize>,
+}
+
+/// How a call gets its answer.
+pub(crate) enum Turn {
+    /// It packs the list itself, and holds this meanwhile.
+    Alone(Alone),
+    Shared(Reader),
+}
+
+pub(crate) struct Alone(Arc<SharedAnswers>, Digest);
+
+pub(crate) struct Reader {
+    copy: watch::Receiver<Packed>,
+    position: usize,
+}
+
+impl SharedAnswers {
+    pub(super) fn new(bytes: usize, packers: Arc<Semaphore>) -> Self {
+        Self { lists: Mutex::default(), bytes: Arc::new(Semaphore::new(bytes)), packers }
+    }
+
+    pub(super) fn bytes_free(&self) -> usize {
+        self.bytes.available_permits()
+    }
+
+    fn lists(&self) -> MutexGuard<'_, HashMap<Digest, Option<watch::Receiver<Packed>>>> {
+        self.lists.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// `key` must cover all that the answer depends on, the caller's rights included. `blobs` has an
+    /// item for each blob of the list, which it opens when it is asked for it.
+    pub fn join<I, R: Read>(
+        self: &Arc<Self>,
+        key: Digest,
+        blobs: impl FnOnce() -> I,
+        encode: impl Fn(BlobBatch) -> Vec<u8> + Send + 'static,
+    ) -> Turn
+    where
+        I: Iterator<Item = Option<(BlobHeader, R)>> + Send + 'static,
+    {
+        let mut lists = self.lists();
+        let Some(list) = lists.get_mut(&key) else {
+            lists.insert(key, None);
+            return Turn::Alone(Alone(self.clone(), key));
+        };
+        let copy = list.get_or_insert_with(|| {
+            let (sender, copy) = watch::channel(Packed::default());
+            let (this, packer, blobs) = (self.clone(), self.clone(), blobs());
+            tokio::spawn(async move {
+                let turn = acquire(&this.packers, 1).await;
+                let pack = move || packer.pack(blobs, encode, sender);
+                let packed = tokio::task::spawn_blocking(pack).await;
+                drop(turn);
+                match packed.map_err(io::Error::from).flatten() {
+                    Ok(true) => tokio::time::sleep(KEPT).await,
+                    // What is missing now may be uploaded at any moment.
+                    Ok(false) => {}
+                    Err(error) => tracing::error!("cannot pack an answer: {error}"),
+                }
+                this.lists().remove(&key);
+            });
+            copy
+        });
+        Turn::Shared(Reader { copy: copy.clone(), position: 0 })
+    }
+
+    /// Never waits for a reader or for memory. Says whether every blob was found.
+    fn pack<R: Read>(
+        &self,
+        blobs: impl Iterator<Item = Option<(BlobHeader, R)>>,
+        encode: impl Fn(BlobBatch) -> Vec<u8>,
+        copy: watch::Sender<Packed>,
+    ) -> io::Result<bool> {
+        let reserve =
+            |size: u64| self.bytes.clone().try_acquire_many_owned(size.try_into().ok()?).ok();
+        let reserved = RefCell::new(reserve(0).expect("nothing closes the semaphore"));
+        let (covered, is_whole) = (Cell::new(0), Cell::new(true));
+        let fitting = blobs.map_while(|blob| {
+            match &blob {
+                // With room for its header, and for zstd's framing of what does not compress.
+                Some((BlobHeader { size, .. }, _)) => {
+                    reserved.borrow_mut().merge(reserve(size + size / 128 + 128)?);
+                }
+                None => is_whole.set(false),
+            }
+            covered.set(covered.get() + 1);
+            Some(blob)
+        });
+
+        let mut packer = Packer::new(fitting.fuse().flatten());
+        while let Some(batch) = packer.next_batch()? {
+            let message = encode(batch);
+            let permit = reserved.borrow_mut().split(message.len());
+            let permit = permit.ok_or_else(|| io::Error::other("it outgrew its reservation"))?;
+            copy.send_modify(|copy| copy.messages.push(budgeted(message, permit)));
+        }
+        copy.send_modify(|copy| copy.covered = Some(covered.get()));
+        Ok(is_whole.get())
+    }
+}
+
+impl Drop for Alone {
+    fn drop(&mut self) {
+        let mut lists = self.0.lists();
+        if matches!(lists.get(&self.1), Some(None)) {
+            lists.remove(&self.1);
+        }
+    }
+}
+
+impl Reader {
+    /// The next message, as soon as it is packed.
+    pub async fn next(&mut self) -> CallResult<Option<Bytes>> {
+        let position = self.position;
+        let is_ready = |copy: &Packed| position < copy.messages.len() || copy.covered.is_some();
+        let copy = self.copy.wait_for(is_ready).await;
+        let copy = copy.map_err(|_| io::Error::other("a shared answer could not be packed"))?;
+        self.position += 1;
+        Ok(copy.messages.get(position).cloned())
+    }
+
+    /// After the last message: the place in the list from which the call has to go on by itself.
+    pub fn covered(self) -> usize {
+        self.copy.borrow().covered.unwrap_or(0)
+    }
+}

@@ -1,0 +1,124 @@
+//! Every metric. `docs/monitoring.md` lists them by their Prometheus names.
+
+use std::sync::Arc;
+
+use opentelemetry::{
+    KeyValue,
+    metrics::{Counter, Histogram, Meter, MeterProvider, UpDownCounter},
+};
+use tonic::Code;
+
+use crate::load::Outflow;
+
+/// The default buckets are made for milliseconds.
+const SECONDS: [f64; 14] =
+    [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 60.0];
+
+/// No label holds a namespace or anything else that a client chooses.
+pub(crate) struct Metrics {
+    meter: Meter,
+    pub(super) calls: Counter<u64>,
+    pub(super) open_calls: UpDownCounter<i64>,
+    pub(super) duration: Histogram<f64>,
+    pub(super) sent: Counter<u64>,
+    pub(super) received: Counter<u64>,
+    pub connections: UpDownCounter<i64>,
+    pub shared_answers: Counter<u64>,
+    lookups: Counter<u64>,
+    refusals: Counter<u64>,
+}
+
+/// What a client looked for.
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Lookup {
+    Program,
+    Payload,
+}
+
+/// Why a call or a connection was turned away or cut off.
+#[derive(Clone, Copy, strum::IntoStaticStr, strum::VariantArray)]
+#[strum(serialize_all = "snake_case")]
+pub(crate) enum Refusal {
+    Unauthenticated,
+    Forbidden,
+    Malformed,
+    OverLimit,
+    NoSpace,
+    Unavailable,
+    TimedOut,
+    TooManyConnections,
+    TlsHandshake,
+    SlowReader,
+}
+
+impl Refusal {
+    pub(super) fn of(code: Code) -> Option<Self> {
+        Some(match code {
+            Code::Unauthenticated => Self::Unauthenticated,
+            Code::PermissionDenied => Self::Forbidden,
+            Code::InvalidArgument => Self::Malformed,
+            Code::OutOfRange => Self::OverLimit,
+            Code::ResourceExhausted => Self::NoSpace,
+            Code::Unavailable => Self::Unavailable,
+            Code::DeadlineExceeded => Self::TimedOut,
+            _ => return None,
+        })
+    }
+}
+
+fn label(key: &'static str, value: impl Into<&'static str>) -> KeyValue {
+    KeyValue::new(key, value.into())
+}
+
+impl Metrics {
+    pub(super) fn new(provider: &impl MeterProvider) -> Self {
+        let meter = provider.meter("preheat");
+        let counter = |name: &'static str, unit: &'static str, about: &'static str| {
+            meter.u64_counter(name).with_unit(unit).with_description(about).build()
+        };
+        let level = |name: &'static str, about: &'static str| {
+            meter.i64_up_down_counter(name).with_description(about).build()
+        };
+        let metrics = Self {
+            calls: counter("preheat.calls", "", "Calls that have ended"),
+            open_calls: level("preheat.open_calls", "Calls in progress"),
+            duration: (meter.f64_histogram("preheat.call.duration").with_unit("s"))
+                .with_description("From a call's arrival to the end of its answer")
+                .with_boundaries(SECONDS.into())
+                .build(),
+            sent: counter("preheat.sent", "By", "Messages sent, as they travel"),
+            received: counter("preheat.received", "By", "Messages received, as they travel"),
+            connections: level("preheat.connections", "Open connections"),
+            shared_answers: counter("preheat.shared_answers", "", "Lists sent from a shared copy"),
+            lookups: counter("preheat.lookups", "", "Programs and payloads that were asked for"),
+            refusals: counter("preheat.refusals", "", "Calls and connections turned away"),
+            meter: meter.clone(),
+        };
+        // A series that first appears at 1 shows no increase.
+        use strum::VariantArray;
+        Lookup::VARIANTS.iter().for_each(|&kind| metrics.look_up(kind, 0, 0));
+        Refusal::VARIANTS.iter().for_each(|&why| metrics.refusals.add(0, &[label("reason", why)]));
+        metrics.shared_answers.add(0, &[]);
+        [&metrics.connections, &metrics.open_calls].iter().for_each(|level| level.add(0, &[]));
+        metrics
+    }
+
+    pub fn refuse(&self, reason: Refusal) {
+        self.refusals.add(1, &[label("reason", reason)]);
+    }
+
+    pub(super) fn look_up(&self, kind: Lookup, hits: u64, misses: u64) {
+        for (result, count) in [("hit", hits), ("miss", misses)] {
+            self.lookups.add(count, &[label("kind", kind), label("result", result)]);
+        }
+    }
+
+    /// Adds the metrics that are read from other parts of the server when they are collected.
+    pub fn watch(&self, outflow: Arc<Outflow>) {
+        (self.meter.u64_observable_gauge("preheat.answer_memory").with_unit("By"))
+            .with_description("Memory that holds blobs on their way to clients")
+            .with_callback(move |gauge| gauge.observe(outflow.bytes_in_use() as u64, &[]))
+            .build();
+    }
+}
