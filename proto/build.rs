@@ -4,8 +4,8 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
     println!("cargo::rerun-if-changed=preheat");
     #[cfg(feature = "grpc")]
     {
-        let files =
-            ["blobs", "payloads", "programs"].map(|name| format!("preheat/v1/{name}.proto"));
+        let files = ["admin", "blobs", "payloads", "programs", "tags"]
+            .map(|name| format!("preheat/v1/{name}.proto"));
         let mut compiler = protox::Compiler::new(["."])?;
         compiler.include_imports(true).include_source_info(true).open_files(files)?;
 

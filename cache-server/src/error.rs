@@ -17,7 +17,10 @@ use preheat_proto::{
 };
 use tonic::Status;
 
-use crate::auth::Right;
+use crate::{
+    auth::Right,
+    store::{BucketError, NoRoom},
+};
 
 /// The server could not start, or could not go on.
 #[derive(Debug, thiserror::Error)]
@@ -54,14 +57,9 @@ pub enum ServerError {
     /// The data folder cannot be made or written.
     #[error("cannot use the data folder")]
     Data(#[from] io::Error),
-    /// The index is unreadable.
-    #[error("cannot open the index {}; deleting it costs only cache misses", path.display())]
-    Index {
-        /// The index's folder.
-        path: PathBuf,
-        /// sled's reason.
-        source: sled::Error,
-    },
+    /// The bucket's settings, or the `AWS_*` variables, are unusable.
+    #[error("cannot set up the bucket")]
+    Bucket(#[source] Box<dyn std::error::Error + Send + Sync>),
     /// The exporters cannot be set up.
     #[error("cannot set up the telemetry")]
     Telemetry(#[source] Box<dyn std::error::Error + Send + Sync>),
@@ -104,12 +102,26 @@ pub(crate) enum CallError {
     #[error("the client stopped reading")]
     ClientGone,
     #[error(transparent)]
+    NoRoom(#[from] NoRoom),
+    #[error(transparent)]
+    Bucket(#[from] BucketError),
+    #[error(transparent)]
     Storage(#[from] io::Error),
     #[error(transparent)]
     Task(#[from] tokio::task::JoinError),
 }
 
 pub(crate) type CallResult<T> = Result<T, CallError>;
+
+impl CallError {
+    /// For a failure that costs only a miss.
+    pub fn log_as_miss(&self) {
+        // The bucket logs its own, once for each outage.
+        if !matches!(self, Self::Bucket(_)) {
+            tracing::warn!("a failure counts as a miss: {self}");
+        }
+    }
+}
 
 impl From<OverLimit> for CallError {
     fn from(error: OverLimit) -> Self {
@@ -152,7 +164,8 @@ impl From<CallError> for Status {
             CallError::Stream(status) => status,
             CallError::NoToken | CallError::UnknownToken => Status::unauthenticated(message),
             CallError::Forbidden(..) => Status::permission_denied(message),
-            CallError::Busy(..) => Status::unavailable(message),
+            CallError::Busy(..) | CallError::Bucket(_) => Status::unavailable(message),
+            CallError::NoRoom(_) => Status::resource_exhausted(message),
             CallError::Silent(_) | CallError::TooLong(_) => Status::deadline_exceeded(message),
             CallError::ClientGone => Status::cancelled(message),
             CallError::Request(WireError::OverLimit(_)) => Status::out_of_range(message),

@@ -1,4 +1,5 @@
-//! Preheat's cache server: the `preheat.v1` gRPC services over one data folder.
+//! Preheat's cache server: the `preheat.v1` gRPC services over a data folder, or over a bucket
+//! that replicas share.
 //!
 //! ```no_run
 //! # async fn run() -> Result<(), preheat_cache_server::ServerError> {
@@ -11,6 +12,7 @@
 //! ```
 
 mod auth;
+mod busy;
 mod config;
 mod error;
 mod load;
@@ -21,9 +23,10 @@ mod telemetry;
 mod tls;
 
 pub use auth::{Grants, Pattern, create_token};
+pub use bytesize::ByteSize;
 pub use config::{
-    AuthConfig, Config, LimitsConfig, LogFormat, LogLevel, MonitoringConfig, OtlpEndpoint,
-    ReadThrough, TlsConfig,
+    AuthConfig, BucketConfig, BucketUrl, Config, Endpoint, LimitsConfig, LogFormat, LogLevel,
+    MonitoringConfig, Quota, ReadThrough, StorageConfig, TlsConfig,
 };
 pub use error::ServerError;
 pub use server::Server;

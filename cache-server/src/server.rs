@@ -14,9 +14,10 @@ use tower::ServiceBuilder;
 use crate::{
     Config, ServerError,
     auth::{Policy, authorize},
+    busy::while_busy,
     load::{Connections, Outflow, Slots, shed, time_out},
     services,
-    store::{Store, while_busy},
+    store::Store,
     telemetry::{Telemetry, observe, pages},
     tls::Tls,
 };
@@ -30,7 +31,7 @@ pub struct Server {
     config: Config,
     grpc: Port,
     monitoring: Option<Port>,
-    store: Store,
+    store: Arc<Store>,
     policy: Policy,
     tls: Option<Tls>,
 }
@@ -41,7 +42,7 @@ impl Server {
         let candidates = resolve(&config.listen)?;
         candidates.iter().try_for_each(|at| config.check_exposure(at.ip()))?;
         let (policy, tls) = (Policy::new(config)?, Tls::new(&config.tls)?);
-        let store = Store::open(&config.data)?;
+        let store = Store::open(config)?;
         let grpc = Port::bind(&config.listen, &candidates)?;
         let monitoring = config.monitoring.listen.as_ref();
         let monitoring = monitoring.map(|name| Port::bind(name, &resolve(name)?)).transpose()?;
@@ -67,10 +68,10 @@ impl Server {
     /// Any that outlast it end with the tokio runtime.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> Result<(), ServerError> {
         let Self { config, grpc, monitoring, store, policy, tls } = self;
-        let (store, limits) = (Arc::new(store), config.limits);
+        let limits = config.limits;
         let telemetry = Arc::new(Telemetry::new(config.monitoring.otlp_endpoint.as_ref())?);
         let (metrics, outflow) = (telemetry.metrics.clone(), Arc::new(Outflow::new(&limits)));
-        metrics.watch(outflow.clone());
+        metrics.watch(&outflow, &store);
 
         // From the outside in.
         let layers = ServiceBuilder::new()
@@ -78,7 +79,8 @@ impl Server {
             .layer(from_fn_with_state(Arc::new(policy), authorize))
             .layer(from_fn_with_state(Slots::new(&limits), shed))
             .layer(from_fn_with_state(limits, time_out));
-        let calls = services::router(store, outflow.clone()).await?.layer(layers).with_state(());
+        let calls =
+            services::router(store.clone(), outflow.clone()).await?.layer(layers).with_state(());
 
         let (stopping, stopped) = (CancellationToken::new(), CancellationToken::new());
         let _stops_the_pages = stopped.clone().drop_guard();
@@ -98,6 +100,7 @@ impl Server {
         let listener = grpc.into_listener()?;
         tokio::select! {
             () = connections.accept(listener, tls) => {}
+            () = store.keep_up() => {}
             () = drain => tracing::warn!("calls that are still in progress are cut off"),
         }
         telemetry.finish().await;

@@ -6,6 +6,7 @@ pub mod grpc;
 mod keys;
 mod manifest;
 mod signature;
+mod tag;
 mod token;
 
 pub use digest::{Digest, DigestMismatch, Verified};
@@ -14,4 +15,5 @@ pub use keys::{
 };
 pub use manifest::{Affinity, InvalidManifest, Manifest, PayloadRef};
 pub use signature::{InvalidPublicKey, PublicKey, Signature, follow_proof, statement};
+pub use tag::{InvalidTagName, Tag, TagName, TaggedProgram};
 pub use token::Token;

@@ -1,17 +1,21 @@
 //! What the whole-system tests and the benchmarks share.
 
+pub mod fixtures;
 pub mod measure;
 mod memory;
 mod nodes;
+mod serving;
 pub mod stock;
 
 use std::{
+    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     process::Command,
 };
 
 pub use memory::{Memory, Paused};
 pub use nodes::node_folder;
+pub use serving::{Running, Serving, eventually, free_address, http_get};
 
 /// The folder of programs over real npm packages. Panics if the packages are not installed.
 pub fn workloads() -> PathBuf {
@@ -20,13 +24,29 @@ pub fn workloads() -> PathBuf {
     folder.canonicalize().expect("the folder exists")
 }
 
-/// A command that none of the caller's `PREHEAT_*` and `NODE_*` variables reach.
+/// A command that none of the caller's settings for Preheat, Node, S3 or telemetry reach.
 pub fn isolated(program: impl AsRef<Path>) -> Command {
     let mut command = Command::new(program.as_ref());
     for (name, _) in std::env::vars_os() {
-        if ["PREHEAT_", "NODE_"].iter().any(|prefix| name.to_string_lossy().starts_with(prefix)) {
+        if ["PREHEAT_", "NODE_", "AWS_", "OTEL_", "TRACE"]
+            .iter()
+            .any(|prefix| name.to_string_lossy().starts_with(prefix))
+        {
             command.env_remove(name);
         }
     }
     command
+}
+
+/// One of the programs that `tests/servers/install` provides. Panics if it is not installed.
+pub fn server_program(name: &str) -> Command {
+    let program = Path::new(env!("CARGO_MANIFEST_DIR")).join("servers/programs/bin").join(name);
+    assert!(program.exists(), "run tests/servers/install for {name}");
+    isolated(program)
+}
+
+/// The bytes that a folder takes, as `du` counts them.
+pub fn disk_usage(folder: &Path) -> u64 {
+    let entries = walkdir::WalkDir::new(folder).into_iter().flatten();
+    entries.filter_map(|entry| entry.metadata().ok()).map(|found| found.blocks() * 512).sum()
 }

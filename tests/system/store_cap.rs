@@ -3,23 +3,17 @@
 use std::{
     fs::File,
     io::{BufRead, BufReader},
-    os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
     process::Stdio,
     time::{Duration, SystemTime},
 };
 
-use preheat_tests::node_folder;
+use preheat_tests::{disk_usage, node_folder};
 use walkdir::WalkDir;
 
 use crate::support::{Machine, eventually, small_program, write_library};
 
 const CAP: u64 = 600_000;
-
-fn disk_usage(folder: &Path) -> u64 {
-    let entries = WalkDir::new(folder).into_iter().flatten();
-    entries.filter_map(|entry| entry.metadata().ok()).map(|found| found.blocks() * 512).sum()
-}
 
 fn backdate(folder: &Path, days: u64) {
     let time = SystemTime::now() - Duration::from_secs(days * 86_400);

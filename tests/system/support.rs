@@ -1,13 +1,12 @@
 //! Scratch machines, and servers on loopback.
 
 use std::{
-    io::{BufRead, BufReader},
     path::{Path, PathBuf},
-    process::{Child, Command, Stdio},
-    time::{Duration, Instant},
+    process::{Command, Stdio},
 };
 
-use preheat_tests::isolated;
+pub use preheat_tests::eventually;
+use preheat_tests::{Serving, isolated};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -194,54 +193,32 @@ impl Run {
 /// `preheat serve`, which is killed when this is dropped.
 pub struct Server {
     pub url: String,
+    serving: Serving,
     pub data: TempDir,
-    process: Child,
 }
 
 impl Server {
     pub fn start() -> Self {
         let data = tempfile::tempdir().unwrap();
-        let (process, url) = serve(data.path());
-        Self { url, data, process }
+        let serving = serve(data.path());
+        Self { url: serving.url.clone(), serving, data }
     }
 
     /// With SIGKILL.
     pub fn kill(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
+        self.serving.process.kill();
     }
 
     /// Starts again on the same data, at a new address.
     pub fn restart(&mut self) {
         self.kill();
-        (self.process, self.url) = serve(self.data.path());
+        self.serving = serve(self.data.path());
+        self.url = self.serving.url.clone();
     }
 }
 
-fn serve(data: &Path) -> (Child, String) {
-    let mut command = isolated(PREHEAT);
-    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data);
-    let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
-    let mut lines = BufReader::new(process.stderr.take().unwrap()).lines().map_while(Result::ok);
-    let url = lines.find_map(|line| Some(line.strip_prefix("preheat: listening on ")?.to_owned()));
-    std::thread::spawn(move || lines.for_each(drop));
-    (process, url.expect("the server starts"))
-}
-
-impl Drop for Server {
-    fn drop(&mut self) {
-        self.kill();
-    }
-}
-
-/// Waits for something that happens in the background.
-#[track_caller]
-pub fn eventually(mut has_happened: impl FnMut() -> bool) {
-    let began = Instant::now();
-    while !has_happened() {
-        assert!(began.elapsed() < Duration::from_secs(60), "it did not happen within a minute");
-        std::thread::sleep(Duration::from_millis(20));
-    }
+fn serve(data: &Path) -> Serving {
+    Serving::start(isolated(PREHEAT).args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data))
 }
 
 /// `count` ES modules in `folder`, whose `index.mjs` exports their `sum`.

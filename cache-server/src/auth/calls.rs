@@ -8,6 +8,8 @@ const CALLS: &[(&str, Option<Right>)] = &[
     ("/grpc.health.v1.Health/Watch", None),
     ("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", None),
     ("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", None),
+    ("/preheat.v1.Admin/Clear", Some(Admin)),
+    ("/preheat.v1.Admin/Stats", Some(Read)),
     ("/preheat.v1.Blobs/Download", Some(Read)),
     ("/preheat.v1.Blobs/FindMissing", Some(Read)),
     ("/preheat.v1.Blobs/Upload", Some(Write)),
@@ -15,6 +17,11 @@ const CALLS: &[(&str, Option<Right>)] = &[
     ("/preheat.v1.Payloads/Publish", Some(Write)),
     ("/preheat.v1.Programs/Fetch", Some(Read)),
     ("/preheat.v1.Programs/Publish", Some(Write)),
+    ("/preheat.v1.Tags/Delete", Some(Write)),
+    ("/preheat.v1.Tags/Get", Some(Read)),
+    ("/preheat.v1.Tags/List", Some(Read)),
+    ("/preheat.v1.Tags/Set", Some(Write)),
+    ("/preheat.v1.Tags/Watch", Some(Read)),
 ];
 
 /// A call that is not listed needs the highest right, so that forgetting one opens nothing.

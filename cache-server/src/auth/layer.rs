@@ -26,6 +26,8 @@ pub(crate) struct Admitted {
     pub namespace: Namespace,
     /// The caller's highest right on it, which is at least what the call needs.
     pub right: Right,
+    /// Whether the call changes anything.
+    pub writes: bool,
     /// The namespaces that it reads through to and that the caller may read, in order.
     pub read_through: Vec<Namespace>,
 }
@@ -80,7 +82,7 @@ impl Policy {
             .filter(|rule| rule.namespaces.matches(&namespace) && rule.to != namespace)
             .filter_map(|rule| right_on(&rule.to).map(|_| rule.to.clone()))
             .collect();
-        Ok(Admitted { namespace, right, read_through })
+        Ok(Admitted { namespace, right, writes: needed > Right::Read, read_through })
     }
 }
 

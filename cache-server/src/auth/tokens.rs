@@ -13,14 +13,14 @@ use std::{
     io::{self, Write},
     os::unix::fs::OpenOptionsExt,
     path::{Path, PathBuf},
-    sync::{Arc, Mutex, PoisonError},
+    sync::{Arc, Mutex},
 };
 
 use preheat_proto::{Digest, Token};
 use serde::Deserialize;
 
 use super::{Grants, Pattern};
-use crate::ServerError;
+use crate::{ServerError, busy::lock};
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -72,7 +72,7 @@ impl TokenFile {
     /// Reads the small file each time, so that a token is dead the moment that it is removed.
     pub fn holder_of(&self, token: &Token) -> Option<Arc<Holder>> {
         let text = std::fs::read_to_string(&self.path).map_err(|error| error.to_string());
-        let mut last = self.last.lock().unwrap_or_else(PoisonError::into_inner);
+        let mut last = lock(&self.last);
         if last.0 != text {
             // Keeping the old list would keep alive a token that the edit was meant to remove.
             let tokens = text.clone().and_then(|text| parse(&text)).unwrap_or_else(|problem| {

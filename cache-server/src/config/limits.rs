@@ -10,10 +10,10 @@ use serde::Deserialize;
 pub struct LimitsConfig {
     /// Open connections.
     pub connections: NonZeroU16,
-    /// Calls in progress, apart from uploads, watches and health checks.
-    pub calls: NonZeroU16,
-    /// Uploads in progress.
-    pub uploads: NonZeroU16,
+    /// Calls in progress that only read, apart from watches and health checks.
+    pub reads: NonZeroU16,
+    /// Calls in progress that write.
+    pub writes: NonZeroU16,
     /// Memory for blobs on their way to clients.
     pub answers_mib: NonZeroU16,
     /// How long a client may send nothing during a call, or leave a message unread.
@@ -31,8 +31,8 @@ impl Default for LimitsConfig {
         let limit = |value| NonZeroU16::new(value).expect("no default is zero");
         Self {
             connections: limit(10_000),
-            calls: limit(4096),
-            uploads: limit(128),
+            reads: limit(4096),
+            writes: limit(128),
             answers_mib: limit(256),
             stall_seconds: limit(20),
             call_seconds: limit(600),

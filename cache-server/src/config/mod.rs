@@ -1,7 +1,9 @@
 //! A server's settings, and the TOML file that gives them. `example.toml` explains each.
 
+mod endpoint;
 mod limits;
 mod monitoring;
+mod storage;
 
 use std::{
     net::IpAddr,
@@ -12,8 +14,10 @@ use preheat_proto::Namespace;
 use serde::{Deserialize, Deserializer, de::Error};
 
 pub use self::{
+    endpoint::Endpoint,
     limits::LimitsConfig,
-    monitoring::{LogFormat, LogLevel, MonitoringConfig, OtlpEndpoint},
+    monitoring::{LogFormat, LogLevel, MonitoringConfig},
+    storage::{BucketConfig, BucketUrl, Quota, StorageConfig},
 };
 use crate::{Pattern, ServerError};
 
@@ -25,6 +29,12 @@ pub struct Config {
     pub listen: String,
     /// The data folder, which is made if it is absent. The default is empty if the user has none.
     pub data: PathBuf,
+    /// How much the data folder takes.
+    pub storage: StorageConfig,
+    /// How much some namespaces take. The first that matches applies.
+    pub quota: Vec<Quota>,
+    /// Where replicas keep what they share.
+    pub bucket: BucketConfig,
     /// Who may call.
     pub auth: AuthConfig,
     /// How connections are secured.
@@ -81,6 +91,9 @@ impl Default for Config {
         Self {
             listen: "127.0.0.1:7878".into(),
             data: dirs::data_local_dir().map(|dir| dir.join("preheat/server")).unwrap_or_default(),
+            storage: StorageConfig::default(),
+            quota: Vec::new(),
+            bucket: BucketConfig::default(),
             auth: AuthConfig::default(),
             tls: TlsConfig::default(),
             limits: LimitsConfig::default(),
@@ -154,9 +167,12 @@ mod tests {
             ("lisen = 'x'", "unknown field `lisen`"),
             ("[auth]\ntoken = 'x'", "unknown field `token`"),
             ("[limits]\nconections = 1", "unknown field `conections`"),
-            ("[limits]\ncalls = 0", "nonzero"),
+            ("[limits]\nreads = 0", "nonzero"),
             ("[monitoring]\nlog_level = 'loud'", "unknown variant `loud`"),
             ("[monitoring]\notlp_endpoint = 'collector:4317'", "start with http://"),
+            ("[storage]\nmax_size = 'lots'", "lots"),
+            ("[[quota]]\nnamespaces = 'a'\nsize = 1", "unknown field `size`"),
+            ("[bucket]\nurl = 'https://host/bucket'", "s3://BUCKET"),
             ("[tls]\nclientca = 'x'", "unknown field `clientca`"),
             ("[[read_through]]\nnamespaces = 'a'\nto = 'b'\nform = 1", "unknown field `form`"),
             ("[[read_through]]\nnamespaces = 'a*b'\nto = 'b'", "\"a*b\" is not a namespace"),

@@ -1,9 +1,8 @@
 //! The `[monitoring]` table.
 
-use std::str::FromStr;
-
-use http::Uri;
 use serde::Deserialize;
+
+use crate::Endpoint;
 
 /// What the server tells about itself, and to whom.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -11,8 +10,8 @@ use serde::Deserialize;
 pub struct MonitoringConfig {
     /// `host:port` for health, metrics and status over HTTP. Without it there are no such pages.
     pub listen: Option<String>,
-    /// Where traces and metrics are sent. Without it nothing is sent.
-    pub otlp_endpoint: Option<OtlpEndpoint>,
+    /// A receiver of traces and metrics, in OTLP over gRPC. Without it nothing is sent.
+    pub otlp_endpoint: Option<Endpoint>,
     /// The form of the log. The program that runs the server applies it.
     pub log_format: LogFormat,
     /// How much is logged. That program applies this too.
@@ -55,30 +54,4 @@ pub enum LogLevel {
     Info,
     /// Every call.
     Debug,
-}
-
-/// The URL of a receiver of OTLP over gRPC.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct OtlpEndpoint(pub(crate) Uri);
-
-impl FromStr for OtlpEndpoint {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let is_usable =
-            |url: &Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.path() == "/";
-        text.parse().ok().filter(is_usable).map(Self).ok_or(
-            "it has to start with http:// or https:// and have no path, as in \
-             http://collector:4317, since the server speaks OTLP over gRPC",
-        )
-    }
-}
-
-impl TryFrom<String> for OtlpEndpoint {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
-    }
 }

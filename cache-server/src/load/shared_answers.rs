@@ -8,7 +8,7 @@ use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
     io::{self, Read},
-    sync::{Arc, Mutex, MutexGuard, PoisonError},
+    sync::{Arc, Mutex, MutexGuard},
     time::Duration,
 };
 
@@ -20,7 +20,7 @@ use preheat_proto::{
 use tokio::sync::{Semaphore, watch};
 
 use super::outflow::{acquire, budgeted};
-use crate::error::CallResult;
+use crate::{busy::lock, error::CallResult};
 
 /// How long a finished copy takes new readers. In this time the store does not see them.
 const KEPT: Duration = Duration::from_secs(5);
@@ -63,7 +63,7 @@ impl SharedAnswers {
     }
 
     fn lists(&self) -> MutexGuard<'_, HashMap<Digest, Option<watch::Receiver<Packed>>>> {
-        self.lists.lock().unwrap_or_else(PoisonError::into_inner)
+        lock(&self.lists)
     }
 
     /// `key` must cover all that the answer depends on, the caller's rights included. `blobs` has an

@@ -22,8 +22,8 @@ use crate::{
 
 #[derive(Clone)]
 pub(crate) struct Slots {
-    calls: Pool,
-    uploads: Pool,
+    reads: Pool,
+    writes: Pool,
 }
 
 #[derive(Clone)]
@@ -40,7 +40,7 @@ impl Slots {
             size,
             free: Arc::new(Semaphore::new(size.get().into())),
         };
-        Self { calls: pool("calls", limits.calls), uploads: pool("uploads", limits.uploads) }
+        Self { reads: pool("reads", limits.reads), writes: pool("writes", limits.writes) }
     }
 }
 
@@ -55,13 +55,12 @@ pub(crate) async fn shed(
     request: Request,
     next: Next,
 ) -> CallResult<Response> {
-    let path = request.uri().path();
     // A health check has to get through, and a stranger must not be able to take a slot.
-    if request.extensions().get::<Admitted>().is_none() || is_watch(path) {
+    let admitted = request.extensions().get::<Admitted>();
+    let Some(admitted) = admitted.filter(|_| !is_watch(request.uri().path())) else {
         return Ok(next.run(request).await);
-    }
-    let slot =
-        if path == "/preheat.v1.Blobs/Upload" { slots.uploads } else { slots.calls }.take()?;
+    };
+    let slot = if admitted.writes { slots.writes } else { slots.reads }.take()?;
     Ok(next.run(request).await.map(|body| {
         Body::new(body.map_frame(move |frame| {
             let _held = &slot;

@@ -20,7 +20,7 @@ use crate::{
 /// A call's own space, and those that it reads through to.
 #[derive(Clone)]
 pub(super) struct Readable {
-    pub own: Arc<Space>,
+    pub own: Space,
     others: Arc<[Space]>,
     /// The names of them all.
     names: Arc<str>,
@@ -30,7 +30,7 @@ pub(super) struct Readable {
 
 impl Readable {
     pub fn iter(&self) -> impl Iterator<Item = &Space> {
-        [&*self.own].into_iter().chain(&*self.others)
+        [&self.own].into_iter().chain(&*self.others)
     }
 
     /// The same for two calls only if they may be given the same messages for a list of blobs.
@@ -55,7 +55,7 @@ pub(super) fn layer(
 ) -> InterceptorLayer<impl Interceptor + Clone> {
     InterceptorLayer::new(move |mut request: Request<()>| {
         let admitted: &Admitted = request.extensions().get().ok_or(CallError::NoToken)?;
-        let own = Arc::new(store.space(&admitted.namespace));
+        let own = store.space(&admitted.namespace);
         let others = admitted.read_through.iter().map(|other| store.space(other)).collect();
         let names = [&admitted.namespace].into_iter().chain(&admitted.read_through);
         let names = Vec::from_iter(names.map(|name| name.as_str())).join("/").into();
@@ -67,7 +67,7 @@ pub(super) fn layer(
 }
 
 /// Splits a call into its own space and its request.
-pub(super) fn admitted<T>(request: Request<T>) -> CallResult<(Arc<Space>, T)> {
+pub(super) fn admitted<T>(request: Request<T>) -> CallResult<(Space, T)> {
     admitted_to_read(request).map(|(spaces, request)| (spaces.own, request))
 }
 

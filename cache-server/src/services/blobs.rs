@@ -1,7 +1,5 @@
 //! `preheat.v1.Blobs`.
 
-use std::sync::Arc;
-
 use preheat_proto::{
     Digest,
     grpc::{
@@ -53,7 +51,7 @@ impl Blobs for Service {
 }
 
 async fn find_missing(
-    space: Arc<Space>,
+    space: Space,
     mut requests: Streaming<FindMissingRequest>,
 ) -> CallResult<FindMissingResponse> {
     let mut length = ListLength::default();
@@ -62,7 +60,10 @@ async fn find_missing(
         let first = length.add(request.digests.len())?;
         let digests = digests(&request.digests)?;
         missing = on_disk(&space, move |space| {
-            let absent = (first..).zip(digests).filter(|&(_, blob)| !space.blobs.contains(blob));
+            let lacking = space.lacking(&digests)?;
+            // A writer will not upload what it is told is there.
+            space.note_use(digests.iter().copied());
+            let absent = (first..).zip(digests).filter(|(_, blob)| lacking.contains(blob));
             missing.extend(absent.map(|(position, _)| position));
             Ok(missing)
         })
@@ -72,15 +73,19 @@ async fn find_missing(
 }
 
 async fn upload(
-    space: Arc<Space>,
+    space: Space,
     mut requests: Streaming<UploadRequest>,
 ) -> CallResult<UploadResponse> {
-    let mut unpacker = Unpacker::new(Upload::new(space.blobs.clone()));
+    let mut unpacker = Unpacker::new(Upload::new(space.clone()));
     while let Some(request) = requests.message().await? {
         let batch = request.blobs.ok_or(WireError::Missing("an upload's batch"))?;
-        unpacker = on_disk(&space, move |_| unpacker.unpack(&batch).map(|()| unpacker)).await?;
+        unpacker = on_disk(&space, move |_| {
+            unpacker.unpack(&batch)?;
+            unpacker.sink().pass_on().map(|()| unpacker)
+        })
+        .await?;
     }
-    Ok(UploadResponse { missing_base: unpacker.finish()?.missing_base.0 })
+    Ok(UploadResponse { missing_base: unpacker.finish()?.finish().0 })
 }
 
 async fn download(

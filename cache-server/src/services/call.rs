@@ -38,7 +38,7 @@ pub(super) type ReplyStream<T> = tokio_stream::Empty<Result<T, Status>>;
 
 /// Runs work on a space's files.
 pub(super) async fn on_disk<T: Send + 'static>(
-    space: &Arc<Space>,
+    space: &Space,
     work: impl FnOnce(&Space) -> CallResult<T> + Send + 'static,
 ) -> CallResult<T> {
     let space = space.clone();
@@ -98,13 +98,7 @@ impl<T: Message + 'static> Replies<T> {
         digests: Vec<Digest>,
         message: fn(BlobBatch) -> T,
     ) -> CallResult<()> {
-        let opened = |digests: Vec<Digest>| {
-            let spaces = spaces.clone();
-            digests.into_iter().map(move |digest| {
-                let blob = spaces.iter().find_map(|space| space.blobs.open(digest))?;
-                Some((blob.header, blob.body))
-            })
-        };
+        let opened = |digests| spaces.clone().open_blobs(digests);
         if digests.is_empty() {
             return Ok(());
         }

@@ -8,7 +8,7 @@ use preheat_proto::{
         Bitmap, digest,
         limits::{self, ListLength},
         v1::{
-            LookupPayloadsRequest, LookupPayloadsResponse, PayloadHit, PayloadHits,
+            LookupPayloadsRequest, LookupPayloadsResponse, PayloadEntry, PayloadHit, PayloadHits,
             PublishPayloadsRequest, PublishPayloadsResponse, lookup_payloads_response::Part,
             payloads_server::Payloads,
         },
@@ -49,7 +49,7 @@ impl Payloads for Service {
 }
 
 async fn publish(
-    space: Arc<Space>,
+    space: Space,
     mut requests: Streaming<PublishPayloadsRequest>,
 ) -> CallResult<PublishPayloadsResponse> {
     let mut length = ListLength::default();
@@ -57,24 +57,21 @@ async fn publish(
     while let Some(request) = requests.message().await? {
         let first = length.add(request.entries.len())?;
         let engine = EngineId(digest("the engine id", &request.engine)?);
-        missing = on_disk(&space, move |space| {
-            let mut complete = Vec::new();
-            for (position, mut entry) in (first..).zip(request.entries) {
-                let proof = std::mem::take(&mut entry.proof);
-                limits::PROOF.check(proof.len() as u64)?;
-                let entry = PayloadRef::try_from(entry)?;
-                if space.blobs.contains(entry.payload) {
-                    complete.push((entry, proof));
-                } else {
-                    missing.insert(position);
-                }
-            }
-            space.payloads.insert(engine, complete)?;
-            Ok(missing)
-        })
-        .await?;
+        let entries: Arc<[_]> =
+            request.entries.into_iter().map(with_proof).collect::<CallResult<_>>()?;
+        let lacking = space.between_sweeps(|| {
+            let entries = entries.clone();
+            on_disk(&space, move |space| space.publish_payloads(engine, &entries))
+        });
+        missing.extend(lacking.await?.into_iter().map(|position| first + position));
     }
     Ok(PublishPayloadsResponse { missing: missing.0 })
+}
+
+fn with_proof(mut entry: PayloadEntry) -> CallResult<(PayloadRef, Vec<u8>)> {
+    let proof = std::mem::take(&mut entry.proof);
+    limits::PROOF.check(proof.len() as u64)?;
+    Ok((entry.try_into()?, proof))
 }
 
 async fn lookup(
@@ -93,7 +90,7 @@ async fn lookup(
             let mut found = Vec::new();
             for (position, source) in (first..).zip(request.sources) {
                 let source = SourceKey::try_from(source)?;
-                let entry = readable.first(|space| Ok(space.payloads.get(engine, source)?))?;
+                let entry = readable.iter().find_map(|space| space.look_up(engine, source));
                 found.extend(entry.map(|(payload, proof)| {
                     (position, payload, if request.with_proofs { proof } else { Vec::new() })
                 }));

@@ -1,11 +1,11 @@
 //! `preheat.v1.Programs`.
 
-use std::collections::{HashMap, HashSet};
+use std::{collections::HashSet, sync::Arc};
 
 use preheat_proto::{
     Affinity, Digest, Manifest, ProgramKey,
     grpc::{
-        Bitmap, WireError, digest, limits, optional_digest, required,
+        Bitmap, WireError, digest, optional_digest, required,
         v1::{
             BlobBatch, ChosenManifest, FetchProgramRequest, FetchProgramResponse, ProgramParts,
             ProgramQuery, PublishProgramRequest, PublishProgramResponse,
@@ -32,7 +32,7 @@ impl Programs for Service {
         request: Request<PublishProgramRequest>,
     ) -> Answer<PublishProgramResponse> {
         let (space, request) = admitted(request)?;
-        Ok(Response::new(on_disk(&space, |space| publish(space, request)).await?))
+        Ok(Response::new(publish(&space, request).await?))
     }
 
     async fn fetch(
@@ -44,37 +44,18 @@ impl Programs for Service {
     }
 }
 
-fn publish(space: &Space, request: PublishProgramRequest) -> CallResult<PublishProgramResponse> {
+async fn publish(
+    space: &Space,
+    request: PublishProgramRequest,
+) -> CallResult<PublishProgramResponse> {
     let key: ProgramKey = required("the program key", request.key)?;
     let affinity: Affinity = required("the affinity", request.affinity)?;
-    let manifest_digest = digest("the manifest's digest", &request.manifest)?;
-
-    let Some(manifest) = read_manifest(space, manifest_digest)? else {
-        return Ok(PublishProgramResponse { manifest_missing: true, ..Default::default() });
-    };
-    if (manifest.engine, manifest.resolver) != (key.engine, key.resolver) {
-        let fault = "the manifest's engine id and resolver id are not the key's";
-        return Err(WireError::Inconsistent(fault).into());
-    }
-    let missing = missing_parts(space, &manifest);
-    if missing != ProgramParts::default() {
-        return Ok(PublishProgramResponse { missing: Some(missing), ..Default::default() });
-    }
-    space.payloads.insert(key.engine, manifest.entries())?;
-    space.programs.insert(key, affinity, manifest_digest)?;
-    Ok(PublishProgramResponse { published: true, ..Default::default() })
-}
-
-fn missing_parts(space: &Space, manifest: &Manifest) -> ProgramParts {
-    let mut checked = HashMap::new();
-    let mut lacks = |blob| *checked.entry(blob).or_insert_with(|| !space.blobs.contains(blob));
-    let mut payloads = Bitmap::default();
-    payloads.extend((0..manifest.payloads.len()).filter(|&n| lacks(manifest.payloads[n].payload)));
-    ProgramParts {
-        graph: lacks(manifest.graph),
-        strings: lacks(manifest.strings),
-        payloads: payloads.0,
-    }
+    let manifest = digest("the manifest's digest", &request.manifest)?;
+    let published = space.between_sweeps(|| {
+        let key = key.clone();
+        on_disk(space, move |space| space.publish_program(&key, affinity, manifest))
+    });
+    published.await
 }
 
 async fn fetch(
@@ -105,20 +86,13 @@ async fn fetch(
     replies.send_blobs(&spaces, wanted_blobs(&manifest, wanted)?, blobs_reply).await
 }
 
-/// The best manifest that can still be linked.
-fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<(Digest, Manifest)>> {
+fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<(Digest, Arc<Manifest>)>> {
     let key = required("the program key", query.key)?;
     let affinity = required("the affinity", query.affinity)?;
-
-    for candidate in space.programs.ranked(&key, &affinity)? {
-        if let Some(manifest) = read_manifest(space, candidate)?
-            && space.blobs.contains(manifest.graph)
-            && space.blobs.contains(manifest.strings)
-        {
-            return Ok(Some((candidate, manifest)));
-        }
+    match optional_digest("the manifest's digest", &query.manifest)? {
+        Some(digest) => Ok(space.linkable(digest).map(|manifest| (digest, manifest))),
+        None => space.best_manifest(&key, &affinity),
     }
-    Ok(None)
 }
 
 fn wanted_blobs(manifest: &Manifest, wanted: ProgramParts) -> CallResult<Vec<Digest>> {
@@ -128,12 +102,6 @@ fn wanted_blobs(manifest: &Manifest, wanted: ProgramParts) -> CallResult<Vec<Dig
     let mut seen = HashSet::new();
     let blobs = tables.chain(payloads.iter().map(|entry| entry.payload));
     Ok(blobs.filter(|&blob| seen.insert(blob)).collect())
-}
-
-fn read_manifest(space: &Space, digest: Digest) -> CallResult<Option<Manifest>> {
-    let Some(blob) = space.blobs.open(digest) else { return Ok(None) };
-    limits::MANIFEST.check(blob.header.size)?;
-    Ok(Some(Manifest::decode(&blob.read()?)?))
 }
 
 fn blobs_reply(batch: BlobBatch) -> FetchProgramResponse {

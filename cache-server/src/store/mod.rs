@@ -1,116 +1,154 @@
-//! The data folder. Everything here blocks, and so runs off the async threads.
+//! What the server keeps. Nearly everything here blocks, and so runs off the async threads.
 //!
-//! ```text
-//! store-v1/                   the name carries the format's version
-//!   lock                      held by the one server that uses the folder
-//!   incoming/                 files being written; emptied at each start
-//!   index/                    sled: (namespace, engine id, source) to payload digest
-//!   namespaces/NAME-HASH/
-//!     blobs/AB/DIGEST         a blob's content
-//!     programs/AB/KEY-HASH    a program key and its manifests
-//! ```
+//! There are blobs, and references that name them: program keys, tags and lists of payload entries.
+//! Their home is the [`disk`], or else the [`bucket`], of which the disk is then a cache. The
+//! [`index`] is derived from the references.
 
 mod blobs;
-mod files;
-mod payloads;
+mod bucket;
+mod disk;
+mod index;
+mod manifests;
+mod name;
 mod programs;
+mod reference;
+mod references;
+mod tags;
+mod time;
+mod upkeep;
 mod upload;
 
-use std::{
-    fs::TryLockError,
-    io,
-    path::{Path, PathBuf},
-    sync::Arc,
-    thread,
-    time::{Duration, Instant},
-};
+use std::sync::{Arc, Mutex, atomic::AtomicU64};
 
 use preheat_proto::{Digest, Namespace};
+use tokio::sync::{Notify, broadcast};
 
-pub(crate) use self::{blobs::BlobFiles, upload::Upload};
-use self::{
-    files::Files,
-    payloads::PayloadIndex,
-    programs::{KeyLocks, ProgramKeys},
+pub(crate) use self::{
+    blobs::Blob,
+    bucket::BucketError,
+    disk::{NoRoom, Usage},
+    upload::Upload,
 };
-use crate::ServerError;
+use self::{
+    bucket::Bucket, disk::Disk, index::Index, manifests::OpenManifests, name::Address,
+    programs::Fetched, tags::TagPins,
+};
+use crate::{Config, ServerError, error::CallResult};
 
-const FORMAT_FOLDER: &str = "store-v1";
-const INDEX_CACHE_BYTES: u64 = 64 << 20;
-
-/// An open data folder.
+/// An open data folder, and the bucket behind it if there is one.
 pub(crate) struct Store {
-    namespaces: PathBuf,
-    incoming: PathBuf,
-    index: sled::Db,
-    key_locks: Arc<KeyLocks>,
-    _lock: fs_err::File,
+    index: Index,
+    disk: Arc<Disk>,
+    bucket: Option<Bucket>,
+    manifests: OpenManifests,
+    /// Makes updates to one reference take turns, without making all of them wait for each other.
+    reference_turns: [Mutex<()>; 32],
+    /// Applying a delta takes memory that follows its size, so there is only one at a time.
+    delta_turn: Mutex<()>,
+    tag_pins: TagPins,
+    tag_changes: broadcast::Sender<Address>,
+    fetched: Fetched,
+    index_needs_renewal: Notify,
+    pub counts: Arc<Counts>,
+}
+
+/// What has happened since the start.
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub evicted: Removals,
+    pub collected: Removals,
+    pub damaged: AtomicU64,
+    pub index_renewals: AtomicU64,
+    pub bucket_failures: AtomicU64,
+    pub collections: AtomicU64,
+}
+
+#[derive(Default)]
+pub(crate) struct Removals {
+    pub files: AtomicU64,
+    pub bytes: AtomicU64,
 }
 
 /// One namespace's part of the store. A call is given nothing else, so it can see nothing else.
+#[derive(Clone)]
 pub(crate) struct Space {
-    pub blobs: BlobFiles,
-    pub payloads: PayloadIndex,
-    pub programs: ProgramKeys,
-    /// Keeps the folder locked for as long as a call may write to it.
-    _store: Arc<Store>,
+    store: Arc<Store>,
+    namespace: Namespace,
 }
 
 impl Store {
-    pub fn open(data: &Path) -> Result<Self, ServerError> {
-        let root = data.join(FORMAT_FOLDER);
-        fs_err::create_dir_all(&root)?;
-
-        let lock = fs_err::File::create(root.join("lock"))?;
-        let held = |error: &TryLockError| matches!(error, TryLockError::WouldBlock);
-        while_busy(|| lock.file().try_lock(), held).map_err(|error| match error {
-            TryLockError::WouldBlock => ServerError::DataInUse(data.into()),
-            TryLockError::Error(error) => error.into(),
-        })?;
-
-        let incoming = root.join("incoming");
-        if incoming.exists() {
-            fs_err::remove_dir_all(&incoming)?;
-        }
-        fs_err::create_dir(&incoming)?;
-
-        let path = root.join("index");
-        let config = sled::Config::new().path(&path).cache_capacity(INDEX_CACHE_BYTES);
-        // This is how sled reports its own lock, which can outlive ours by a moment.
-        let held = |error: &sled::Error| matches!(error, sled::Error::Io(io) if io.kind() == io::ErrorKind::Other);
-        let index = while_busy(|| config.open(), held)
-            .map_err(|source| ServerError::Index { path, source })?;
-
-        let namespaces = root.join("namespaces");
-        Ok(Self { namespaces, incoming, index, key_locks: Arc::default(), _lock: lock })
+    /// Does not wait for the bucket or the index: [`Self::keep_up`] sees to those.
+    pub fn open(config: &Config) -> Result<Arc<Self>, ServerError> {
+        let counts = Arc::<Counts>::default();
+        let bucket = Bucket::new(config, counts.clone())?;
+        // A cache has a folder of its own, so that it is never mistaken for the only copy.
+        let folder = match &bucket {
+            None => "store-v1".into(),
+            Some(bucket) => format!("bucket-v1-{}", &bucket.id().to_string()[..16]),
+        };
+        let quotas = if bucket.is_none() { config.quota.clone() } else { Vec::new() };
+        let disk = Arc::new(Disk::open(&config.data, &folder, &config.storage, quotas, &counts)?);
+        let store = Arc::new(Self {
+            index: Index::open(disk.clone()),
+            disk,
+            bucket,
+            manifests: OpenManifests::default(),
+            reference_turns: Default::default(),
+            delta_turn: Mutex::default(),
+            tag_pins: TagPins::default(),
+            tag_changes: broadcast::Sender::new(64),
+            fetched: Fetched::default(),
+            index_needs_renewal: Notify::new(),
+            counts,
+        });
+        store.pin_tags()?;
+        store.disk.trim();
+        Ok(store)
     }
 
     pub fn space(self: &Arc<Self>, namespace: &Namespace) -> Space {
-        // The hash keeps `main` and `Main` apart on a file system that ignores case.
-        let hash = Digest::of(namespace.as_str().as_bytes()).to_string();
-        let folder = self.namespaces.join(format!("{namespace}-{}", &hash[..16]));
-        let files = |kind| Files::new(folder.join(kind), self.incoming.clone());
-        Space {
-            blobs: BlobFiles::new(files("blobs")),
-            payloads: PayloadIndex::new(self.index.clone(), namespace.clone()),
-            programs: ProgramKeys::new(files("programs"), self.key_locks.clone()),
-            _store: self.clone(),
-        }
+        Space { store: self.clone(), namespace: namespace.clone() }
+    }
+
+    /// The bytes on the disk, and their cap.
+    pub fn disk_usage(&self) -> (u64, u64) {
+        self.disk.total_usage()
+    }
+
+    /// `None` if there is no bucket.
+    pub fn is_bucket_up(&self) -> Option<bool> {
+        self.bucket.as_ref().map(Bucket::is_up)
     }
 }
 
-/// Retries briefly: a server that was just killed holds its locks and its port while it dies.
-pub(crate) fn while_busy<T, E>(
-    mut attempt: impl FnMut() -> Result<T, E>,
-    is_busy: impl Fn(&E) -> bool,
-) -> Result<T, E> {
-    let give_up = Instant::now() + Duration::from_secs(2);
-    loop {
-        match attempt() {
-            Err(error) if is_busy(&error) && Instant::now() < give_up => {
-                thread::sleep(Duration::from_millis(10));
-            }
-            result => return result,
+impl Space {
+    pub fn usage(&self) -> Usage {
+        let usage = self.store.disk.usage(&self.namespace);
+        let quota = self.store.bucket.as_ref().and_then(|bucket| bucket.quota(&self.namespace));
+        Usage { quota: quota.or(usage.quota), ..usage }
+    }
+
+    pub fn has_bucket(&self) -> bool {
+        self.store.bucket.is_some()
+    }
+
+    /// Runs `file`, which checks that blobs are there and then writes a reference to them, such
+    /// that no collection takes one in between.
+    pub async fn between_sweeps<T, F>(&self, file: impl Fn() -> F) -> CallResult<T>
+    where
+        F: Future<Output = CallResult<T>>,
+    {
+        match &self.store.bucket {
+            None => file().await,
+            Some(bucket) => bucket.between_sweeps(file).await,
         }
+    }
+
+    fn blob_address(&self, digest: Digest) -> Address {
+        self.address(name::Kind::Blobs, digest)
+    }
+
+    fn address(&self, kind: name::Kind, digest: Digest) -> Address {
+        Address { namespace: self.namespace.clone(), name: name::Name { kind, digest } }
     }
 }

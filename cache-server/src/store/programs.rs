@@ -1,108 +1,136 @@
-//! Program keys: a file for each, with a short list of its manifests.
+//! Program keys, each with a short list of its manifests.
 
 use std::{
     cmp::Reverse,
-    io::{self, Write},
-    sync::{Arc, Mutex, PoisonError},
+    collections::HashSet,
+    mem::take,
+    sync::{Arc, Mutex},
 };
 
-use preheat_proto::{Affinity, Digest, ProgramKey};
-use serde::{Deserialize, Serialize};
+use preheat_proto::{
+    Affinity, Digest, Manifest, ProgramKey,
+    grpc::{
+        Bitmap,
+        v1::{ProgramParts, PublishProgramResponse},
+    },
+};
 
-use super::files::Files;
+use super::{
+    Space, Store,
+    manifests::blobs_of,
+    name::{Address, Kind},
+    reference::{Reference, Version},
+    time::Time,
+};
+use crate::{busy::lock, error::CallResult};
 
 const MANIFESTS_PER_KEY: usize = 16;
 
-/// Makes updates to one key take turns, without making all keys wait for each other.
+/// The keys and manifests whose use the bucket has yet to be told of.
 #[derive(Default)]
-pub(super) struct KeyLocks([Mutex<()>; 32]);
+pub(super) struct Fetched(Mutex<HashSet<(Address, Digest)>>);
 
-pub(crate) struct ProgramKeys {
-    files: Files,
-    locks: Arc<KeyLocks>,
+fn versions(reference: Option<Reference>) -> Vec<Version> {
+    match reference {
+        Some(Reference::Program { newest_first, .. }) => newest_first,
+        _ => Vec::new(),
+    }
 }
 
-/// A key's file, in postcard.
-#[derive(Serialize, Deserialize)]
-struct Record {
-    /// The file's name is only a hash of this.
-    key: ProgramKey,
-    newest_first: Vec<Version>,
-}
-
-#[derive(Serialize, Deserialize)]
-struct Version {
-    affinity: Affinity,
-    manifest: Digest,
-}
-
-impl ProgramKeys {
-    pub(super) fn new(files: Files, locks: Arc<KeyLocks>) -> Self {
-        Self { files, locks }
+impl Space {
+    fn key_address(&self, ProgramKey { engine, resolver, package, entry }: &ProgramKey) -> Address {
+        let parts = [&engine.0.0, &resolver.0.0, package.as_bytes(), entry.as_bytes()];
+        self.address(Kind::Programs, Digest::of_parts("preheat server program key v1", &parts))
     }
 
-    /// The key's manifests, best first.
-    pub fn ranked(&self, key: &ProgramKey, wanted: &Affinity) -> io::Result<Vec<Digest>> {
-        let mut versions = self.read(key)?;
+    /// The key's best manifest that can still be linked.
+    pub fn best_manifest(
+        &self,
+        key: &ProgramKey,
+        wanted: &Affinity,
+    ) -> CallResult<Option<(Digest, Arc<Manifest>)>> {
+        let (store, address) = (&self.store, self.key_address(key));
+        let mut versions = versions(store.reference(&address)?);
         // The sort is stable, so the newest stays first among equals.
         versions.sort_by_key(|Version { affinity, .. }| {
             Reverse((affinity.lockfile == wanted.lockfile, affinity.entry == wanted.entry))
         });
-        Ok(versions.iter().map(|version| version.manifest).collect())
-    }
-
-    /// Files a manifest, in place of any with the same affinity.
-    pub fn insert(&self, key: ProgramKey, affinity: Affinity, manifest: Digest) -> io::Result<()> {
-        let name = file_name(&key);
-        let lock = &self.locks.0[usize::from(name.0[0]) % self.locks.0.len()];
-        let _turn = lock.lock().unwrap_or_else(PoisonError::into_inner);
-
-        let mut versions = self.read(&key)?;
-        versions.retain(|version| version.affinity != affinity);
-        versions.insert(0, Version { affinity, manifest });
-        if versions.len() > MANIFESTS_PER_KEY {
-            drop_least_useful(&mut versions);
+        let best = versions.iter().find_map(|v| Some((v, self.linkable(v.manifest)?)));
+        let Some((version, manifest)) = best else { return Ok(None) };
+        store.disk.touch(&self.namespace, [address.name]);
+        if store.bucket.as_ref().is_some_and(|bucket| version.used.age() > bucket.use_resolution())
+        {
+            lock(&store.fetched.0).insert((address, version.manifest));
         }
-
-        let record = Record { key, newest_first: versions };
-        let mut draft = self.files.draft()?;
-        draft.write_all(&postcard::to_stdvec(&record).map_err(io::Error::other)?)?;
-        // Unlike a blob, this replaces good data, which a power cut must not take with it.
-        draft.as_file().sync_data()?;
-        self.files.commit(draft, name)
+        Ok(Some((version.manifest, manifest)))
     }
 
-    /// A damaged file counts as empty, so that the next publish heals it.
-    fn read(&self, key: &ProgramKey) -> io::Result<Vec<Version>> {
-        let path = self.files.path(file_name(key));
-        let bytes = match fs_err::read(&path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Vec::new()),
-            bytes => bytes?,
+    /// Files a manifest in place of any with the same affinity, or says what has to come first.
+    pub fn publish_program(
+        &self,
+        key: &ProgramKey,
+        affinity: Affinity,
+        digest: Digest,
+    ) -> CallResult<PublishProgramResponse> {
+        let Some(manifest) = self.manifest_for(key, digest)? else {
+            return Ok(PublishProgramResponse { manifest_missing: true, ..Default::default() });
         };
-        match postcard::from_bytes::<Record>(&bytes) {
-            Ok(record) if record.key == *key => Ok(record.newest_first),
-            _ => {
-                tracing::warn!("a program key counts as unknown: {} is damaged", path.display());
-                Ok(Vec::new())
-            }
+        let blobs = blobs_of(digest, &manifest);
+        let lacking = self.hold(&blobs)?;
+        if !lacking.is_empty() {
+            let mut payloads = Bitmap::default();
+            let entries = manifest.payloads.iter().enumerate();
+            payloads.extend(entries.filter(|(_, e)| lacking.contains(&e.payload)).map(|(n, _)| n));
+            let [graph, strings, manifest_missing] =
+                [manifest.graph, manifest.strings, digest].map(|blob| lacking.contains(&blob));
+            let missing = Some(ProgramParts { graph, strings, payloads: payloads.0 });
+            return Ok(PublishProgramResponse { published: false, manifest_missing, missing });
         }
+
+        let now = Time::now();
+        let version = Version { affinity, manifest: digest, published: now, used: now };
+        let filed = self.store.update(&self.key_address(key), |old| {
+            let newest_first = with_version(versions(old), version.clone());
+            Ok(Some(Reference::Program { key: key.clone(), newest_first }))
+        });
+        let indexed = filed.and_then(|_| self.index_manifest(digest, &manifest, now));
+        self.release(&blobs);
+        indexed.map(|()| PublishProgramResponse { published: true, ..Default::default() })
     }
 }
 
-/// Drops the oldest version of the lockfile that has the most, so that a run of edits on one
-/// branch pushes out its own past and not the other branches.
-fn drop_least_useful(newest_first: &mut Vec<Version>) {
+impl Store {
+    /// Tells the bucket, and so the collector, which programs are still in use.
+    pub(super) fn report_fetches(&self) -> CallResult<()> {
+        let fetched = take(&mut *lock(&self.fetched.0));
+        for (address, manifest) in fetched {
+            self.update(&address, |mut reference| {
+                let Some(Reference::Program { newest_first, .. }) = &mut reference else {
+                    return Ok(None);
+                };
+                let fetched = newest_first.iter_mut().filter(|v| v.manifest == manifest);
+                fetched.for_each(|version| version.used = Time::now());
+                Ok(reference)
+            })?;
+        }
+        Ok(())
+    }
+}
+
+/// When the list is full, the oldest version of the lockfile that has the most goes, so that a run
+/// of edits on one branch pushes out its own past and not the other branches.
+fn with_version(mut newest_first: Vec<Version>, new: Version) -> Vec<Version> {
+    newest_first.retain(|version| version.affinity != new.affinity);
+    newest_first.insert(0, new);
     let crowd = |position: &usize| {
         let lockfile = newest_first[*position].affinity.lockfile;
         newest_first.iter().filter(|other| other.affinity.lockfile == lockfile).count()
     };
     // Of equals, `max_by_key` takes the last.
-    if let Some(position) = (0..newest_first.len()).max_by_key(crowd) {
+    if newest_first.len() > MANIFESTS_PER_KEY
+        && let Some(position) = (0..newest_first.len()).max_by_key(crowd)
+    {
         newest_first.remove(position);
     }
-}
-
-fn file_name(ProgramKey { engine, resolver, package, entry }: &ProgramKey) -> Digest {
-    let parts = [&engine.0.0, &resolver.0.0, package.as_bytes(), entry.as_bytes()];
-    Digest::of_parts("preheat server program key v1", &parts)
+    newest_first
 }

@@ -1,6 +1,9 @@
 //! Every metric. `docs/monitoring.md` lists them by their Prometheus names.
 
-use std::sync::Arc;
+use std::sync::{
+    Arc,
+    atomic::{AtomicU64, Ordering::Relaxed},
+};
 
 use opentelemetry::{
     KeyValue,
@@ -8,7 +11,10 @@ use opentelemetry::{
 };
 use tonic::Code;
 
-use crate::load::Outflow;
+use crate::{
+    load::Outflow,
+    store::{Counts, Store},
+};
 
 /// The default buckets are made for milliseconds.
 const SECONDS: [f64; 14] =
@@ -115,10 +121,58 @@ impl Metrics {
     }
 
     /// Adds the metrics that are read from other parts of the server when they are collected.
-    pub fn watch(&self, outflow: Arc<Outflow>) {
-        (self.meter.u64_observable_gauge("preheat.answer_memory").with_unit("By"))
-            .with_description("Memory that holds blobs on their way to clients")
-            .with_callback(move |gauge| gauge.observe(outflow.bytes_in_use() as u64, &[]))
+    pub fn watch(&self, outflow: &Arc<Outflow>, store: &Arc<Store>) {
+        let about = "Memory that holds blobs on their way to clients";
+        self.gauge(
+            "preheat.answer_memory",
+            "By",
+            about,
+            outflow,
+            |o| Some(o.bytes_in_use() as u64),
+        );
+        let about = "Room that the data folder takes";
+        self.gauge("preheat.disk.used", "By", about, store, |store| Some(store.disk_usage().0));
+        let about = "The data folder's cap";
+        self.gauge("preheat.disk.cap", "By", about, store, |store| Some(store.disk_usage().1));
+        let about = "Whether the bucket is usable";
+        self.gauge("preheat.bucket.up", "", about, store, |s| s.is_bucket_up().map(u64::from));
+
+        let counter = |name: &'static str, unit: &'static str, about: &'static str, read: Count| {
+            let counts = store.counts.clone();
+            (self.meter.u64_observable_counter(name).with_unit(unit).with_description(about))
+                .with_callback(move |counter| counter.observe(read(&counts).load(Relaxed), &[]))
+                .build();
+        };
+        counter("preheat.evictions", "", "Files evicted from the disk", |c| &c.evicted.files);
+        counter("preheat.evicted", "By", "Room that they took", |c| &c.evicted.bytes);
+        counter("preheat.damaged", "", "Files and objects found damaged", |c| &c.damaged);
+        counter("preheat.index.renewals", "", "Times the index was rebuilt", |c| &c.index_renewals);
+        counter("preheat.bucket.failures", "", "Requests that failed", |c| &c.bucket_failures);
+        counter("preheat.bucket.collections", "", "Collections finished here", |c| &c.collections);
+        counter("preheat.bucket.deletions", "", "Objects that they deleted", |c| {
+            &c.collected.files
+        });
+        counter("preheat.bucket.deleted", "By", "The size of those", |c| &c.collected.bytes);
+    }
+
+    fn gauge<T: Send + Sync + 'static>(
+        &self,
+        name: &'static str,
+        unit: &'static str,
+        about: &'static str,
+        of: &Arc<T>,
+        read: fn(&T) -> Option<u64>,
+    ) {
+        // A strong reference would keep the data folder locked after the server has stopped.
+        let of = Arc::downgrade(of);
+        (self.meter.u64_observable_gauge(name).with_unit(unit).with_description(about))
+            .with_callback(move |gauge| {
+                if let Some(value) = of.upgrade().and_then(|of| read(&of)) {
+                    gauge.observe(value, &[]);
+                }
+            })
             .build();
     }
 }
+
+type Count = fn(&Counts) -> &AtomicU64;

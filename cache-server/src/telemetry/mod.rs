@@ -19,7 +19,7 @@ pub(crate) use self::{
     metrics::{Lookup, Metrics, Refusal},
     pages::pages,
 };
-use crate::{OtlpEndpoint, ServerError};
+use crate::{Endpoint, ServerError};
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 /// How long a server that stops waits for the collector to take the last spans and metrics.
@@ -35,11 +35,11 @@ pub(crate) struct Telemetry {
 
 impl Telemetry {
     /// Needs a tokio runtime, which then carries the exports.
-    pub fn new(otlp: Option<&OtlpEndpoint>) -> Result<Self, ServerError> {
+    pub fn new(otlp: Option<&Endpoint>) -> Result<Self, ServerError> {
         Self::build(otlp).map_err(ServerError::Telemetry)
     }
 
-    fn build(otlp: Option<&OtlpEndpoint>) -> Result<Self, tower::BoxError> {
+    fn build(otlp: Option<&Endpoint>) -> Result<Self, tower::BoxError> {
         let registry = prometheus::Registry::new();
         let reader = opentelemetry_prometheus::exporter().with_registry(registry.clone());
         let mut meters = SdkMeterProvider::builder()
@@ -73,10 +73,10 @@ fn server_resource() -> Resource {
     resource.with_attribute(KeyValue::new("service.version", VERSION)).build()
 }
 
-fn exporting_to<B: WithExportConfig + WithTonicConfig>(endpoint: &OtlpEndpoint, exporter: B) -> B {
-    let exporter = exporter.with_endpoint(endpoint.0.to_string());
-    match endpoint.0.scheme_str() {
-        Some("https") => exporter.with_tls_config(ClientTlsConfig::new().with_native_roots()),
-        _ => exporter,
+fn exporting_to<B: WithExportConfig + WithTonicConfig>(endpoint: &Endpoint, exporter: B) -> B {
+    let exporter = exporter.with_endpoint(endpoint.to_string());
+    match endpoint.is_https() {
+        true => exporter.with_tls_config(ClientTlsConfig::new().with_native_roots()),
+        false => exporter,
     }
 }

@@ -17,7 +17,7 @@ use preheat_proto::grpc::CONNECTING_HEADER;
 use tonic::{Code, Status};
 
 use super::{exporting_to, server_resource};
-use crate::OtlpEndpoint;
+use crate::Endpoint;
 
 pub(super) struct Traces {
     client: SdkTracerProvider,
@@ -40,7 +40,7 @@ impl Extractor for Headers<'_> {
 }
 
 impl Traces {
-    pub fn new(endpoint: &OtlpEndpoint) -> Result<Self, ExporterBuildError> {
+    pub fn new(endpoint: &Endpoint) -> Result<Self, ExporterBuildError> {
         let provider = |resource| {
             let exporter = exporting_to(endpoint, SpanExporter::builder().with_tonic()).build()?;
             Ok(SdkTracerProvider::builder()

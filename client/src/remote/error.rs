@@ -26,6 +26,9 @@ pub enum RemoteError {
     /// There was no connection, or it broke.
     #[error("cannot reach the server: {0}")]
     Unreachable(String),
+    /// The server is overloaded, or lacks its bucket. The call may work later.
+    #[error("the server cannot take the call now: {0}")]
+    Busy(String),
     /// The deadline passed.
     #[error("the server did not finish answering within {0:?}")]
     TimedOut(Duration),
@@ -75,6 +78,7 @@ impl RemoteError {
     /// Removes a secret from any text that the server chose.
     pub(super) fn without(mut self, secret: &str) -> Self {
         if let Self::Unreachable(text)
+        | Self::Busy(text)
         | Self::Refused(text)
         | Self::Failed(text)
         | Self::BadAnswer(text) = &mut self
@@ -103,7 +107,8 @@ impl From<Status> for RemoteError {
         };
         match status.code() {
             Code::Unauthenticated | Code::PermissionDenied => Self::Refused(text),
-            Code::Unavailable | Code::Cancelled | Code::DeadlineExceeded => Self::Unreachable(text),
+            Code::Unavailable => Self::Busy(text),
+            Code::Cancelled | Code::DeadlineExceeded => Self::Unreachable(text),
             // tonic gives these to an answer that is not gRPC or does not decode.
             Code::Unknown | Code::Unimplemented | Code::Internal => Self::BadAnswer(text),
             _ => Self::Failed(text),

@@ -24,12 +24,20 @@ use super::{
     upload::in_messages,
 };
 
+#[derive(Clone, Copy)]
+pub(super) struct Query<'a> {
+    pub key: &'a ProgramKey,
+    pub affinity: &'a Affinity,
+    /// A manifest that is not to be sent again.
+    pub known: Option<Digest>,
+    /// The one manifest that will do.
+    pub exactly: Option<Digest>,
+}
+
 pub(super) async fn program(
     link: Link,
     mut verifier: Verifier<'_>,
-    key: &ProgramKey,
-    affinity: &Affinity,
-    known: Option<Digest>,
+    Query { key, affinity, known, exactly }: Query<'_>,
     have: &(dyn Fn(&PayloadRef) -> bool + Sync),
 ) -> Result<Option<FetchedProgram>> {
     let (sender, steps) = mpsc::unbounded_channel();
@@ -39,6 +47,7 @@ pub(super) async fn program(
         key: Some(key.into()),
         affinity: Some(affinity.into()),
         known_manifest: known.map(Vec::from).unwrap_or_default(),
+        manifest: exactly.map(Vec::from).unwrap_or_default(),
     }));
     let mut answer = link.programs().fetch(UnboundedReceiverStream::new(steps)).await?.into_inner();
 
@@ -46,6 +55,9 @@ pub(super) async fn program(
     let Some(encoded) = receive_manifest(&mut answer, &mut unpacker).await? else {
         return Ok(None);
     };
+    if exactly.is_some_and(|wanted| wanted != encoded.digest()) {
+        return Err(RemoteError::BadAnswer("its manifest is not the one asked for".into()));
+    }
     let manifest = Manifest::decode(&encoded).map_err(WireError::from)?;
     if (manifest.engine, manifest.resolver) != (key.engine, key.resolver) {
         return Err(RemoteError::BadAnswer(

@@ -13,7 +13,8 @@ use http_body_util::BodyExt;
 use preheat_proto::grpc::{
     CONNECTING_HEADER, READ_ONLY_HEADER, limits,
     v1::{
-        blobs_client::BlobsClient, payloads_client::PayloadsClient, programs_client::ProgramsClient,
+        blobs_client::BlobsClient, payloads_client::PayloadsClient,
+        programs_client::ProgramsClient, tags_client::TagsClient,
     },
 };
 use tonic::{body::Body, codegen::BoxFuture, transport::Channel};
@@ -41,6 +42,10 @@ impl Link {
 
     pub fn programs(&self) -> ProgramsClient<Self> {
         ProgramsClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
+    }
+
+    pub fn tags(&self) -> TagsClient<Self> {
+        TagsClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
     }
 }
 

@@ -11,6 +11,7 @@ mod link;
 mod publish;
 mod session;
 mod signing;
+mod tags;
 mod tls;
 mod upload;
 
@@ -24,11 +25,12 @@ use std::{
 };
 
 use preheat_proto::{
-    Affinity, Digest, EngineId, Namespace, PayloadRef, ProgramKey, SourceKey, Verified,
+    Affinity, Digest, EngineId, Namespace, PayloadRef, ProgramKey, SourceKey, TaggedProgram,
+    Verified,
 };
 
-pub use self::{error::RemoteError, signing::SigningKey};
-use self::{session::Connector, signing::Verifier};
+pub use self::{error::RemoteError, signing::SigningKey, tags::OtherPrograms};
+use self::{fetch::Query, session::Connector, signing::Verifier};
 use crate::{Config, TlsFiles, TrustedKeys};
 
 /// One namespace of one server. It may be used and dropped on any thread, async or not.
@@ -114,8 +116,26 @@ impl Remote {
         have: &(dyn Fn(&PayloadRef) -> bool + Sync),
         deadline: Duration,
     ) -> Result<Option<FetchedProgram>, RemoteError> {
-        let fetch =
-            |link| fetch::program(link, self.verifier(key.engine), key, affinity, known, have);
+        self.fetch(Query { key, affinity, known, exactly: None }, have, deadline)
+    }
+
+    /// Like [`Self::fetch_program`], for the very version that a tag names.
+    pub fn fetch_tagged(
+        &self,
+        TaggedProgram { key, affinity, manifest }: &TaggedProgram,
+        have: &(dyn Fn(&PayloadRef) -> bool + Sync),
+        deadline: Duration,
+    ) -> Result<Option<FetchedProgram>, RemoteError> {
+        self.fetch(Query { key, affinity, known: None, exactly: Some(*manifest) }, have, deadline)
+    }
+
+    fn fetch(
+        &self,
+        query: Query,
+        have: &(dyn Fn(&PayloadRef) -> bool + Sync),
+        deadline: Duration,
+    ) -> Result<Option<FetchedProgram>, RemoteError> {
+        let fetch = |link| fetch::program(link, self.verifier(query.key.engine), query, have);
         self.connector.call(&self.fetched, deadline, fetch)
     }
 

@@ -21,6 +21,8 @@ pub(super) enum Publisher<'a> {
 pub(super) enum Verdict {
     Refused,
     ReadOnly,
+    /// It had no room for a publish, or could not take one for another reason.
+    PublishFailed,
 }
 
 impl Server {

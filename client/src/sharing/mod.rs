@@ -150,6 +150,12 @@ impl Server {
             RemoteError::Untrusted(_) => return report.miss(Reason::Untrusted, error),
             RemoteError::Refused(_) => self.note(refusal),
             RemoteError::Credentials(_) | RemoteError::BadToken => {}
+            // A server with a full disk, or without its bucket, still answers reads.
+            RemoteError::Failed(_) | RemoteError::Busy(_)
+                if matches!(refusal, Verdict::ReadOnly) =>
+            {
+                self.note(Verdict::PublishFailed);
+            }
             // In a store that cannot be written, each process finds out for itself.
             _ => drop(self.cache.store.note_failure(self.id)),
         }

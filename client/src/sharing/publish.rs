@@ -7,7 +7,7 @@ use indexmap::IndexSet;
 use preheat_proto::{Manifest, PayloadRef, ResolverId, Verified};
 use rustc_hash::FxHashMap;
 
-use super::{Publisher, Server, Shared, Verdict, outbox};
+use super::{Publisher, REST, Server, Shared, Verdict, outbox};
 use crate::{
     Config, Engine, EntryError, Reason, Report,
     program::assemble,
@@ -79,7 +79,8 @@ impl Server {
     fn unpublished(&self) -> Option<Linked> {
         let Publisher::ThisProcess = self.publisher() else { return None };
         let current = self.cache.folder.open().ok()??;
-        (self.lacks(&current.record) && !self.is_resting()).then_some(current)
+        let may_try = || !self.is_resting() && !self.was_told(Verdict::PublishFailed, REST);
+        (self.lacks(&current.record) && may_try()).then_some(current)
     }
 
     fn publish(&mut self, report: &mut Report) -> Result<(), Fault> {

@@ -2,7 +2,8 @@
 
 use super::{WireError, limits, v1};
 use crate::{
-    Affinity, Digest, EngineId, PayloadRef, ProgramKey, ResolverId, SourceKey, SourceKind,
+    Affinity, Digest, EngineId, PayloadRef, ProgramKey, ResolverId, SourceKey, SourceKind, Tag,
+    TaggedProgram,
 };
 
 /// Reads a digest. `field` names it in the error.
@@ -101,6 +102,47 @@ impl TryFrom<v1::Affinity> for Affinity {
         Ok(Self {
             lockfile: optional_digest("the lockfile's hash", &affinity.lockfile)?,
             entry: digest("the entry's hash", &affinity.entry)?,
+        })
+    }
+}
+
+impl From<&TaggedProgram> for v1::TaggedProgram {
+    fn from(TaggedProgram { key, affinity, manifest }: &TaggedProgram) -> Self {
+        Self {
+            key: Some(key.into()),
+            affinity: Some(affinity.into()),
+            manifest: (*manifest).into(),
+        }
+    }
+}
+
+impl TryFrom<v1::TaggedProgram> for TaggedProgram {
+    type Error = WireError;
+
+    fn try_from(program: v1::TaggedProgram) -> Result<Self, WireError> {
+        Ok(Self {
+            key: required("the program key", program.key)?,
+            affinity: required("the affinity", program.affinity)?,
+            manifest: digest("the manifest's digest", &program.manifest)?,
+        })
+    }
+}
+
+impl From<&Tag> for v1::Tag {
+    fn from(Tag { name, programs, updated_us }: &Tag) -> Self {
+        let programs = programs.iter().map(Into::into).collect();
+        Self { name: name.to_string(), programs, updated_us: *updated_us }
+    }
+}
+
+impl TryFrom<v1::Tag> for Tag {
+    type Error = WireError;
+
+    fn try_from(tag: v1::Tag) -> Result<Self, WireError> {
+        Ok(Self {
+            name: tag.name.try_into()?,
+            programs: tag.programs.into_iter().map(TryInto::try_into).collect::<Result<_, _>>()?,
+            updated_us: tag.updated_us,
         })
     }
 }

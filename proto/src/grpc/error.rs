@@ -3,7 +3,7 @@
 use std::io;
 
 use super::limits::OverLimit;
-use crate::{DigestMismatch, InvalidManifest};
+use crate::{DigestMismatch, InvalidManifest, InvalidTagName};
 
 /// The peer broke a rule of the protocol.
 #[derive(Debug, thiserror::Error)]
@@ -41,4 +41,7 @@ pub enum WireError {
     /// A blob that was named as a manifest is not one.
     #[error(transparent)]
     Manifest(#[from] InvalidManifest),
+    /// A tag cannot have this name.
+    #[error(transparent)]
+    TagName(#[from] InvalidTagName),
 }

@@ -27,6 +27,10 @@ pub const PROOF: Limit =
     Limit { of: "bytes in a proof", max: size_of::<Signature>() + 20 * size_of::<Digest>() };
 /// The package name or the entry path of a program key.
 pub const NAME: Limit = Limit { of: "bytes in a package name or entry path", max: 4 * KIB };
+/// The programs of one tag.
+pub const TAG_PROGRAMS: Limit = Limit { of: "programs in a tag", max: 1024 };
+/// One encoded tag.
+pub const TAG: Limit = Limit { of: "bytes in a tag", max: 512 * KIB };
 
 /// The most that there may be of something.
 #[derive(Clone, Copy, Debug)]

@@ -4,10 +4,7 @@ mod secrets;
 mod settings;
 mod signatures;
 
-use std::{
-    io::{BufRead, BufReader},
-    process::{Child, Command, Stdio},
-};
+use preheat_tests::Serving;
 
 use crate::{
     node::support::Project,
@@ -39,33 +36,9 @@ fn output(machine: &Machine, line: &str) -> String {
     run.stdout.trim_end().into()
 }
 
-/// A `preheat serve` with any settings, which is killed when this is dropped.
-struct Serving {
-    url: String,
-    process: Child,
-}
-
-impl Serving {
-    fn start(command: &mut Command) -> Self {
-        let mut process = command.stderr(Stdio::piped()).spawn().unwrap();
-        let mut lines = BufReader::new(process.stderr.take().unwrap()).lines();
-        let line = lines.next().unwrap().unwrap();
-        std::thread::spawn(move || lines.for_each(drop));
-        let url = line.strip_prefix("preheat: listening on ").expect(&line).into();
-        Self { url, process }
-    }
-
-    /// Requires the tokens of `tokens.toml` in the machine's folder.
-    fn with_tokens(host: &Machine) -> Self {
-        host.write("tokens.toml", "");
-        let flags = ["serve", "--listen=127.0.0.1:0", "--data=data", "--tokens=tokens.toml"];
-        Self::start(&mut host.command(&flags))
-    }
-}
-
-impl Drop for Serving {
-    fn drop(&mut self) {
-        let _ = self.process.kill();
-        let _ = self.process.wait();
-    }
+/// Requires the tokens of `tokens.toml` in the machine's folder.
+fn serve_with_tokens(host: &Machine) -> Serving {
+    host.write("tokens.toml", "");
+    let flags = ["serve", "--listen=127.0.0.1:0", "--data=data", "--tokens=tokens.toml"];
+    Serving::start(&mut host.command(&flags))
 }

@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use super::{ENGINES, Serving, output, project, start};
+use super::{ENGINES, Serving, output, project, serve_with_tokens, start};
 use crate::{
     node::support::Project,
     support::{Machine, eventually},
@@ -19,7 +19,7 @@ fn token(host: &Machine, name_and_rights: &str) -> String {
 #[test]
 fn a_token_that_cannot_write_here_tries_no_publish_and_keeps_reading() {
     let host = Machine::new(&[]);
-    let server = Serving::with_tokens(&host);
+    let server = serve_with_tokens(&host);
     let writer = client(&server, &token(&host, "ci --write default"));
     let tokens = ["a --read default", "b --read default --write pr-*"].map(|t| token(&host, t));
     for engine in ENGINES {
@@ -39,7 +39,7 @@ fn a_token_that_cannot_write_here_tries_no_publish_and_keeps_reading() {
 #[test]
 fn a_refused_token_is_never_shown_and_rests_the_server_for_no_other_token() {
     let host = Machine::new(&[]);
-    let server = Serving::with_tokens(&host);
+    let server = serve_with_tokens(&host);
     let project = client(&server, "hunter2");
     let run = start(&project, "run", "main.cjs");
     run.prints("genuine").missed("server_failed");
@@ -54,7 +54,7 @@ fn a_refused_token_is_never_shown_and_rests_the_server_for_no_other_token() {
 #[test]
 fn exec_keeps_its_secrets_from_its_children_and_publishes_what_they_learn() {
     let host = Machine::new(&[]);
-    let server = Serving::with_tokens(&host);
+    let server = serve_with_tokens(&host);
     let (secret, public) = (token(&host, "ci --write default"), output(&host, "keygen key"));
     host.write("token", &secret);
     let key = fs_err::read_to_string(host.root.join("key")).unwrap();
@@ -87,7 +87,7 @@ fn exec_keeps_its_secrets_from_its_children_and_publishes_what_they_learn() {
 #[test]
 fn exec_publishes_while_a_service_runs_and_after_a_short_command_has_ended() {
     let host = Machine::new(&[]);
-    let server = Serving::with_tokens(&host);
+    let server = serve_with_tokens(&host);
     let builder = client(&server, &token(&host, "ci --write default")).with("PREHEAT_SYNC", "0");
     builder.write("service.cjs", "require('./word.cjs'); process.stdin.resume();");
     let reader = builder.another().with("PREHEAT_TOKEN", token(&host, "dev --read default"));

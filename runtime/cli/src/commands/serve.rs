@@ -10,15 +10,16 @@ use std::{
 
 use anyhow::ensure;
 use clap::builder::{BoolishValueParser, PossibleValuesParser, TypedValueParser};
-use preheat_cache_server::{Config, LogFormat, LogLevel, OtlpEndpoint, Server};
+use preheat_cache_server::{BucketUrl, ByteSize, Config, Endpoint, LogFormat, LogLevel, Server};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use strum::{ParseError, VariantNames};
 use tokio::signal::unix::{SignalKind, signal};
 
 use crate::server_log;
 
-/// Threads for work on the disk and the bucket. Each costs memory, and tokio would start 512.
-const BLOCKING_THREADS: usize = 128;
+/// Threads for work on the disk and the bucket, beside one for each write, which may have to wait
+/// for another. Each costs memory, and tokio would start 512.
+const READING_THREADS: usize = 96;
 
 /// Run the cache server
 #[derive(clap::Args)]
@@ -38,6 +39,18 @@ pub struct Args {
     /// Where to keep the cache [default: preheat/server in the user's data folder]
     #[arg(long, value_name = "DIR", env = "PREHEAT_SERVE_DATA")]
     data: Option<PathBuf>,
+
+    /// The most that the data folder takes, such as 500MB or 20GiB [default: 10GiB]
+    #[arg(long, value_name = "SIZE", env = "PREHEAT_SERVE_MAX_SIZE")]
+    max_size: Option<ByteSize>,
+
+    /// Keep the cache in s3://BUCKET/PREFIX, with the credentials of the AWS_* variables
+    #[arg(long, value_name = "URL", env = "PREHEAT_SERVE_BUCKET")]
+    bucket: Option<BucketUrl>,
+
+    /// The bucket's S3 server, if it is not Amazon's
+    #[arg(long, value_name = "URL", env = "PREHEAT_SERVE_BUCKET_ENDPOINT")]
+    bucket_endpoint: Option<Endpoint>,
 
     /// Require the tokens that `preheat token create` has put in this file
     #[arg(long, value_name = "FILE", env = "PREHEAT_SERVE_TOKENS")]
@@ -67,7 +80,7 @@ pub struct Args {
 
     /// Send traces and metrics to this receiver of OTLP over gRPC
     #[arg(long, value_name = "URL", env = "PREHEAT_SERVE_OTLP_ENDPOINT")]
-    otlp_endpoint: Option<OtlpEndpoint>,
+    otlp_endpoint: Option<Endpoint>,
 
     /// The form of the log [default: text]
     #[arg(long, value_name = "FORMAT", env = "PREHEAT_SERVE_LOG_FORMAT")]
@@ -90,9 +103,12 @@ where
 impl Args {
     fn into_config(self) -> anyhow::Result<Config> {
         let mut config = self.config.as_deref().map(Config::read).transpose()?.unwrap_or_default();
-        let Config { listen, data, auth, tls, monitoring, .. } = &mut config;
+        let Config { listen, data, storage, bucket, auth, tls, monitoring, .. } = &mut config;
         *listen = self.listen.unwrap_or(take(listen));
         *data = self.data.unwrap_or(take(data));
+        storage.max_size = self.max_size.unwrap_or(storage.max_size);
+        bucket.url = self.bucket.or(bucket.url.take());
+        bucket.endpoint = self.bucket_endpoint.or(bucket.endpoint.take());
         auth.tokens = self.tokens.or(auth.tokens.take());
         auth.allow_unauthenticated =
             self.allow_unauthenticated.unwrap_or(auth.allow_unauthenticated);
@@ -122,7 +138,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let server = Server::bind(&config)?;
     let mut runtime = tokio::runtime::Builder::new_multi_thread();
-    let runtime = runtime.max_blocking_threads(BLOCKING_THREADS).enable_all().build()?;
+    let threads = READING_THREADS + usize::from(config.limits.writes.get());
+    let runtime = runtime.max_blocking_threads(threads).enable_all().build()?;
     let status = runtime.block_on(async {
         // Whoever has read the line below may send a signal at once.
         let mut terminate = signal(SignalKind::terminate())?;

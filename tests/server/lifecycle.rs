@@ -31,15 +31,6 @@ fn a_restart_keeps_everything_and_an_open_client_carries_on() {
 }
 
 #[test]
-fn programs_outlive_the_index() {
-    let server = TestServer::start();
-    let program = Program::new(modules(0..20));
-    program.publish(&server.remote());
-    let server = server.restart(|data| fs::remove_dir_all(data.join("store-v1/index")).unwrap());
-    program.assert_served_by(&server.remote());
-}
-
-#[test]
 fn a_second_server_on_the_folder_is_told_so() {
     let server = TestServer::start();
     let error = Server::bind(&config("127.0.0.1:0", server.data.path())).err().unwrap();

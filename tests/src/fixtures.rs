@@ -1,15 +1,19 @@
 //! Seeded blobs and programs.
 
-use std::collections::HashMap;
+#![allow(missing_docs, reason = "their names say what they are")]
 
-use preheat_client::remote::{FetchedProgram, ProgramBlobs, Remote, RemoteError};
+use std::{collections::HashMap, time::Duration};
+
+use preheat_client::remote::{
+    FetchedProgram, OtherPrograms, ProgramBlobs, Remote, RemoteError, SigningKey,
+};
 use preheat_proto::{
     Affinity, Digest, EngineId, Manifest, PayloadRef, ProgramKey, ResolverId, SourceKey,
-    SourceKind, Verified,
+    SourceKind, TagName, TaggedProgram, Verified,
 };
 
-use crate::harness::PATIENT;
-
+/// A deadline that no working call meets.
+pub const PATIENT: Duration = Duration::from_secs(120);
 pub const ENGINE: EngineId = EngineId(Digest([1; 32]));
 pub const RESOLVER: ResolverId = ResolverId(Digest([2; 32]));
 pub const AFFINITY: Affinity = affinity(1, 1);
@@ -40,7 +44,18 @@ pub fn source(seed: u64) -> SourceKey {
 
 /// A source with a tiny payload for each seed.
 pub fn modules(seeds: impl IntoIterator<Item = u64>) -> Vec<(SourceKey, Verified)> {
-    seeds.into_iter().map(|seed| (source(seed), blob(seed, 24))).collect()
+    sized_modules(seeds, 24)
+}
+
+pub fn sized_modules(
+    seeds: impl IntoIterator<Item = u64>,
+    size: usize,
+) -> Vec<(SourceKey, Verified)> {
+    seeds.into_iter().map(|seed| (source(seed), blob(seed, size))).collect()
+}
+
+pub fn name(tag: &str) -> TagName {
+    tag.parse().unwrap()
 }
 
 pub fn sources(modules: &[(SourceKey, Verified)]) -> Vec<SourceKey> {
@@ -48,6 +63,7 @@ pub fn sources(modules: &[(SourceKey, Verified)]) -> Vec<SourceKey> {
 }
 
 pub struct Program {
+    pub key: ProgramKey,
     pub blobs: ProgramBlobs,
     pub modules: Vec<(SourceKey, Verified)>,
 }
@@ -69,7 +85,20 @@ impl Program {
             signature: None,
         };
         let manifest = Verified::made_here(manifest.encode());
-        Self { blobs: ProgramBlobs { manifest, graph, strings }, modules }
+        Self { key: key(), blobs: ProgramBlobs { manifest, graph, strings }, modules }
+    }
+
+    pub fn named(mut self, entry: &str) -> Self {
+        self.key.entry = entry.into();
+        self
+    }
+
+    /// For the default namespace.
+    pub fn signed(mut self, key: &SigningKey) -> Self {
+        let mut manifest = Manifest::decode(&self.blobs.manifest).unwrap();
+        key.sign(&Default::default(), &mut manifest);
+        self.blobs.manifest = Verified::made_here(manifest.encode());
+        self
     }
 
     pub fn digest(&self) -> Digest {
@@ -89,12 +118,37 @@ impl Program {
         let store: HashMap<_, _> = self.modules.iter().map(|(_, b)| (b.digest(), b)).collect();
         let load = |entry: &PayloadRef| store.get(&entry.payload).copied().cloned();
         let base = base.map(|base| &base.blobs);
-        remote.publish_program(&key(), &affinity, &self.blobs, base, &load, PATIENT)
+        remote.publish_program(&self.key, &affinity, &self.blobs, base, &load, PATIENT)
+    }
+
+    pub fn tagged(&self) -> TaggedProgram {
+        TaggedProgram { key: self.key.clone(), affinity: AFFINITY, manifest: self.digest() }
+    }
+
+    pub fn tag(&self, remote: &Remote, tag: &str) {
+        remote.set_tag(&name(tag), &[self.tagged()], OtherPrograms::Drop, PATIENT).unwrap();
+    }
+
+    /// Whichever version its key has.
+    pub fn fetch(&self, remote: &Remote) -> Option<FetchedProgram> {
+        remote.fetch_program(&self.key, &AFFINITY, None, &|_| false, PATIENT).unwrap()
     }
 
     #[track_caller]
     pub fn assert_served_by(&self, remote: &Remote) {
-        let fetched = fetch(remote, AFFINITY).expect("the server has the program");
+        self.assert_is(self.fetch(remote));
+    }
+
+    #[track_caller]
+    pub fn assert_tagged(&self, remote: &Remote, tag: &str) {
+        let tag = remote.tag(&name(tag), PATIENT).unwrap().expect("the server has the tag");
+        assert_eq!(tag.programs, [self.tagged()]);
+        self.assert_is(remote.fetch_tagged(&tag.programs[0], &|_| false, PATIENT).unwrap());
+    }
+
+    #[track_caller]
+    fn assert_is(&self, fetched: Option<FetchedProgram>) {
+        let fetched = fetched.expect("the server has the program");
         assert_eq!(fetched.manifest, self.blobs.manifest);
         assert_eq!(fetched.graph, self.blobs.graph);
         assert_eq!(fetched.strings, self.blobs.strings);

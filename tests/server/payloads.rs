@@ -11,8 +11,8 @@ use preheat_proto::{
 
 use crate::{
     blobs::{pack, upload},
-    fixtures::{ENGINE, blob, lookup, modules, source, sources},
-    harness::{PATIENT, TestServer, in_namespace},
+    fixtures::{ENGINE, PATIENT, blob, lookup, modules, source, sources},
+    harness::{TestServer, in_namespace},
 };
 
 #[test]

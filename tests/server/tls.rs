@@ -11,8 +11,8 @@ use rcgen::{BasicConstraints, CertificateParams, CertifiedIssuer, DnType, IsCa, 
 use tempfile::TempDir;
 
 use crate::{
-    fixtures::{ENGINE, Program, modules, source},
-    harness::{PATIENT, TestServer, config},
+    fixtures::{ENGINE, PATIENT, Program, modules, source},
+    harness::{TestServer, config},
 };
 
 const TLS: &str = "[tls]\ncert = 'server.pem'\nkey = 'server.key'\n";

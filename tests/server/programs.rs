@@ -5,8 +5,10 @@ use std::fs;
 use preheat_proto::{PayloadRef, ProgramKey};
 
 use crate::{
-    fixtures::{AFFINITY, Program, affinity, blob, fetch, key, lookup, modules, source, sources},
-    harness::{PATIENT, TestServer},
+    fixtures::{
+        AFFINITY, PATIENT, Program, affinity, blob, fetch, key, lookup, modules, source, sources,
+    },
+    harness::TestServer,
 };
 
 #[test]

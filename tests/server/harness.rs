@@ -1,15 +1,22 @@
-//! A real server in this process, and the two ways to talk to it.
+//! A real server, in this process or in its own, and the ways to talk to it.
 
 use std::{
     fs,
     net::SocketAddr,
+    ops::Deref,
     path::{Path, PathBuf},
-    time::Duration,
 };
 
 use preheat_cache_server::{Config, Server};
 use preheat_client::remote::Remote;
-use preheat_proto::{Digest, grpc::NAMESPACE_HEADER};
+use preheat_proto::{
+    Digest,
+    grpc::{
+        NAMESPACE_HEADER,
+        v1::{ClearRequest, admin_client::AdminClient},
+    },
+};
+use preheat_tests::{Serving, isolated};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use tonic::{
@@ -17,8 +24,9 @@ use tonic::{
     transport::{Channel, Endpoint},
 };
 
-/// A deadline that no working call meets.
-pub const PATIENT: Duration = Duration::from_secs(120);
+pub const PREHEAT: &str = env!("CARGO_BIN_EXE_preheat-under-test");
+pub const S3_KEY: &str = "test-key";
+pub const S3_SECRET: &str = "test-secret";
 
 /// Stops abruptly when dropped.
 pub struct TestServer {
@@ -29,20 +37,19 @@ pub struct TestServer {
 
 impl TestServer {
     pub fn start() -> Self {
-        Self::start_in(TempDir::new().unwrap(), "127.0.0.1:0")
+        Self::configured("", |_| ())
     }
 
     /// With a configuration file in the data folder, where `prepare` can put what that names.
     pub fn configured(toml: &str, prepare: impl FnOnce(&Path)) -> Self {
-        let data = TempDir::new().unwrap();
-        let file = data.path().join("preheat.toml");
-        fs::write(&file, format!("listen = '127.0.0.1:0'\ndata = '.'\n{toml}")).unwrap();
-        prepare(data.path());
-        Self::serve(&Config::read(&file).unwrap(), data)
+        Self::start_in(TempDir::new().unwrap(), "127.0.0.1:0", toml, prepare)
     }
 
-    fn start_in(data: TempDir, listen: &str) -> Self {
-        Self::serve(&config(listen, data.path()), data)
+    fn start_in(data: TempDir, listen: &str, toml: &str, prepare: impl FnOnce(&Path)) -> Self {
+        let file = data.path().join("preheat.toml");
+        fs::write(&file, format!("listen = '{listen}'\ndata = '.'\n{toml}")).unwrap();
+        prepare(data.path());
+        Self::serve(&Config::read(&file).unwrap(), data)
     }
 
     fn serve(config: &Config, data: TempDir) -> Self {
@@ -55,10 +62,17 @@ impl TestServer {
 
     /// Stops, lets `meanwhile` at the data folder, and starts again on the same port.
     pub fn restart(self, meanwhile: impl FnOnce(&Path)) -> Self {
+        self.restart_with("", meanwhile)
+    }
+
+    pub fn restart_with(self, toml: &str, meanwhile: impl FnOnce(&Path)) -> Self {
         let Self { runtime, address, data } = self;
         drop(runtime);
-        meanwhile(data.path());
-        Self::start_in(data, &address.to_string())
+        Self::start_in(data, &address.to_string(), toml, meanwhile)
+    }
+
+    pub fn url(&self) -> String {
+        format!("http://{}", self.address)
     }
 
     pub fn remote(&self) -> Remote {
@@ -71,8 +85,7 @@ impl TestServer {
 
     /// Makes calls through the generated clients.
     pub fn raw<T>(&self, calls: impl AsyncFnOnce(Channel) -> T) -> T {
-        let endpoint = Endpoint::from_shared(format!("http://{}", self.address)).unwrap();
-        self.runtime.block_on(async { calls(endpoint.connect().await.unwrap()).await })
+        self.runtime.block_on(async { calls(channel(&self.url()).await).await })
     }
 
     pub fn files_under(&self, folder: &str) -> Vec<PathBuf> {
@@ -93,6 +106,64 @@ impl TestServer {
         *content.last_mut().unwrap() ^= 1;
         fs::write(file, content).unwrap();
     }
+}
+
+/// `preheat serve`, with its HTTP pages.
+pub struct Process {
+    pub serving: Serving,
+    folder: TempDir,
+}
+
+impl Process {
+    /// `toml` goes on in the table `[monitoring]`.
+    pub fn start(toml: &str) -> Self {
+        let folder = TempDir::new().unwrap();
+        let start = "listen = '127.0.0.1:0'\ndata = 'data'\n[monitoring]\nlisten = '127.0.0.1:0'";
+        fs::write(folder.path().join("server.toml"), format!("{start}\n{toml}")).unwrap();
+        Self { serving: Self::serve(&folder), folder }
+    }
+
+    fn serve(folder: &TempDir) -> Serving {
+        let mut command = isolated(PREHEAT);
+        command.envs([("AWS_ACCESS_KEY_ID", S3_KEY), ("AWS_SECRET_ACCESS_KEY", S3_SECRET)]);
+        Serving::start(command.args(["serve", "--config", "server.toml"]).current_dir(folder))
+    }
+
+    /// Kills it, and starts it again at a new address.
+    pub fn restart(&mut self) {
+        self.serving.process.kill();
+        self.serving = Self::serve(&self.folder);
+    }
+
+    pub fn data(&self) -> PathBuf {
+        self.folder.path().join("data")
+    }
+}
+
+impl Deref for Process {
+    type Target = Serving;
+
+    fn deref(&self) -> &Serving {
+        &self.serving
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        if std::thread::panicking() {
+            eprintln!("{}", self.log());
+        }
+    }
+}
+
+pub async fn channel(url: &str) -> Channel {
+    Endpoint::from_shared(url.to_owned()).unwrap().connect().await.unwrap()
+}
+
+pub fn clear(url: &str, namespace: &str) {
+    let request = in_namespace(namespace, ClearRequest {});
+    let call = async { AdminClient::new(channel(url).await).clear(request).await };
+    Runtime::new().unwrap().block_on(call).unwrap();
 }
 
 pub fn config(listen: &str, data: &Path) -> Config {

@@ -28,8 +28,8 @@ use tonic::{
 
 use crate::{
     blobs::batch,
-    fixtures::{AFFINITY, ENGINE, Program, blob, key, modules, source},
-    harness::{PATIENT, remote_at},
+    fixtures::{AFFINITY, ENGINE, PATIENT, Program, blob, key, modules, source},
+    harness::remote_at,
 };
 
 const SHORT: Duration = Duration::from_millis(300);

@@ -1,5 +1,7 @@
 //! Seeded property tests of assembling, on random graphs with cycles and star exports.
 
+mod mutations;
+
 use std::sync::Arc;
 
 use camino::Utf8PathBuf;
@@ -146,50 +148,6 @@ fn the_layout_is_a_deterministic_permutation_with_dependencies_first() {
         }
     }
     assert!(in_order > 1000 && in_cycles > 100, "{in_order} and {in_cycles}");
-}
-
-/// Reads all that a start or a relink could.
-fn read_everything(graph: &Graph) {
-    graph.stays_within_root();
-    (0..graph.fact_count()).for_each(|fact| drop(graph.fact(fact)));
-    for module in graph.modules() {
-        assert!(graph.interface(module).is_consistent());
-        let _ = (graph.source_key(module), graph.edge(module, "./1", Mode::Import));
-        let edges = graph.requests(module).iter().chain(graph.calls(module));
-        let facts = edges.clone().flat_map(|edge| graph.edge_facts(edge));
-        facts.chain(graph.format_facts(module)).for_each(|&fact| _ = graph.fact_path(fact));
-        let properties = graph.namespace(module).unwrap_or_default();
-        properties.iter().for_each(|property| _ = graph.strings.text(property.name));
-        let slots =
-            graph.imports(module).iter().map(|i| i.slot).chain(properties.iter().map(|p| p.slot));
-        let targets =
-            edges.filter_map(|edge| edge.target()).chain(slots.filter_map(|s| Some(s.get()?.0)));
-        targets.chain(graph.entry()).for_each(|target| _ = graph.path(target));
-    }
-}
-
-#[test]
-fn a_mutated_graph_or_table_is_refused_or_safe_to_read() {
-    let (mut refused, mut accepted) = (0, 0);
-    for seed in 0..30 {
-        let random = &mut Rng::with_seed(seed);
-        let whole = Program::random(random).assemble(random);
-        for _ in 0..100 {
-            let mut blobs = whole.clone();
-            let bytes = &mut blobs[usize::from(random.u8(..4) == 0)];
-            let place = random.usize(..bytes.len());
-            match random.u8(..8) {
-                0 => bytes.truncate(place),
-                1 => bytes[place..].iter_mut().take(4).for_each(|byte| *byte = 0xff),
-                _ => bytes[place] ^= 1 << random.u8(..8),
-            }
-            let read = DecodedStrings::new(&blobs[1]).and_then(|strings| {
-                Graph::read(&blobs[0], strings.table()).map(|g| read_everything(&g))
-            });
-            *(if read.is_ok() { &mut accepted } else { &mut refused }) += 1;
-        }
-    }
-    assert!(refused > 1000 && accepted > 100, "{refused} and {accepted}");
 }
 
 #[test]

@@ -2,14 +2,21 @@
 
 mod access;
 mod blobs;
+mod eviction;
 mod faulty_servers;
-mod fixtures;
 mod harness;
 mod lifecycle;
+mod load;
+mod monitoring;
 mod payloads;
 mod programs;
 mod publishing;
 mod ranking;
+mod recovery;
 mod remote;
+mod replicas;
 mod signatures;
+mod tags;
 mod tls;
+
+use preheat_tests::fixtures;

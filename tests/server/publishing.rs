@@ -14,8 +14,8 @@ use tonic::{Code, Status};
 
 use crate::{
     blobs::{assert_refused, pack, upload},
-    fixtures::{AFFINITY, Program, blob, fetch, key, lookup, modules, source, sources},
-    harness::{PATIENT, TestServer, in_namespace},
+    fixtures::{AFFINITY, PATIENT, Program, blob, fetch, key, lookup, modules, source, sources},
+    harness::{TestServer, in_namespace},
 };
 
 fn publish(
@@ -41,7 +41,7 @@ fn before_and_after_an_edit(count: u64) -> [Program; 2] {
 fn a_manifest_is_accepted_only_with_all_that_it_names() {
     let server = TestServer::start();
     let program = Program::new(modules(0..3));
-    let Program { blobs, modules } = &program;
+    let Program { blobs, modules, .. } = &program;
     let publish = || publish(&server, &key(), program.digest()).unwrap();
     assert_eq!(publish(), PublishProgramResponse { manifest_missing: true, ..Default::default() });
 

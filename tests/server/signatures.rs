@@ -11,8 +11,8 @@ use preheat_proto::{
 use tonic::{Code, Status};
 
 use crate::{
-    fixtures::{AFFINITY, ENGINE, Program, key, lookup, modules, source, sources},
-    harness::{PATIENT, TestServer, in_namespace},
+    fixtures::{AFFINITY, ENGINE, PATIENT, Program, key, lookup, modules, source, sources},
+    harness::{TestServer, in_namespace},
 };
 
 fn new_key() -> SigningKey {

@@ -15,8 +15,10 @@ use tonic_prost::ProstCodec;
 
 use crate::{
     blobs::download,
-    fixtures::{AFFINITY, ENGINE, Program, blob, fetch, key, lookup, modules, source, sources},
-    harness::{PATIENT, TestServer, in_namespace},
+    fixtures::{
+        AFFINITY, ENGINE, PATIENT, Program, blob, fetch, key, lookup, modules, source, sources,
+    },
+    harness::{TestServer, in_namespace},
 };
 
 const READ_THROUGH: &str = "[[read_through]]\nnamespaces = 'pr-*'\nto = 'main'";
@@ -86,6 +88,8 @@ fn every_rpc_against_every_kind_of_token() {
         ("/grpc.health.v1.Health/Watch", PUBLIC),
         ("/grpc.reflection.v1.ServerReflection/ServerReflectionInfo", PUBLIC),
         ("/grpc.reflection.v1alpha.ServerReflection/ServerReflectionInfo", PUBLIC),
+        ("/preheat.v1.Admin/Clear", ADMIN),
+        ("/preheat.v1.Admin/Stats", READ),
         ("/preheat.v1.Blobs/Download", READ),
         ("/preheat.v1.Blobs/FindMissing", READ),
         ("/preheat.v1.Blobs/Upload", WRITE),
@@ -94,6 +98,11 @@ fn every_rpc_against_every_kind_of_token() {
         ("/preheat.v1.Programs/Fetch", READ),
         ("/preheat.v1.Programs/Publish", WRITE),
         ("/preheat.v1.Programs/NotListed", ADMIN),
+        ("/preheat.v1.Tags/Delete", WRITE),
+        ("/preheat.v1.Tags/Get", READ),
+        ("/preheat.v1.Tags/List", READ),
+        ("/preheat.v1.Tags/Set", WRITE),
+        ("/preheat.v1.Tags/Watch", READ),
     ];
     for rpc in every_rpc() {
         assert!(table.iter().any(|(path, _)| *path == rpc), "the table lacks {rpc}");

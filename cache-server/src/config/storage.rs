@@ -1,0 +1,144 @@
+//! The `[storage]`, `[[quota]]` and `[bucket]` tables.
+
+use std::{num::NonZeroU32, str::FromStr, time::Duration};
+
+use bytesize::ByteSize;
+use object_store::path::Path;
+use preheat_proto::Namespace;
+use serde::Deserialize;
+
+use crate::{Endpoint, Pattern, ServerError};
+
+/// The index alone can take half of this.
+const SMALLEST_CAP: ByteSize = ByteSize::mb(8);
+
+/// The data folder's size.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct StorageConfig {
+    /// The most that it takes, with the index and with files that are being written.
+    pub max_size: ByteSize,
+}
+
+impl Default for StorageConfig {
+    fn default() -> Self {
+        Self { max_size: ByteSize::gib(10) }
+    }
+}
+
+impl StorageConfig {
+    pub(crate) fn checked_max_size(&self) -> Result<u64, ServerError> {
+        if self.max_size < SMALLEST_CAP {
+            return Err(ServerError::Settings("storage.max_size has to be at least 8MB"));
+        }
+        Ok(self.max_size.as_u64())
+    }
+}
+
+/// A `[[quota]]` table.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Quota {
+    /// The namespaces that it applies to.
+    pub namespaces: Pattern,
+    /// The most that each of them takes.
+    pub max_size: ByteSize,
+}
+
+impl Quota {
+    /// The first that matches applies.
+    pub(crate) fn of(quotas: &[Self], namespace: &Namespace) -> Option<u64> {
+        let quota = quotas.iter().find(|quota| quota.namespaces.matches(namespace))?;
+        Some(quota.max_size.as_u64())
+    }
+}
+
+/// The bucket that replicas share.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct BucketConfig {
+    /// Without it, the data folder is the only copy.
+    pub url: Option<BucketUrl>,
+    /// The S3 server, if it is not Amazon's.
+    pub endpoint: Option<Endpoint>,
+    /// In place of `AWS_REGION`.
+    pub region: Option<String>,
+    /// Whether to take a role from the machine or the container if no `AWS_*` variable has a key.
+    pub platform_credentials: bool,
+    /// What each collection brings the blobs down to.
+    pub max_size: ByteSize,
+    /// How long after its upload or last use nothing is collected.
+    pub grace_seconds: NonZeroU32,
+    /// The time between collections.
+    pub collect_seconds: NonZeroU32,
+    /// How often other replicas' changes are looked for.
+    pub refresh_seconds: NonZeroU32,
+    /// How long a read waits for the bucket before it makes do with the disk.
+    pub patience_ms: NonZeroU32,
+}
+
+impl Default for BucketConfig {
+    fn default() -> Self {
+        let count = |value| NonZeroU32::new(value).expect("no default is zero");
+        Self {
+            url: None,
+            endpoint: None,
+            region: None,
+            platform_credentials: false,
+            max_size: ByteSize::gib(50),
+            grace_seconds: count(3600),
+            collect_seconds: count(3600),
+            refresh_seconds: count(10),
+            patience_ms: count(1000),
+        }
+    }
+}
+
+impl BucketConfig {
+    pub(crate) fn grace(&self) -> Duration {
+        Duration::from_secs(self.grace_seconds.get().into())
+    }
+
+    pub(crate) fn collect(&self) -> Duration {
+        Duration::from_secs(self.collect_seconds.get().into())
+    }
+
+    pub(crate) fn refresh(&self) -> Duration {
+        Duration::from_secs(self.refresh_seconds.get().into())
+    }
+
+    pub(crate) fn patience(&self) -> Duration {
+        Duration::from_millis(self.patience_ms.get().into())
+    }
+}
+
+/// `s3://BUCKET`, or `s3://BUCKET/PREFIX`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub struct BucketUrl {
+    pub(crate) bucket: String,
+    pub(crate) prefix: Path,
+}
+
+impl FromStr for BucketUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let rest = text.strip_prefix("s3://")?;
+            let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
+            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+            let bucket = Some(bucket).filter(|b| !b.is_empty() && b.bytes().all(is_plain))?;
+            Some(Self { bucket: bucket.into(), prefix: Path::parse(prefix).ok()? })
+        };
+        parse().ok_or("it has to be s3://BUCKET or s3://BUCKET/PREFIX; the host is the endpoint")
+    }
+}
+
+impl TryFrom<String> for BucketUrl {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        text.parse()
+    }
+}

@@ -1,0 +1,180 @@
+//! An S3-compatible bucket, which is all that replicas share.
+//!
+//! ```text
+//! PREFIX/v1/                            the name carries the format's version
+//!   blobs/NAMESPACE/blobs/DIGEST
+//!   references/NAMESPACE/KIND/DIGEST    changed only by conditional writes
+//!   collector                           see `lease.rs`
+//!   probe                               shows that the bucket honours conditions
+//! ```
+
+mod blobs;
+mod collector;
+mod connection;
+mod lease;
+mod references;
+
+use std::sync::Arc;
+
+use futures_util::{StreamExt, TryStreamExt, stream};
+use object_store::{
+    ObjectMeta, ObjectStore, ObjectStoreExt, PutMode, PutPayload, UpdateVersion, aws::AmazonS3,
+    path::Path,
+};
+use preheat_proto::{Digest, Namespace};
+use tokio::{runtime::Handle, sync::Semaphore};
+
+use self::connection::Health;
+pub(super) use self::references::Snapshot;
+use super::{
+    Counts,
+    name::{Address, Kind},
+};
+use crate::{BucketConfig, Config, Quota, ServerError};
+
+/// Requests under way at once, for all calls together.
+const REQUESTS: usize = 256;
+
+pub(super) struct Bucket {
+    pub config: BucketConfig,
+    quotas: Vec<Quota>,
+    s3: AmazonS3,
+    root: Path,
+    health: Health,
+    requests: Semaphore,
+    /// One for each KiB of blobs that may be in memory on their way to the bucket.
+    upload_memory: Semaphore,
+    counts: Arc<Counts>,
+}
+
+/// Why the bucket is of no use just now. The log has the details, which a client must not see.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum BucketError {
+    #[error("the server cannot use its bucket, and its log says why")]
+    Down,
+    #[error("other replicas keep changing the same reference")]
+    Contended,
+}
+
+type BucketResult<T> = Result<T, BucketError>;
+
+/// An object, and what a write has to name in order to replace just this.
+pub(super) struct Versioned<T> {
+    /// `None` if it is damaged.
+    pub value: Option<T>,
+    pub version: UpdateVersion,
+}
+
+impl Bucket {
+    /// `None` if the settings name no bucket. Nothing is sent yet.
+    pub fn new(config: &Config, counts: Arc<Counts>) -> Result<Option<Self>, ServerError> {
+        let Some((s3, prefix)) = connection::connect(&config.bucket)? else { return Ok(None) };
+        Ok(Some(Self {
+            config: config.bucket.clone(),
+            quotas: config.quota.clone(),
+            s3,
+            root: prefix.join("v1"),
+            health: Health::default(),
+            requests: Semaphore::new(REQUESTS),
+            upload_memory: Semaphore::new(blobs::UPLOAD_MEMORY_KIB),
+            counts,
+        }))
+    }
+
+    /// The same for every way to reach one bucket and prefix.
+    pub fn id(&self) -> Digest {
+        let parts = [self.s3.to_string(), self.root.to_string()];
+        Digest::of_parts("preheat bucket", &parts.each_ref().map(|part| part.as_bytes()))
+    }
+
+    pub fn quota(&self, namespace: &Namespace) -> Option<u64> {
+        Quota::of(&self.quotas, namespace)
+    }
+
+    /// For the threads that work on the disk.
+    pub fn wait<F: Future>(work: F) -> F::Output {
+        Handle::current().block_on(work)
+    }
+
+    fn folder(&self, kind: Kind) -> Path {
+        self.root.clone().join(if kind == Kind::Blobs { "blobs" } else { "references" })
+    }
+
+    fn path(&self, Address { namespace, name }: &Address) -> Path {
+        let folder = self.folder(name.kind).join(namespace.as_str());
+        folder.join(name.kind.to_string()).join(name.digest.to_string())
+    }
+
+    /// Gives `each` every object of ours below `folder`. Any other is left alone.
+    async fn list(
+        &self,
+        folder: Path,
+        mut each: impl FnMut(Address, ObjectMeta),
+    ) -> BucketResult<()> {
+        let listing = self.s3.list(Some(&folder)).try_for_each(|object| {
+            let mut parts = object.location.as_ref().rsplit('/');
+            let mut part = || parts.next().unwrap_or_default();
+            let (digest, kind, namespace) = (part(), part(), part());
+            let address = Address::parse(namespace, kind, digest);
+            if let Some(address) = address.filter(|address| self.path(address) == object.location) {
+                each(address, object);
+            }
+            std::future::ready(Ok(()))
+        });
+        self.request(listing).await
+    }
+
+    pub async fn has(&self, address: &Address) -> BucketResult<bool> {
+        let path = self.path(address);
+        Ok(self.request(unless_absent(self.s3.head(&path))).await?.is_some())
+    }
+
+    pub async fn delete(&self, addresses: Vec<Address>) -> BucketResult<()> {
+        let paths: Vec<_> = addresses.iter().map(|address| Ok(self.path(address))).collect();
+        let deletions = self.s3.delete_stream(stream::iter(paths).boxed());
+        let deletions = deletions.then(|result| unless_absent(std::future::ready(result)));
+        self.request(deletions.try_for_each(async |_| Ok(()))).await
+    }
+
+    /// Reads a small object.
+    async fn read<T>(
+        &self,
+        path: &Path,
+        decode: impl FnOnce(&[u8]) -> Option<T>,
+    ) -> object_store::Result<Option<Versioned<T>>> {
+        let Some(found) = unless_absent(self.s3.get(path)).await? else { return Ok(None) };
+        let version = UpdateVersion { e_tag: found.meta.e_tag.clone(), version: None };
+        Ok(Some(Versioned { value: decode(&found.bytes().await?), version }))
+    }
+
+    /// Writes a small object if it still has `version`, or is still absent. Gives its new version.
+    async fn replace(
+        &self,
+        path: &Path,
+        version: Option<UpdateVersion>,
+        bytes: Vec<u8>,
+    ) -> object_store::Result<Option<UpdateVersion>> {
+        use object_store::Error::{AlreadyExists, Generic, Precondition};
+
+        let mode = version.map_or(PutMode::Create, PutMode::Update);
+        let (payload, mut retries) = (PutPayload::from(bytes), 0..3);
+        loop {
+            match self.s3.put_opts(path, payload.clone(), mode.clone().into()).await {
+                Err(AlreadyExists { .. } | Precondition { .. }) => return Ok(None),
+                // object_store does not repeat a conditional write whose connection broke, as
+                // MinIO's does after a refusal. If it did land, the repeat is only a conflict.
+                Err(Generic { .. }) if retries.next().is_some() => {}
+                written => return written.map(|written| Some(written.into())),
+            }
+        }
+    }
+}
+
+async fn unless_absent<T>(
+    request: impl Future<Output = object_store::Result<T>>,
+) -> object_store::Result<Option<T>> {
+    match request.await {
+        Err(object_store::Error::NotFound { .. }) => Ok(None),
+        found => found.map(Some),
+    }
+}

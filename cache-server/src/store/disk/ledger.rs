@@ -1,0 +1,242 @@
+//! The room that each file takes and when it was last used, which decide what is evicted next.
+
+use std::{
+    collections::{BTreeMap, HashMap},
+    time::Duration,
+};
+
+use bytesize::ByteSize;
+use preheat_proto::Namespace;
+
+use crate::store::{
+    name::{Address, Kind, Name},
+    time::Time,
+};
+
+const BLOCK: u64 = 4096;
+/// A file's share of its folder.
+const FOLDER_ENTRY: u64 = 256;
+/// A namespace's folders, while they are nearly empty.
+const FOLDERS: u64 = 6 * BLOCK;
+/// How long a blob waits for the publish that is to name it.
+const HOLD: Duration = Duration::from_secs(600);
+/// A use is noted in the file's time, for the next start, at most once in this span.
+const STAMP_RESOLUTION: Time = Time(600_000_000);
+
+/// The room that a file of this length takes.
+pub(super) fn cost(length: u64) -> u64 {
+    length.next_multiple_of(BLOCK) + FOLDER_ENTRY
+}
+
+/// Nothing more can be evicted.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum NoRoom {
+    #[error(
+        "this does not fit the server's cap of {}, beside what is tagged or being uploaded",
+        ByteSize(*.0)
+    )]
+    Cap(u64),
+    #[error(
+        "this does not fit the quota of {} for {}, beside what is tagged or being uploaded",
+        ByteSize(*.0), .1
+    )]
+    Quota(u64, Namespace),
+}
+
+#[derive(Default)]
+pub(crate) struct Usage {
+    pub blobs: u64,
+    pub programs: u64,
+    pub tags: u64,
+    pub bytes: u64,
+    pub pinned_bytes: u64,
+    pub quota: Option<u64>,
+}
+
+#[derive(Default)]
+pub(super) struct Ledger {
+    accounts: HashMap<Namespace, Account>,
+    /// What belongs to no namespace.
+    pub overhead: u64,
+    /// The latest use. No two are the same.
+    clock: Time,
+}
+
+#[derive(Default)]
+struct Account {
+    files: HashMap<Name, File>,
+    /// The files that are not pinned.
+    by_use: BTreeMap<Time, Name>,
+    /// How many pins each name has, whether or not its file is there.
+    pins: HashMap<Name, u32>,
+    /// Those of its files, and those reserved for files that are being written.
+    bytes: u64,
+    pinned_bytes: u64,
+}
+
+#[derive(Clone, Copy)]
+struct File {
+    cost: u64,
+    used: Time,
+    held_until: Time,
+}
+
+impl Account {
+    fn is_pinned(&self, name: Name) -> bool {
+        name.kind == Kind::Tags || self.pins.contains_key(&name)
+    }
+
+    fn put(&mut self, name: Name, file: File) {
+        self.bytes += file.cost;
+        if self.is_pinned(name) {
+            self.pinned_bytes += file.cost;
+        } else {
+            self.by_use.insert(file.used, name);
+        }
+        self.files.insert(name, file);
+    }
+
+    fn take(&mut self, name: Name) -> Option<File> {
+        let file = self.files.remove(&name)?;
+        self.bytes -= file.cost;
+        if self.by_use.remove(&file.used).is_none() {
+            self.pinned_bytes -= file.cost;
+        }
+        Some(file)
+    }
+
+    fn least_recently_used(&self, now: Time) -> Option<(Time, Name)> {
+        let mut uses = self.by_use.iter().map(|(&used, &name)| (used, name));
+        uses.find(|(_, name)| self.files[name].held_until < now)
+    }
+}
+
+impl Ledger {
+    fn account(&mut self, namespace: &Namespace) -> &mut Account {
+        self.accounts.entry(namespace.clone()).or_default()
+    }
+
+    fn tick(&mut self, time: Time) -> Time {
+        self.clock = time.max(Time(self.clock.0 + 1));
+        self.clock
+    }
+
+    pub fn total(&self) -> u64 {
+        self.overhead + self.accounts.values().map(|account| account.bytes + FOLDERS).sum::<u64>()
+    }
+
+    pub fn contains(&self, Address { namespace, name }: &Address) -> bool {
+        self.accounts.get(namespace).is_some_and(|account| account.files.contains_key(name))
+    }
+
+    pub fn addresses(&self, wanted: impl Fn(&Namespace, Kind) -> bool) -> Vec<Address> {
+        let all = self
+            .accounts
+            .iter()
+            .flat_map(|(n, account)| account.files.keys().map(move |name| (n, *name)));
+        all.filter(|(namespace, name)| wanted(namespace, name.kind))
+            .map(|(namespace, name)| Address { namespace: namespace.clone(), name })
+            .collect()
+    }
+
+    pub fn namespaces(&self) -> Vec<Namespace> {
+        self.accounts.keys().cloned().collect()
+    }
+
+    pub fn usage(&self, namespace: &Namespace) -> Usage {
+        let Some(account) = self.accounts.get(namespace) else { return Usage::default() };
+        let count = |kind| account.files.keys().filter(|name| name.kind == kind).count() as u64;
+        let [blobs, programs, tags] = [Kind::Blobs, Kind::Programs, Kind::Tags].map(count);
+        let Account { bytes, pinned_bytes, .. } = *account;
+        Usage { blobs, programs, tags, bytes, pinned_bytes, quota: None }
+    }
+
+    /// Adds a file, in place of any with its name. It counts as used after all the others.
+    pub fn insert(&mut self, Address { namespace, name }: &Address, cost: u64, used: Time) {
+        let used = self.tick(used);
+        let account = self.account(namespace);
+        let held_until = account.take(*name).map(|old| old.held_until).unwrap_or_default();
+        account.put(*name, File { cost, used, held_until });
+    }
+
+    /// Gives the room that it took.
+    pub fn remove(&mut self, Address { namespace, name }: &Address) -> Option<u64> {
+        Some(self.accounts.get_mut(namespace)?.take(*name)?.cost)
+    }
+
+    /// Forgets a namespace that has nothing, and says whether it did.
+    pub fn close_if_empty(&mut self, namespace: &Namespace) -> bool {
+        let is_empty = |account: &Account| account.bytes == 0 && account.pins.is_empty();
+        self.accounts.get(namespace).is_some_and(is_empty)
+            && self.accounts.remove(namespace).is_some()
+    }
+
+    /// Notes a use, and says whether the file's own time is now out of date.
+    pub fn touch(&mut self, namespace: &Namespace, name: Name, now: Time) -> bool {
+        let used = self.tick(now);
+        let Some(account) = self.accounts.get_mut(namespace) else { return false };
+        let Some(file) = account.take(name) else { return false };
+        account.put(name, File { used, ..file });
+        file.used.0 / STAMP_RESOLUTION.0 != used.0 / STAMP_RESOLUTION.0
+    }
+
+    /// Spares a file from eviction for a while, or no longer. Says whether it is there.
+    pub fn hold(&mut self, namespace: &Namespace, name: Name, is_held: bool) -> bool {
+        let file =
+            self.accounts.get_mut(namespace).and_then(|account| account.files.get_mut(&name));
+        let until = if is_held { Time::now() + HOLD } else { Time::default() };
+        file.map(|file| file.held_until = until).is_some()
+    }
+
+    /// Adds a pin to a name, or with -1 takes one away.
+    pub fn pin(&mut self, namespace: &Namespace, name: Name, change: i32) {
+        let account = self.account(namespace);
+        let file = account.take(name);
+        let pins = account.pins.remove(&name).unwrap_or(0).saturating_add_signed(change);
+        account.pins.extend((pins > 0).then_some((name, pins)));
+        file.into_iter().for_each(|file| account.put(name, file));
+    }
+
+    pub fn reserve(&mut self, namespace: &Namespace, bytes: u64) {
+        self.account(namespace).bytes += bytes;
+    }
+
+    pub fn unreserve(&mut self, namespace: &Namespace, bytes: u64) {
+        self.account(namespace).bytes -= bytes;
+    }
+
+    /// What has to go next for `wanted` more bytes to fit a namespace's quota. `None` once they do.
+    pub fn victim_of_quota(
+        &self,
+        namespace: &Namespace,
+        wanted: u64,
+        quota: u64,
+    ) -> Result<Option<Address>, NoRoom> {
+        let account = self.accounts.get(namespace);
+        if account.map_or(0, |account| account.bytes) + wanted <= quota {
+            return Ok(None);
+        }
+        // What could never fit must not cost anything else its place.
+        let account = account.filter(|account| account.pinned_bytes + wanted <= quota);
+        let oldest = account.and_then(|account| account.least_recently_used(Time::now()));
+        let (_, name) = oldest.ok_or_else(|| NoRoom::Quota(quota, namespace.clone()))?;
+        Ok(Some(Address { namespace: namespace.clone(), name }))
+    }
+
+    /// Like [`Self::victim_of_quota`], for all namespaces together.
+    pub fn victim_of_cap(&self, wanted: u64, cap: u64) -> Result<Option<Address>, NoRoom> {
+        if self.total() + wanted <= cap {
+            return Ok(None);
+        }
+        let pinned: u64 = self.accounts.values().map(|account| account.pinned_bytes).sum();
+        if wanted > 0 && self.overhead + pinned + wanted > cap {
+            return Err(NoRoom::Cap(cap));
+        }
+        let now = Time::now();
+        let oldest = (self.accounts.iter())
+            .filter_map(|(namespace, account)| Some((namespace, account.least_recently_used(now)?)))
+            .min_by_key(|(_, (used, _))| *used);
+        let (namespace, (_, name)) = oldest.ok_or(NoRoom::Cap(cap))?;
+        Ok(Some(Address { namespace: namespace.clone(), name }))
+    }
+}

@@ -1,0 +1,157 @@
+//! One generation of the index, in sled.
+//!
+//! ```text
+//! NAMESPACE "/e" engine id | source kind | source hash  ->  published | payload | proof
+//! NAMESPACE "/m" digest | published                     ->  nothing: those entries are all in
+//! "/"                                                   ->  its size when it had just been filled
+//! ```
+//! Numbers are big-endian. No namespace holds a `/`, so the keys of each have a prefix of their own.
+
+use std::{
+    io,
+    ops::Bound,
+    panic::{AssertUnwindSafe, catch_unwind},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+use preheat_proto::{Digest, EngineId, Namespace, SourceKey};
+
+use crate::{busy::while_busy, store::time::Time};
+
+const CACHE_BYTES: u64 = 64 << 20;
+const FIRST_SIZE: &[u8] = b"/";
+
+#[derive(Clone)]
+pub(super) struct Table(sled::Db, Arc<Path>);
+
+#[derive(Clone)]
+pub(super) struct Key(Vec<u8>);
+
+pub(super) struct Entry {
+    pub published: Time,
+    pub payload: Digest,
+    pub proof: Vec<u8>,
+}
+
+impl Key {
+    pub fn of_source(namespace: &Namespace, engine: EngineId, source: SourceKey) -> Self {
+        let (name, kind) = (namespace.as_str().as_bytes(), source.kind.0.to_be_bytes());
+        Self([name, b"/e", &engine.0.0, &kind, &source.hash.0].concat())
+    }
+
+    /// For the entries of one publish of a manifest or a list.
+    pub fn mark(namespace: &Namespace, digest: Digest, published: Time) -> Self {
+        Self([namespace.as_str().as_bytes(), b"/m", &digest.0, &published.0.to_be_bytes()].concat())
+    }
+
+    pub fn namespace(&self) -> Option<Namespace> {
+        str::from_utf8(self.0.split(|&byte| byte == b'/').next()?).ok()?.parse().ok()
+    }
+
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+impl Entry {
+    pub fn len(&self) -> usize {
+        size_of::<Time>() + size_of::<Digest>() + self.proof.len()
+    }
+
+    fn encode(&self) -> Vec<u8> {
+        [&self.published.0.to_be_bytes()[..], &self.payload.0, &self.proof].concat()
+    }
+
+    fn decode(bytes: &[u8]) -> Option<Self> {
+        let (published, rest) = bytes.split_first_chunk()?;
+        let (payload, proof) = rest.split_first_chunk()?;
+        let published = Time(u64::from_be_bytes(*published));
+        Some(Self { published, payload: Digest(*payload), proof: proof.into() })
+    }
+}
+
+/// sled panics on some kinds of damage.
+fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
+    let result = catch_unwind(AssertUnwindSafe(work));
+    result.map_err(|_| io::Error::other("sled panicked"))?.map_err(io::Error::from)
+}
+
+impl Table {
+    pub fn open(path: PathBuf) -> io::Result<Self> {
+        let config = sled::Config::new().path(&path).cache_capacity(CACHE_BYTES);
+        // This is how sled reports its own lock, which can outlive ours by a moment.
+        let is_held = |error: &sled::Error| error.to_string().contains("could not acquire lock");
+        let db = guarded(|| while_busy(|| config.open(), is_held))?;
+        Ok(Self(db, path.into()))
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.1
+    }
+
+    pub fn get(&self, key: &Key) -> io::Result<Option<Entry>> {
+        Ok(guarded(|| self.0.get(&key.0))?.and_then(|value| Entry::decode(&value)))
+    }
+
+    pub fn has(&self, key: &Key) -> io::Result<bool> {
+        guarded(|| self.0.contains_key(&key.0))
+    }
+
+    /// Those of `entries` that differ from what is here, and are no older.
+    pub fn changes<'a>(&self, entries: &'a [(Key, Entry)]) -> io::Result<Vec<&'a (Key, Entry)>> {
+        let mut changes = Vec::new();
+        for pair @ (key, new) in entries {
+            let supersedes = |old: Entry| {
+                old.published <= new.published
+                    && (old.payload, &old.proof) != (new.payload, &new.proof)
+            };
+            changes.extend(self.get(key)?.is_none_or(supersedes).then_some(pair));
+        }
+        Ok(changes)
+    }
+
+    /// After a crash sled has a prefix of what was written, so a mark never lacks its entries.
+    pub fn write(&self, entries: &[&(Key, Entry)], mark: Option<&Key>) -> io::Result<()> {
+        guarded(|| {
+            for (key, entry) in entries {
+                self.0.insert(&key.0, entry.encode())?;
+            }
+            mark.map(|mark| self.0.insert(&mark.0, &[])).transpose()?;
+            self.0.flush().map(drop)
+        })
+    }
+
+    pub fn remove_all(&self, namespace: &Namespace) -> io::Result<()> {
+        guarded(|| {
+            for key in self.0.scan_prefix(format!("{namespace}/")).keys() {
+                self.0.remove(key?)?;
+            }
+            self.0.flush().map(drop)
+        })
+    }
+
+    /// The next `count` entries, without the marks.
+    pub fn entries_after(&self, key: Option<&Key>, count: usize) -> io::Result<Vec<(Key, Entry)>> {
+        let start = key.map_or(Bound::Unbounded, |key| Bound::Excluded(&key.0[..]));
+        let entry = |(key, value): (sled::IVec, sled::IVec)| {
+            Some((Key(key.to_vec()), Entry::decode(&value)?))
+        };
+        let pairs = self.0.range::<&[u8], _>((start, Bound::Unbounded));
+        guarded(|| pairs.filter_map(|pair| pair.map(entry).transpose()).take(count).collect())
+    }
+
+    pub fn check(&self) -> io::Result<()> {
+        guarded(|| self.0.iter().try_for_each(|pair| pair.map(drop)))
+    }
+
+    pub fn first_size(&self) -> io::Result<u64> {
+        let value = guarded(|| self.0.get(FIRST_SIZE))?;
+        Ok(value.and_then(|value| (*value).try_into().ok()).map_or(0, u64::from_be_bytes))
+    }
+
+    pub fn set_first_size(&self, bytes: u64) -> io::Result<()> {
+        guarded(|| self.0.insert(FIRST_SIZE, &bytes.to_be_bytes()).and_then(|_| self.0.flush()))?;
+        Ok(())
+    }
+}

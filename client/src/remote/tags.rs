@@ -1,0 +1,82 @@
+//! The calls on tags.
+
+use std::time::Duration;
+
+use preheat_proto::{
+    Tag, TagName, TaggedProgram,
+    grpc::{
+        Bitmap, required,
+        v1::{DeleteTagRequest, GetTagRequest, ListTagsRequest, SetTagRequest},
+    },
+};
+
+use super::{
+    Remote,
+    error::{RemoteError, Result},
+    link::Link,
+};
+
+/// What becomes of a tag's programs that have none of the keys being set.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum OtherPrograms {
+    /// They stay, as when several builders each add their engine's.
+    Keep,
+    /// The tag lets go of them.
+    Drop,
+}
+
+impl Remote {
+    /// Points a tag at programs that have been published. Gives the tag as it then is.
+    pub fn set_tag(
+        &self,
+        name: &TagName,
+        programs: &[TaggedProgram],
+        others: OtherPrograms,
+        deadline: Duration,
+    ) -> Result<Tag> {
+        let set = |link: Link| async move {
+            let request = SetTagRequest {
+                name: name.to_string(),
+                programs: programs.iter().map(Into::into).collect(),
+                keep_others: others == OtherPrograms::Keep,
+            };
+            let response = link.tags().set(request).await?.into_inner();
+            if let [program, ..] = Bitmap(response.incomplete).select(programs)?[..] {
+                return Err(RemoteError::Failed(format!("it lacks part of {}", program.key.entry)));
+            }
+            Ok(required("the tag", response.tag)?)
+        };
+        self.connector.call(&self.pushed, deadline, set)
+    }
+
+    /// The tag of this name, if there is one.
+    pub fn tag(&self, name: &TagName, deadline: Duration) -> Result<Option<Tag>> {
+        let get = |link: Link| async move {
+            let response = link.tags().get(GetTagRequest { name: name.to_string() }).await?;
+            Ok(response.into_inner().tag.map(Tag::try_from).transpose()?)
+        };
+        self.connector.call(&self.fetched, deadline, get)
+    }
+
+    /// The namespace's own tags, in the order of their names.
+    pub fn tags(&self, deadline: Duration) -> Result<Vec<Tag>> {
+        let list = |link: Link| async move {
+            let mut answer = link.tags().list(ListTagsRequest {}).await?.into_inner();
+            let mut tags = Vec::new();
+            while let Some(response) = answer.message().await? {
+                tags.push(required("a tag", response.tag)?);
+            }
+            Ok(tags)
+        };
+        self.connector.call(&self.fetched, deadline, list)
+    }
+
+    /// Deletes a tag, and says whether there was one.
+    pub fn delete_tag(&self, name: &TagName, deadline: Duration) -> Result<bool> {
+        let delete = |link: Link| async move {
+            let response = link.tags().delete(DeleteTagRequest { name: name.to_string() }).await?;
+            Ok(response.into_inner().deleted)
+        };
+        self.connector.call(&self.pushed, deadline, delete)
+    }
+}

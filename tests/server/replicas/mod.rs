@@ -1,0 +1,176 @@
+//! Servers that share nothing but a bucket of a real S3 server.
+
+mod collection;
+mod s3;
+
+use std::thread;
+
+use preheat_client::remote::{OtherPrograms, RemoteError};
+use preheat_tests::{disk_usage, eventually};
+
+use self::s3::{Relay, S3, replica};
+use crate::{
+    fixtures::{
+        AFFINITY, ENGINE, PATIENT, Program, affinity, fetch, lookup, modules, name, sized_modules,
+        sources,
+    },
+    harness::clear,
+    tags::watch,
+};
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn what_is_written_to_one_replica_is_read_from_the_other_after_the_first_is_killed() {
+    let s3 = S3::start();
+    let [mut one, other] = [(); 2].map(|()| replica(&s3.address, ""));
+    let mut next_state = watch(&other.url, "default", "live");
+    assert_eq!(next_state(), None);
+    // The last blob goes to the bucket in parts.
+    let program = Program::new([modules(0..300), sized_modules([300], 11 << 20)].concat());
+    assert!(program.fetch(&other.remote()).is_none());
+    program.publish(&one.remote());
+    program.tag(&one.remote(), "live");
+    one.remote().publish_payloads(ENGINE, &modules([400]), PATIENT).unwrap();
+    one.serving.process.kill();
+
+    let remote = other.remote();
+    program.assert_served_by(&remote);
+    program.assert_tagged(&remote, "live");
+    assert_eq!(remote.tags(PATIENT).unwrap().len(), 1);
+    assert_eq!(next_state(), Some(vec![program.tagged()]));
+    assert!(program.fetch(&other.remote_in("other")).is_none());
+    let wanted = modules([1, 400]);
+    for server in [&other, &replica(&s3.address, "")] {
+        eventually(|| lookup(&server.remote(), &sources(&wanted)) == wanted);
+    }
+
+    // A delta's base, and the payloads that it shares, need only be in the bucket.
+    let (fresh, edited) = (
+        replica(&s3.address, ""),
+        Program::new(
+            modules(1..302).into_iter().filter(|m| m.0 != program.modules[300].0).collect(),
+        ),
+    );
+    let remote = fresh.remote();
+    edited.publish_with(&remote, AFFINITY, Some(&program)).unwrap();
+    assert!(remote.traffic().pushed_bytes < 2000, "{:?}", remote.traffic());
+    edited.assert_served_by(&other.remote());
+}
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn simultaneous_changes_to_one_reference_through_two_replicas_are_all_kept() {
+    let s3 = S3::start();
+    let replicas = [(); 2].map(|()| replica(&s3.address, ""));
+    let version = |n: u8| Program::new(modules([n.into()]));
+    thread::scope(|scope| {
+        for n in 0..12 {
+            let remote = replicas[usize::from(n % 2)].remote();
+            scope.spawn(move || {
+                version(n).publish_with(&remote, affinity(n, n), None).unwrap();
+                let tagged = [version(n).named(&n.to_string()).tagged()];
+                remote.set_tag(&name("all"), &tagged, OtherPrograms::Keep, PATIENT).unwrap();
+            });
+        }
+    });
+    for remote in replicas.each_ref().map(|replica| replica.remote()) {
+        for n in 0..12 {
+            assert_eq!(
+                fetch(&remote, affinity(n, n)).unwrap().manifest.digest(),
+                version(n).digest()
+            );
+        }
+        assert_eq!(remote.tag(&name("all"), PATIENT).unwrap().unwrap().programs.len(), 12);
+    }
+}
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn with_the_bucket_down_a_replica_starts_and_serves_what_it_has() {
+    let mut s3 = S3::start();
+    let relay = Relay::to(&s3);
+    let (writer, mut server) =
+        (replica(&s3.address, ""), replica(&relay.address, "patience_ms = 3000"));
+    let (program, next) = (Program::new(modules(0..20)), Program::new(modules(30..35)));
+    program.publish(&writer.remote());
+    program.tag(&writer.remote(), "live");
+    program.assert_served_by(&server.remote());
+    program.assert_tagged(&server.remote(), "live");
+    eventually(|| lookup(&server.remote(), &sources(&program.modules)) == program.modules);
+
+    // First it takes connections and says nothing, and then it refuses them.
+    relay.hold(&[]);
+    for _ in 0..2 {
+        server.restart();
+        let remote = server.remote();
+        program.assert_served_by(&remote);
+        program.assert_tagged(&remote, "live");
+        assert_eq!(remote.tags(PATIENT).unwrap().len(), 1);
+        assert_eq!(lookup(&remote, &sources(&program.modules)), program.modules);
+        let refused = next.publish_with(&remote, AFFINITY, None).unwrap_err();
+        assert!(
+            matches!(&refused, RemoteError::Busy(why) if why.contains("its bucket")),
+            "{refused}"
+        );
+        assert_eq!(server.status()["bucket_up"], 0);
+        s3.process.kill();
+        relay.release();
+    }
+
+    s3.restart();
+    eventually(|| server.status()["bucket_up"] == 1);
+    next.publish(&server.remote());
+    eventually(|| writer.status()["bucket_up"] == 1);
+    next.assert_served_by(&writer.remote());
+}
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn a_disk_that_is_smaller_than_the_bucket_serves_all_of_it() {
+    let s3 = S3::start();
+    let server = replica(&s3.address, "[storage]\nmax_size = '8MB'");
+    let programs: Vec<_> = (0..12)
+        .map(|n| Program::new(sized_modules(n * 10..n * 10 + 10, 100_000)).named(&n.to_string()))
+        .collect();
+    for (number, program) in programs.iter().enumerate() {
+        program.publish(&server.remote());
+        program.tag(&server.remote(), &number.to_string());
+    }
+    programs.iter().for_each(|program| program.assert_served_by(&server.remote()));
+    assert!(disk_usage(&server.data()) <= 8_000_000);
+}
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn a_damaged_object_is_a_miss_for_its_module_and_is_healed_through_any_replica() {
+    let s3 = S3::start();
+    let [writer, reader] = [(); 2].map(|()| replica(&s3.address, ""));
+    let program = Program::new(modules(0..5));
+    program.publish(&writer.remote());
+    s3.overwrite(&format!("blobs/default/blobs/{}", program.modules[0].1.digest()), "tampered");
+
+    assert_eq!(program.fetch(&reader.remote()).unwrap().payloads, program.modules[1..]);
+    assert_eq!(reader.status()["damaged"], 1);
+    program.publish(&writer.remote());
+    program.assert_served_by(&reader.remote());
+}
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn a_namespace_that_is_cleared_through_one_replica_is_forgotten_by_the_other() {
+    let s3 = S3::start();
+    let [one, other] = [(); 2].map(|()| replica(&s3.address, ""));
+    let (old, new) = (Program::new(modules(0..5)), Program::new(modules(5..9)).named("new.js"));
+    let is_known =
+        |program: &Program| !lookup(&other.remote(), &sources(&program.modules)).is_empty();
+    old.publish(&one.remote());
+    old.tag(&one.remote(), "live");
+    eventually(|| is_known(&old));
+
+    clear(&one.url, "default");
+    assert!(
+        old.fetch(&other.remote()).is_none() && other.remote().tags(PATIENT).unwrap().is_empty()
+    );
+    new.publish(&one.remote());
+    eventually(|| !is_known(&old) && is_known(&new));
+}
