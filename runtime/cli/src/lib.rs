@@ -22,7 +22,7 @@ enum Command {
     Exec(exec::Args),
     Run(run::Args),
     Build(build::Args),
-    Serve(serve::Args),
+    Serve(Box<serve::Args>),
     #[command(subcommand)]
     Token(token::Action),
     Keygen(keygen::Args),
@@ -57,7 +57,7 @@ pub fn main() -> ExitCode {
         Command::PublishNode(args) => publish_node::run(args),
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
-        Command::Serve(args) => serve::run(args),
+        Command::Serve(args) => serve::run(*args),
         Command::Token(action) => token::run(action),
         Command::Keygen(args) => keygen::run(args),
         Command::PublishOutbox(args) => publish_outbox::run(args),

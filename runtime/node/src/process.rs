@@ -43,7 +43,8 @@ impl Settings {
             *file = file.take().and_then(|file| path::absolute(file).ok());
         }
         let is_ours = |(name, _): &(OsString, _)| {
-            name.as_bytes().starts_with(b"PREHEAT_") || name.as_bytes().starts_with(b"SSL_CERT_")
+            let prefixes = ["PREHEAT_", "SSL_CERT_", "TRACEPARENT", "TRACESTATE"];
+            prefixes.iter().any(|prefix| name.as_bytes().starts_with(prefix.as_bytes()))
         };
         let variables = env::vars_os().filter(is_ours).collect();
         Self { config, variables, flags: flags.clone() }

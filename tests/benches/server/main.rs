@@ -1,0 +1,203 @@
+//! The server under load, beside nginx. Needs `tests/servers/install`. Fails if a target is missed.
+
+mod clients;
+
+use std::{
+    os::unix::fs::PermissionsExt,
+    sync::Barrier,
+    thread,
+    time::{Duration, Instant},
+};
+
+use anyhow::{Context, Result, ensure};
+use preheat_proto::{Digest, EngineId, Manifest, ProgramKey, ResolverId};
+use preheat_tests::{
+    Running, Serving, eventually,
+    fixtures::{AFFINITY, PATIENT, Program, lookup, sized_modules, source},
+    free_address, http_get, isolated,
+    measure::{cells, label, median, rounds},
+    node_folder, server_program, workloads,
+};
+use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use tempfile::TempDir;
+
+use self::clients::{Fetch, burst, get_file};
+
+const PREHEAT: &str = env!("CARGO_BIN_EXE_preheat-under-test");
+const CLIENTS: usize = 1000;
+/// Longer than the server keeps a packed answer, so that each burst pays for its own.
+const REST: Duration = Duration::from_secs(6);
+
+fn serve() -> Result<(Serving, TempDir)> {
+    let data = tempfile::tempdir()?;
+    let mut command = isolated(PREHEAT);
+    command.args(["serve", "--listen", "127.0.0.1:0", "--data"]).arg(data.path());
+    Ok((Serving::start(&mut command), data))
+}
+
+/// Runs a workload on Node, which publishes it.
+fn publish(server: &Serving, workload: &str) -> Result<ProgramKey> {
+    let (scratch, entry) = (tempfile::tempdir()?, format!("apps/{workload}"));
+    let report = scratch.path().join("report");
+    let mut command = isolated(PREHEAT);
+    command.args(["node", &entry]).current_dir(workloads()).env("PATH", node_folder(24));
+    command.env("PREHEAT_DIR", scratch.path().join("store")).env("PREHEAT_REPORT", &report);
+    command.envs([("PREHEAT_SYNC", "1"), ("PREHEAT_SERVER", &server.url)]);
+    ensure!(command.output()?.status.success());
+
+    let json =
+        |path| anyhow::Ok(serde_json::from_slice::<serde_json::Value>(&fs_err::read(path)?)?);
+    let (report, package) = (json(report)?, json(workloads().join("package.json"))?);
+    let id = |name: &str| report[name].as_str().and_then(Digest::from_hex).context("no id");
+    let (engine, resolver) = (EngineId(id("engine_id")?), ResolverId(id("resolver_id")?));
+    Ok(ProgramKey {
+        engine,
+        resolver,
+        package: package["name"].as_str().unwrap_or("").into(),
+        entry,
+    })
+}
+
+/// It has workers, which only its own shutdown ends.
+struct Nginx {
+    address: String,
+    process: Running,
+    _folder: TempDir,
+}
+
+impl Nginx {
+    fn serving(file: &[u8]) -> Result<Self> {
+        let (folder, address) = (tempfile::tempdir()?, free_address());
+        fs_err::set_permissions(&folder, PermissionsExt::from_mode(0o755))?;
+        fs_err::write(folder.path().join("program"), file)?;
+        let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
+        let scratch = scratch.map(|kind| format!("{kind}_temp_path {kind};")).concat();
+        let settings = format!(
+            "daemon off; pid pid; worker_processes auto; events {{ worker_connections 4096; }}
+             http {{ access_log off; sendfile on; tcp_nopush on; {scratch}
+                     server {{ listen {address} backlog=4096; root .; }} }}"
+        );
+        fs_err::write(folder.path().join("nginx.conf"), settings)?;
+        let mut command = server_program("nginx");
+        command.arg("-p").arg(folder.path()).args(["-c", "nginx.conf", "-e", "stderr"]);
+        let process = Running::quietly(&mut command);
+        eventually(|| http_get(&address, "/nginx.conf").is_some());
+        Ok(Self { address, process, _folder: folder })
+    }
+}
+
+impl Drop for Nginx {
+    fn drop(&mut self) {
+        self.process.terminate();
+        self.process.wait();
+    }
+}
+
+/// Says whether the targets are met.
+fn fleet(workload: &str) -> Result<bool> {
+    let (server, _data) = serve()?;
+    let key = publish(&server, workload)?;
+    let fetch_whole = || {
+        let fetched = server.remote().fetch_program(&key, &AFFINITY, None, &|_| false, PATIENT)?;
+        let fetched = fetched.context("the server lacks the program")?;
+        let modules = Manifest::decode(&fetched.manifest)?.payloads.len();
+        ensure!(fetched.payloads.len() == modules);
+        Ok(modules)
+    };
+    let modules = fetch_whole()?;
+
+    let (runtime, fetch) =
+        (tokio::runtime::Runtime::new()?, Fetch::new(&server.url, &key, modules));
+    let mut answer = Vec::new();
+    runtime.block_on(fetch.clone().run(|bytes| answer.extend(bytes)))?;
+    let nginx = Nginx::serving(&answer)?;
+    let from_preheat = || {
+        let (fetch, mut length) = (fetch.clone(), 0);
+        async move { fetch.run(|bytes| length += bytes.len()).await.map(|()| length) }
+    };
+    let mut results = Vec::new();
+    for _ in 0..rounds(15) {
+        thread::sleep(REST / 2);
+        let theirs =
+            runtime.block_on(burst(CLIENTS, answer.len(), || get_file(nginx.address.clone())))?;
+        thread::sleep(REST / 2);
+        results.push([runtime.block_on(burst(CLIENTS, answer.len(), from_preheat))?, theirs]);
+    }
+    let figures =
+        |figure: usize| [0, 1].map(|who| median(results.iter().map(|r| r[who][figure]).collect()));
+    let (rates, tails) = (figures(0), figures(1));
+
+    // These decompress and check everything, and so are slow readers.
+    let start = Barrier::new(CLIENTS);
+    thread::scope(|scope| {
+        let client = || (start.wait(), fetch_whole()).1;
+        let clients: Vec<_> = (0..CLIENTS).map(|_| scope.spawn(client)).collect();
+        clients.into_iter().try_for_each(|client| client.join().expect("none panics").map(drop))
+    })?;
+
+    let (ratio, memory) = (rates[0] / rates[1], server.process.peak_memory_mib());
+    println!(
+        "| `{}` | {modules} | {} | {} | {ratio:.2} | {} | {memory:.0} MiB |",
+        label(workload),
+        answer.len(),
+        cells(rates, 0, " MB/s"),
+        cells(tails, 0, " ms"),
+    );
+    Ok(ratio >= 0.5 && memory < 512.0)
+}
+
+fn lookups() -> Result<bool> {
+    const ENTRIES: [u64; 2] = [50_000, 500_000];
+    let servers = [serve()?, serve()?];
+    let remotes = servers.each_ref().map(|(server, _)| server.remote());
+    for (remote, entries) in remotes.iter().zip(ENTRIES) {
+        for first in (0..entries).step_by(5000) {
+            let modules = sized_modules(first..first + 5000, 1000);
+            Program::new(modules).named(&first.to_string()).publish(remote);
+        }
+    }
+    thread::sleep(REST * 5);
+
+    let (mut random, mut times) = (fastrand::Rng::with_seed(1), [Vec::new(), Vec::new()]);
+    for _ in 0..rounds(301) {
+        for ((remote, entries), times) in remotes.iter().zip(ENTRIES).zip(&mut times) {
+            let sources: Vec<_> = (0..1000).map(|_| source(random.u64(..entries))).collect();
+            let began = Instant::now();
+            ensure!(lookup(remote, &sources).len() == sources.len());
+            times.push(began.elapsed().as_secs_f64() * 1e3);
+        }
+    }
+    let times = times.map(median);
+    println!("\n| Entries | A lookup of 1,000 | Peak memory |\n|--:|--:|--:|");
+    for (((server, _), entries), time) in servers.iter().zip(ENTRIES).zip(times) {
+        println!("| {entries} | {time:.1} ms | {:.0} MiB |", server.process.peak_memory_mib());
+    }
+    println!("\nAt ten times the entries a lookup takes {:.2} times as long.", times[1] / times[0]);
+    Ok(times[1] / times[0] <= 1.5)
+}
+
+fn large_blobs() -> Result<bool> {
+    let peak_with = |size| {
+        let ((server, _data), program) = (serve()?, Program::new(sized_modules([1], size)));
+        program.publish(&server.remote());
+        program.assert_served_by(&server.remote());
+        anyhow::Ok(server.process.peak_memory_mib())
+    };
+    let [small, large] = [peak_with(4 << 20)?, peak_with(256 << 20)?];
+    println!(
+        "\nThe peak memory is {small:.0} MiB with a blob of 4 MiB, and {large:.0} MiB with one of 256."
+    );
+    Ok(large < small + 16.0)
+}
+
+fn main() -> Result<()> {
+    let files = getrlimit(Resource::Nofile);
+    setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files })?;
+    println!(
+        "| Program | Modules | Bytes | Preheat | nginx | Ratio | p99 | p99 of nginx | Peak memory |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let met = [fleet("esm-utils.mjs")?, fleet("nest.cjs")?, lookups()?, large_blobs()?];
+    ensure!(met == [true; 4], "a target is missed: {met:?}");
+    Ok(())
+}
