@@ -3,7 +3,7 @@ import globals from "globals";
 
 /** @type {import("eslint").Linter.Config[]} */
 export default [
-  { ignores: ["target/"] },
+  { ignores: ["target/", "tests/servers/programs/"] },
   js.configs.recommended,
   { languageOptions: { globals: globals.node } },
 ];

@@ -35,8 +35,9 @@ pub(crate) struct SharedAnswers {
 #[derive(Default)]
 struct Packed {
     messages: Vec<Bytes>,
-    /// At the end, how many blobs of the list the messages cover. Memory may not last for all.
-    covered: Option<usize>,
+    is_finished: bool,
+    /// Where in the list the messages end, if memory did not last for all of it.
+    rest: Option<usize>,
 }
 
 /// How a call gets its answer.
@@ -113,8 +114,9 @@ impl SharedAnswers {
         let reserve =
             |size: u64| self.bytes.clone().try_acquire_many_owned(size.try_into().ok()?).ok();
         let reserved = RefCell::new(reserve(0).expect("nothing closes the semaphore"));
-        let (covered, is_whole) = (Cell::new(0), Cell::new(true));
-        let fitting = blobs.map_while(|blob| {
+        let (rest, is_whole) = (Cell::new(None), Cell::new(true));
+        let fitting = blobs.enumerate().map_while(|(position, blob)| {
+            rest.set(Some(position));
             match &blob {
                 // With room for its header, and for zstd's framing of what does not compress.
                 Some((BlobHeader { size, .. }, _)) => {
@@ -122,7 +124,7 @@ impl SharedAnswers {
                 }
                 None => is_whole.set(false),
             }
-            covered.set(covered.get() + 1);
+            rest.set(None);
             Some(blob)
         });
 
@@ -133,7 +135,7 @@ impl SharedAnswers {
             let permit = permit.ok_or_else(|| io::Error::other("it outgrew its reservation"))?;
             copy.send_modify(|copy| copy.messages.push(budgeted(message, permit)));
         }
-        copy.send_modify(|copy| copy.covered = Some(covered.get()));
+        copy.send_modify(|copy| (copy.is_finished, copy.rest) = (true, rest.get()));
         Ok(is_whole.get())
     }
 }
@@ -151,7 +153,7 @@ impl Reader {
     /// The next message, as soon as it is packed.
     pub async fn next(&mut self) -> CallResult<Option<Bytes>> {
         let position = self.position;
-        let is_ready = |copy: &Packed| position < copy.messages.len() || copy.covered.is_some();
+        let is_ready = |copy: &Packed| position < copy.messages.len() || copy.is_finished;
         let copy = self.copy.wait_for(is_ready).await;
         let copy = copy.map_err(|_| io::Error::other("a shared answer could not be packed"))?;
         self.position += 1;
@@ -159,7 +161,7 @@ impl Reader {
     }
 
     /// After the last message: the place in the list from which the call has to go on by itself.
-    pub fn covered(self) -> usize {
-        self.copy.borrow().covered.unwrap_or(0)
+    pub fn rest(self) -> Option<usize> {
+        self.copy.borrow().rest
     }
 }

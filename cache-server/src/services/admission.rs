@@ -7,7 +7,6 @@ use tonic::{
     Request,
     service::{Interceptor, InterceptorLayer},
 };
-use zerocopy::IntoBytes;
 
 use crate::{
     auth::Admitted,
@@ -34,8 +33,8 @@ impl Readable {
     }
 
     /// The same for two calls only if they may be given the same messages for a list of blobs.
-    pub fn answer_key(&self, message_type: &str, blobs: &[Digest]) -> Digest {
-        let parts = [self.names.as_bytes(), message_type.as_bytes(), blobs.as_bytes()];
+    pub fn answer_key(&self, message_type: &str, list: Digest) -> Digest {
+        let parts = [self.names.as_bytes(), message_type.as_bytes(), &list.0];
         Digest::of_parts("preheat shared answer", &parts)
     }
 

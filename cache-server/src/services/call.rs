@@ -21,6 +21,7 @@ use prost::Message;
 use tokio::sync::mpsc;
 use tokio_stream::{StreamExt, wrappers::ReceiverStream};
 use tonic::{Response, Status};
+use zerocopy::IntoBytes;
 
 use super::admission::Readable;
 use crate::{
@@ -98,26 +99,36 @@ impl<T: Message + 'static> Replies<T> {
         digests: Vec<Digest>,
         message: fn(BlobBatch) -> T,
     ) -> CallResult<()> {
-        let opened = |digests| spaces.clone().open_blobs(digests);
         if digests.is_empty() {
             return Ok(());
         }
-        let key = spaces.answer_key(std::any::type_name::<T>(), &digests);
+        let id = Digest::of_parts("preheat list of blobs", &[digests.as_bytes()]);
+        self.send_list(spaces, id, || digests.clone(), message).await
+    }
+
+    /// Like [`Self::send_blobs`], for a list that `id` stands for. A call that is sent a shared copy
+    /// never makes the list.
+    pub async fn send_list(
+        &self,
+        spaces: &Readable,
+        id: Digest,
+        list: impl Fn() -> Vec<Digest>,
+        message: fn(BlobBatch) -> T,
+    ) -> CallResult<()> {
+        let opened = |first| spaces.clone().open_blobs(list().split_off(first));
+        let key = spaces.answer_key(std::any::type_name::<T>(), id);
         let encode = move |batch| framed(&message(batch));
-        let (rest, _alone) =
-            match spaces.outflow.shared.join(key, || opened(digests.clone()), encode) {
-                Turn::Alone(alone) => (digests, Some(alone)),
-                Turn::Shared(mut reader) => {
-                    spaces.record.metrics().shared_answers.add(1, &[]);
-                    while let Some(message) = reader.next().await? {
-                        self.send_encoded(message).await?;
-                    }
-                    match &digests[reader.covered()..] {
-                        [] => return Ok(()),
-                        rest => (rest.into(), None),
-                    }
+        let (rest, _alone) = match spaces.outflow.shared.join(key, || opened(0), encode) {
+            Turn::Alone(alone) => (0, Some(alone)),
+            Turn::Shared(mut reader) => {
+                spaces.record.metrics().shared_answers.add(1, &[]);
+                while let Some(message) = reader.next().await? {
+                    self.send_encoded(message).await?;
                 }
-            };
+                let Some(rest) = reader.rest() else { return Ok(()) };
+                (rest, None)
+            }
+        };
 
         let mut packer = (Packer::new(opened(rest).flatten()), encode);
         while let Some((message, rest)) = spaces

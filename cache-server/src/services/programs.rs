@@ -7,9 +7,9 @@ use preheat_proto::{
     grpc::{
         Bitmap, WireError, digest, optional_digest, required,
         v1::{
-            BlobBatch, ChosenManifest, FetchProgramRequest, FetchProgramResponse, ProgramParts,
-            ProgramQuery, PublishProgramRequest, PublishProgramResponse,
-            fetch_program_request::Step, fetch_program_response::Part, programs_server::Programs,
+            BlobBatch, ChosenManifest, FetchProgramRequest, FetchProgramResponse, ProgramQuery,
+            PublishProgramRequest, PublishProgramResponse, fetch_program_request::Step,
+            fetch_program_response::Part, programs_server::Programs,
         },
     },
 };
@@ -83,7 +83,11 @@ async fn fetch(
     let Some(Step::Wanted(wanted)) = request.step else {
         return Err(WireError::Missing("the list of wanted blobs").into());
     };
-    replies.send_blobs(&spaces, wanted_blobs(&manifest, wanted)?, blobs_reply).await
+    let (tables, payloads) = ([wanted.graph, wanted.strings], Bitmap(wanted.payloads));
+    payloads.check(manifest.payloads.len())?;
+    let id =
+        Digest::of_parts("preheat wanted parts", &[&chosen.0, &tables.map(u8::from), &payloads.0]);
+    replies.send_list(&spaces, id, || wanted_blobs(&manifest, tables, &payloads), blobs_reply).await
 }
 
 fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<(Digest, Arc<Manifest>)>> {
@@ -95,13 +99,13 @@ fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<(Digest, Arc<
     }
 }
 
-fn wanted_blobs(manifest: &Manifest, wanted: ProgramParts) -> CallResult<Vec<Digest>> {
-    let tables = [(wanted.graph, manifest.graph), (wanted.strings, manifest.strings)];
-    let tables = tables.into_iter().filter_map(|(wanted, blob)| wanted.then_some(blob));
-    let payloads = Bitmap(wanted.payloads).select(&manifest.payloads)?;
+fn wanted_blobs(manifest: &Manifest, tables: [bool; 2], payloads: &Bitmap) -> Vec<Digest> {
+    let tables = tables.into_iter().zip([manifest.graph, manifest.strings]);
+    let payloads =
+        (0..).zip(&manifest.payloads).map(|(n, entry)| (payloads.contains(n), entry.payload));
     let mut seen = HashSet::new();
-    let blobs = tables.chain(payloads.iter().map(|entry| entry.payload));
-    Ok(blobs.filter(|&blob| seen.insert(blob)).collect())
+    let wanted = tables.chain(payloads).filter(|&(wanted, blob)| wanted && seen.insert(blob));
+    wanted.map(|(_, blob)| blob).collect()
 }
 
 fn blobs_reply(batch: BlobBatch) -> FetchProgramResponse {

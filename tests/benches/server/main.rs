@@ -3,7 +3,6 @@
 mod clients;
 
 use std::{
-    os::unix::fs::PermissionsExt,
     sync::Barrier,
     thread,
     time::{Duration, Instant},
@@ -68,12 +67,12 @@ struct Nginx {
 impl Nginx {
     fn serving(file: &[u8]) -> Result<Self> {
         let (folder, address) = (tempfile::tempdir()?, free_address());
-        fs_err::set_permissions(&folder, PermissionsExt::from_mode(0o755))?;
         fs_err::write(folder.path().join("program"), file)?;
         let scratch = ["client_body", "proxy", "fastcgi", "uwsgi", "scgi"];
         let scratch = scratch.map(|kind| format!("{kind}_temp_path {kind};")).concat();
+        // For any other user nginx ignores the first setting.
         let settings = format!(
-            "daemon off; pid pid; worker_processes auto; events {{ worker_connections 4096; }}
+            "user root; daemon off; pid pid; worker_processes auto; events {{ worker_connections 4096; }}
              http {{ access_log off; sendfile on; tcp_nopush on; {scratch}
                      server {{ listen {address} backlog=4096; root .; }} }}"
         );
@@ -197,7 +196,7 @@ fn main() -> Result<()> {
         "| Program | Modules | Bytes | Preheat | nginx | Ratio | p99 | p99 of nginx | Peak memory |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    let met = [fleet("esm-utils.mjs")?, fleet("nest.cjs")?, lookups()?, large_blobs()?];
+    let met = [fleet("mathjs.mjs")?, fleet("esm-utils.mjs")?, lookups()?, large_blobs()?];
     ensure!(met == [true; 4], "a target is missed: {met:?}");
     Ok(())
 }

@@ -19,7 +19,8 @@ use preheat_proto::{Digest, EngineId, Namespace, SourceKey};
 
 use crate::{busy::while_busy, store::time::Time};
 
-const CACHE_BYTES: u64 = 64 << 20;
+/// sled takes several times this.
+const CACHE_BYTES: u64 = 16 << 20;
 const FIRST_SIZE: &[u8] = b"/";
 
 #[derive(Clone)]
