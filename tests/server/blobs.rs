@@ -25,7 +25,8 @@ pub fn batch(headers: &[BlobHeader], data: &[u8]) -> v1::BlobBatch {
 }
 
 pub fn upload(server: &TestServer, batches: Vec<v1::BlobBatch>) -> Result<Vec<u8>, Status> {
-    let requests = batches.into_iter().map(|batch| v1::UploadRequest { blobs: Some(batch) });
+    let requests =
+        batches.into_iter().map(|batch| v1::UploadRequest { blobs: Some(batch), total_bytes: 0 });
     let request = in_namespace("default", tokio_stream::iter(requests));
     let response = server.raw(async |channel| BlobsClient::new(channel).upload(request).await)?;
     Ok(response.into_inner().missing_base)

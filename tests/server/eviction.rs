@@ -8,12 +8,14 @@ use std::{
 };
 
 use preheat_client::remote::{RemoteError, SigningKey};
-use preheat_tests::disk_usage;
+use preheat_tests::{disk_usage, eventually};
 use tonic::Code;
 
 use crate::{
     blobs::{assert_refused, download, pack, upload},
-    fixtures::{AFFINITY, PATIENT, Program, affinity, blob, lookup, name, sized_modules, sources},
+    fixtures::{
+        AFFINITY, PATIENT, Program, affinity, blob, lookup, name, sized_modules, source, sources,
+    },
     harness::{Process, TestServer},
 };
 
@@ -60,7 +62,7 @@ fn two_hundred_versions_stay_under_the_cap_and_the_tagged_one_survives() {
     );
     assert!((5_000_000..=8_000_000).contains(&peak), "{peak}");
     version(3).assert_tagged(&remote, "release");
-    assert_eq!(lookup(&remote, &sources(&version(199).modules)), version(199).modules);
+    eventually(|| lookup(&remote, &sources(&version(199).modules)) == version(199).modules);
     assert_eq!(lookup(&remote, &sources(&version(4).modules)).len(), 190);
     assert!(
         status["evictions"].as_u64() > Some(900) && status["index_renewals"].as_u64() > Some(0)
@@ -142,11 +144,36 @@ fn blobs_that_wait_for_their_publish_are_not_evicted() {
 }
 
 #[test]
-fn a_blob_that_could_never_fit_is_refused_and_evicts_nothing() {
+fn what_could_never_fit_is_refused_and_evicts_nothing() {
     let server = TestServer::configured(CAP, |_| ());
     program(0).publish(&server.remote());
     let large = blob(1, 7_900_000);
     assert_refused(upload(&server, pack(&[&large])), Code::ResourceExhausted, "cap of 7.6 MiB");
     assert!(download(&server, "default", &[large.digest()]).0.is_empty());
+    let many = Program::new(sized_modules(500..600, 100_000));
+    let refused = many.publish_with(&server.remote(), AFFINITY, None).unwrap_err();
+    assert!(refused.to_string().contains("cap of 7.6 MiB"), "{refused}");
     program(0).assert_served_by(&server.remote());
+}
+
+#[test]
+fn entries_without_end_neither_fill_the_cap_nor_stop_the_newest_from_being_found() {
+    let toml = "[storage]\nmax_size = '20MB'\n[[quota]]\nnamespaces = 'pr-*'\nmax_size = '1MB'";
+    let server = TestServer::configured(toml, |_| ());
+    let key = SigningKey::new(&SigningKey::generate().unwrap()).unwrap();
+    let many = |n: u64| {
+        Program::new((n * 1000..n * 1000 + 1000).map(|m| (source(m), blob(0, 9))).collect())
+    };
+    let (main, branch) = (server.remote_in("main"), server.remote_in("pr-1"));
+    program(0).publish(&main);
+    (0..40).for_each(|n| many(n).signed(&key).publish(&branch));
+
+    program(0).assert_served_by(&main);
+    eventually(|| lookup(&branch, &sources(&many(39).modules)).len() == 1000);
+    eventually(|| lookup(&main, &sources(&program(0).modules)).len() == 10);
+
+    let server = server.restart_with(CAP, |_| ());
+    program(1).publish(&main);
+    program(0).assert_served_by(&main);
+    assert!(disk_usage(server.data.path()) <= 8_000_000);
 }

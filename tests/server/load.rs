@@ -28,7 +28,7 @@ struct HalfUpload {
 impl HalfUpload {
     fn begin(runtime: &Runtime, server: &Process, blob: &Verified) -> Self {
         let ((sender, requests), mut rest) = (mpsc::unbounded_channel(), pack(&[blob]));
-        sender.send(v1::UploadRequest { blobs: Some(rest.remove(0)) }).unwrap();
+        sender.send(v1::UploadRequest { blobs: Some(rest.remove(0)), total_bytes: 0 }).unwrap();
         let (url, request) =
             (server.url.clone(), in_namespace("default", UnboundedReceiverStream::new(requests)));
         let call = runtime.spawn(async move {
@@ -40,7 +40,7 @@ impl HalfUpload {
 
     fn finish(self, runtime: &Runtime) -> Result<(), Status> {
         for batch in self.rest {
-            self.sender.send(v1::UploadRequest { blobs: Some(batch) }).unwrap();
+            self.sender.send(v1::UploadRequest { blobs: Some(batch), total_bytes: 0 }).unwrap();
         }
         drop(self.sender);
         runtime.block_on(self.call).unwrap()

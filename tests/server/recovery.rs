@@ -143,6 +143,11 @@ fn a_damaged_blob_is_dropped_from_the_disk_and_its_pin_waits_for_the_next_writer
     assert_eq!(tagged.fetch(&remote).unwrap().payloads.len(), tagged.modules.len() - 1);
     assert!(!file.exists());
     tagged.publish(&remote);
+
+    // Without its manifest, a start cannot know what the tag pins.
+    server.damage(tagged.digest());
+    let _server = server.restart_with("[storage]\nmax_size = '8MB'", |_| ());
+    tagged.publish(&remote);
     (2..60).for_each(|number| program(number).publish(&remote));
     tagged.assert_tagged(&remote, "v1");
 }

@@ -80,6 +80,7 @@ async fn upload(
     while let Some(request) = requests.message().await? {
         let batch = request.blobs.ok_or(WireError::Missing("an upload's batch"))?;
         unpacker = on_disk(&space, move |_| {
+            unpacker.sink().expect(request.total_bytes)?;
             unpacker.unpack(&batch)?;
             unpacker.sink().pass_on().map(|()| unpacker)
         })

@@ -67,6 +67,7 @@ impl Space {
     pub fn get_blob(&self, digest: Digest) -> CallResult<Option<Blob>> {
         match self.try_open_blob(digest)? {
             None if self.has_bucket() => {
+                let _until_it_is_open = self.store.disk.pin(&self.namespace, vec![digest]);
                 self.download(&[digest])?;
                 Ok(self.try_open_blob(digest)?)
             }

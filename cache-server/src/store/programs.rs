@@ -93,7 +93,8 @@ impl Space {
             let newest_first = with_version(versions(old), version.clone());
             Ok(Some(Reference::Program { key: key.clone(), newest_first }))
         });
-        let indexed = filed.and_then(|_| self.index_manifest(digest, &manifest, now));
+        let pinned = filed.and_then(|_| self.heal_pins(digest));
+        let indexed = pinned.and_then(|()| self.index_manifest(digest, &manifest, now));
         self.release(&blobs);
         indexed.map(|()| PublishProgramResponse { published: true, ..Default::default() })
     }

@@ -21,7 +21,13 @@ use super::{
 use crate::{busy::lock, error::CallResult};
 
 #[derive(Default)]
-pub(super) struct TagPins(Mutex<HashMap<Address, Pin>>);
+pub(super) struct TagPins(Mutex<HashMap<Address, Pinned>>);
+
+struct Pinned {
+    _pin: Pin,
+    /// Manifests that are missing, so that what they name is not known.
+    lost: Vec<Digest>,
+}
 
 /// Tells when a tag of one name may have changed, in any namespace.
 pub(crate) struct TagChanges(Digest, broadcast::Receiver<Address>);
@@ -133,15 +139,30 @@ impl Space {
             pins.remove(address);
             return Ok(());
         };
-        let mut blobs = Vec::new();
+        let (mut blobs, mut lost) = (Vec::new(), Vec::new());
         for &TaggedProgram { manifest: digest, .. } in &tag.programs {
             match self.manifest(digest)? {
                 Some(manifest) => blobs.extend(blobs_of(digest, &manifest)),
-                None => tracing::warn!("the tag {} has lost the manifest {digest}", tag.name),
+                None => {
+                    tracing::warn!("the tag {} has lost the manifest {digest}", tag.name);
+                    lost.push(digest);
+                }
             }
         }
-        pins.insert(address.clone(), self.store.disk.pin(&self.namespace, blobs));
+        let _pin = self.store.disk.pin(&self.namespace, blobs);
+        pins.insert(address.clone(), Pinned { _pin, lost });
         Ok(())
+    }
+
+    /// Pins a manifest that has come back, for the tags that had lost it.
+    pub(super) fn heal_pins(&self, manifest: Digest) -> CallResult<()> {
+        let pins = lock(&self.store.tag_pins.0);
+        let healed = pins.iter().filter(|(tag, pinned)| {
+            tag.namespace == self.namespace && pinned.lost.contains(&manifest)
+        });
+        let healed: Vec<_> = healed.map(|(tag, _)| tag.clone()).collect();
+        drop(pins);
+        healed.iter().try_for_each(|tag| self.repin(tag))
     }
 }
 

@@ -53,27 +53,31 @@ impl Store {
     fn renew_index_if_needed(self: &Arc<Self>) -> CallResult<()> {
         if self.index.needs_renewal() {
             let is_on_disk = |namespace, payload| self.space(&namespace).is_on_disk(payload);
-            self.index.renew(is_on_disk, || self.index_local_references())?;
+            self.index.renew(|| self.index_local_references(), is_on_disk)?;
             self.counts.index_renewals.fetch_add(1, Relaxed);
         }
         Ok(())
     }
 
     fn index_local_references(self: &Arc<Self>) {
-        for address in self.disk.addresses(|_, kind| kind != Kind::Blobs) {
-            if let Ok(Some(reference)) = self.local_reference(&address) {
-                self.index_reference(&address, &reference);
-            }
-        }
+        let addresses = self.disk.addresses(|_, kind| kind != Kind::Blobs);
+        let read = |address| Some((address, self.local_reference(address).ok()??));
+        let references: Vec<_> = addresses.iter().filter_map(read).collect();
+        self.index_references(references.iter().map(|(address, found)| (*address, found)));
     }
 
     /// What fails stays unmarked, and so is tried again by the next round or the next start.
-    fn index_reference(self: &Arc<Self>, address: &Address, reference: &Reference) {
-        let (space, mut roots) = (self.space(&address.namespace), reference.roots());
-        // Older ones then change only what the newer ones left out.
-        roots.sort_by_key(|root| Reverse(root.published));
-        for root in roots {
-            let indexed = space.index_root(address.name.digest, &root);
+    fn index_references<'a>(
+        self: &Arc<Self>,
+        references: impl Iterator<Item = (&'a Address, &'a Reference)>,
+    ) {
+        let roots =
+            references.flat_map(|(at, found)| found.roots().into_iter().map(move |r| (at, r)));
+        let mut roots: Vec<_> = roots.collect();
+        // Older ones then change only what the newer ones left out, and are the ones that may not fit.
+        roots.sort_by_key(|(_, root)| Reverse(root.published));
+        for (address, root) in roots {
+            let indexed = self.space(&address.namespace).index_root(address.name.digest, &root);
             indexed.unwrap_or_else(|error| error.log_as_miss());
         }
     }
@@ -114,7 +118,7 @@ impl Store {
             }
         }
         changed.iter().for_each(|address| self.keep_copy(address, snapshot.get(address)));
-        snapshot.iter().for_each(|(address, reference)| self.index_reference(address, reference));
+        self.index_references(snapshot.iter());
         self.report_fetches()
     }
 

@@ -27,6 +27,14 @@ impl Upload {
         Self { space, received: 0, held: Vec::new(), missing_base: Bitmap::default() }
     }
 
+    /// Takes note of how much is to come. A bucket has room for anything.
+    pub fn expect(&self, bytes: u64) -> CallResult<()> {
+        if bytes > 0 && !self.space.has_bucket() {
+            self.space.store.disk.check_fit(&self.space.namespace, bytes.min(u64::MAX >> 2))?;
+        }
+        Ok(())
+    }
+
     /// Passes on to the bucket, if there is one, what has arrived. Its grace period then holds it.
     pub fn pass_on(&mut self) -> CallResult<()> {
         if let Some(bucket) = &self.space.store.bucket {

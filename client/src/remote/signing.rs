@@ -12,7 +12,7 @@ use ring::{
 };
 
 use super::error::{RemoteError, Result};
-use crate::TrustedKeys;
+use crate::{Config, TrustedKeys};
 
 const SECRET_PREFIX: &str = "preheat-secret-";
 
@@ -33,6 +33,13 @@ impl SigningKey {
         let pair = seed.and_then(|seed| Ed25519KeyPair::from_seed_unchecked(&seed.0).ok());
         let problem = "the signing key is not one that `preheat keygen` made";
         pair.map(Self).ok_or_else(|| RemoteError::Credentials(problem.into()))
+    }
+
+    /// The key that `config` names, if any.
+    pub fn of(config: &Config) -> Result<Option<Self>> {
+        let secret = config.read_signing_key();
+        let secret = secret.map_err(|error| RemoteError::Credentials(error.to_string()))?;
+        secret.as_ref().map(Self::new).transpose()
     }
 
     /// What readers have to trust.

@@ -1,6 +1,6 @@
 //! Sends blobs and long lists.
 
-use std::{borrow::Cow, io::Cursor};
+use std::{borrow::Cow, io::Cursor, mem::take};
 
 use preheat_proto::{
     Verified,
@@ -47,32 +47,28 @@ impl<'a> Outgoing<'a> {
     }
 }
 
-/// Uploads blobs, taking each from `blobs` only when its turn comes.
-/// Gives the positions of the deltas whose base the server lacked.
+/// Uploads blobs. Gives the positions of the deltas whose base the server lacked.
 pub(super) async fn upload<'a>(
     link: &Link,
     blobs: impl Iterator<Item = Result<Outgoing<'a>>>,
 ) -> Result<Bitmap> {
+    let blobs: Vec<_> = blobs.collect::<Result<_>>()?;
+    let sizes = blobs.iter().map(|blob| blob.header.size);
+    limits::BLOB.check(sizes.clone().max().unwrap_or(0)).map_err(RemoteError::too_large)?;
+    let mut total_bytes = sizes.sum();
     // tonic wants a stream that borrows nothing, so the batches reach it through a channel.
     let (sender, batches) = mpsc::channel(1);
     let call = async { Ok(link.blobs().upload(ReceiverStream::new(batches)).await?.into_inner()) };
     let pack = async move {
-        let mut fault = None;
-        let bodies = blobs.map_while(|blob| {
-            let checked = blob.and_then(|Outgoing { header, body }| {
-                limits::BLOB.check(header.size).map_err(RemoteError::too_large)?;
-                Ok((header, Cursor::new(body)))
-            });
-            checked.map_err(|error| fault = Some(error)).ok()
-        });
+        let bodies = blobs.into_iter().map(|Outgoing { header, body }| (header, Cursor::new(body)));
         let mut packer = Packer::new(bodies);
         while let Some(batch) = packer.next_batch()? {
-            if sender.send(UploadRequest { blobs: Some(batch) }).await.is_err() {
+            let request = UploadRequest { blobs: Some(batch), total_bytes: take(&mut total_bytes) };
+            if sender.send(request).await.is_err() {
                 break;
             }
         }
-        drop(packer);
-        fault.map_or(Ok(()), Err)
+        Ok::<_, RemoteError>(())
     };
     let (response, ()) = tokio::try_join!(call, pack)?;
     Ok(Bitmap(response.missing_base))

@@ -176,7 +176,7 @@ impl Server {
             image_stamp: image.stamp(),
             stamps,
             last_used: vec![Day::today(); parts.len()],
-            shared_with: Some(self.id),
+            shared_with: Some((self.id, Day::today())),
             root,
         };
         Ok(Linked { image: Arc::new(image), record })

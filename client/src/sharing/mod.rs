@@ -25,7 +25,7 @@ use crate::{
     Place, Reason, Report,
     program_cache::ProgramCache,
     remote::{ProgramBlobs, Remote, RemoteError, address},
-    store::Record,
+    store::{Day, Record},
 };
 
 /// How long a server that failed is left alone, by every process that shares the store.
@@ -94,9 +94,11 @@ impl Server {
         })
     }
 
-    /// Whether the server has yet to be given this record's program, and may be.
+    /// Whether the server has yet to be given this record's program, and may be. It can evict or
+    /// lose what it had, so its word counts only for the day.
     pub fn lacks(&self, record: &Record) -> bool {
-        record.shared_with != Some(self.id) && !matches!(self.publisher(), Publisher::Nobody)
+        record.shared_with != Some((self.id, Day::today()))
+            && !matches!(self.publisher(), Publisher::Nobody)
     }
 
     fn is_resting(&self) -> bool {

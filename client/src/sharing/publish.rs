@@ -111,8 +111,8 @@ impl Server {
             payloads: named.into_iter().collect(),
             signature: None,
         };
-        if let Some(secret) = cache.config.read_signing_key()? {
-            SigningKey::new(&secret)?.sign(&cache.config.namespace, &mut manifest);
+        if let Some(key) = SigningKey::of(&cache.config)? {
+            key.sign(&cache.config.namespace, &mut manifest);
         }
         let manifest = Verified::made_here(manifest.encode());
         let blobs = ProgramBlobs { manifest, graph: assembly.graph, strings: assembly.strings };
@@ -138,7 +138,7 @@ impl Server {
         if let Some(mut current) = cache.folder.open()?
             && current.record.image == linked.record.image
         {
-            current.record.shared_with = Some(self.id);
+            current.record.shared_with = Some((self.id, Day::today()));
             cache.folder.commit(&lock, &current)?;
         }
         Ok(())

@@ -62,8 +62,8 @@ pub(crate) struct Record {
     pub stamps: Vec<Option<Stamp>>,
     /// For each of its modules.
     pub last_used: Vec<Day>,
-    /// The server that has this image's program already.
-    pub shared_with: Option<Digest>,
+    /// The server that had this image's program, and when.
+    pub shared_with: Option<(Digest, Day)>,
 }
 
 /// An image with its record.

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use preheat_client::{Config, Outbox};
+use preheat_client::{Config, Outbox, remote::SigningKey};
 use tempfile::TempDir;
 
 use crate::{commands::publish_outbox, program::complain};
@@ -29,6 +29,9 @@ pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
         complain(format_args!("PREHEAT_TOKEN_FILE: {error}"));
         None
     });
+    if let Err(error) = SigningKey::of(config) {
+        complain(format_args!("nothing will be published: {error}"));
+    }
     command.envs(token.iter().map(|token| ("PREHEAT_TOKEN", token.read_only().0)));
     config.signs() || token.is_some_and(|token| !token.is_read_only())
 }
@@ -52,10 +55,16 @@ impl Relay {
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
-            let mut is_running = true;
+            let (mut is_running, mut has_complained) = (true, false);
             while is_running {
                 is_running = stopped.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout);
                 for report in outbox.publish(&config) {
+                    if let Some(miss) =
+                        report.misses.first().filter(|_| config.sync && !has_complained)
+                    {
+                        complain(format_args!("cannot publish {}: {}", report.entry, miss.detail));
+                        has_complained = true;
+                    }
                     if let Some(Err(error)) = config.report.as_ref().map(|f| report.append_to(f)) {
                         complain(format_args!("PREHEAT_REPORT: {error}"));
                     }

@@ -19,7 +19,19 @@ use tokio::{
     task::JoinSet,
 };
 
-/// The two messages of a fetch into an empty store.
+const BUFFER: usize = 256 << 10;
+const WINDOW: u32 = 32 << 20;
+
+/// HTTP/2's kinds of frame, and its flags.
+const DATA: u8 = 0;
+const HEADERS: u8 = 1;
+const SETTINGS: u8 = 4;
+const WINDOW_UPDATE: u8 = 8;
+const END_OR_ACK: u8 = 1;
+const END_HEADERS: u8 = 4;
+
+/// The two things that a client sends in a fetch into an empty store. A library for HTTP/2 would
+/// cost the load's process more than the server spends, and nginx's clients pay for none.
 #[derive(Clone)]
 pub struct Fetch {
     address: String,
@@ -27,9 +39,13 @@ pub struct Fetch {
     wanted: Bytes,
 }
 
-fn framed(step: Step) -> Bytes {
+fn frame(kind: u8, flags: u8, stream: u32, body: &[u8]) -> Vec<u8> {
+    [&(body.len() as u32).to_be_bytes()[1..], &[kind, flags], &stream.to_be_bytes(), body].concat()
+}
+
+fn message(step: Step, flags: u8) -> Vec<u8> {
     let message = FetchProgramRequest { step: Some(step) }.encode_to_vec();
-    [&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat().into()
+    frame(DATA, flags, 1, &[&[0][..], &(message.len() as u32).to_be_bytes(), &message].concat())
 }
 
 async fn connect(address: &str) -> Result<TcpStream> {
@@ -40,40 +56,66 @@ async fn connect(address: &str) -> Result<TcpStream> {
 
 impl Fetch {
     pub fn new(url: &str, key: &ProgramKey, payloads: usize) -> Self {
+        let headers = [
+            (":method", "POST"),
+            (":scheme", "http"),
+            (":authority", "cache"),
+            (":path", "/preheat.v1.Programs/Fetch"),
+            ("content-type", "application/grpc"),
+            (NAMESPACE_HEADER, "default"),
+        ];
+        let text = |text: &str| [&[text.len() as u8], text.as_bytes()].concat();
+        let headers = headers.map(|(name, value)| [vec![0], text(name), text(value)].concat());
+        // The real client's window and size of frame.
+        let settings = [&[0, 4][..], &WINDOW.to_be_bytes(), &[0, 5], &(1u32 << 20).to_be_bytes()];
         let (key, affinity) = (Some(key.into()), Some((&AFFINITY).into()));
-        let query = framed(Step::Query(ProgramQuery { key, affinity, ..Default::default() }));
+        let query = [
+            b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n".into(),
+            frame(SETTINGS, 0, 0, &settings.concat()),
+            frame(WINDOW_UPDATE, 0, 0, &WINDOW.to_be_bytes()),
+            frame(HEADERS, END_HEADERS, 1, &headers.concat()),
+            message(Step::Query(ProgramQuery { key, affinity, ..Default::default() }), 0),
+        ];
         let mut all = Bitmap::default();
         all.extend(0..payloads);
+        let parts = ProgramParts { graph: true, strings: true, payloads: all.0 };
         let wanted =
-            framed(Step::Wanted(ProgramParts { graph: true, strings: true, payloads: all.0 }));
-        Self { address: url.replace("http://", ""), query, wanted }
+            [frame(SETTINGS, END_OR_ACK, 0, &[]), message(Step::Wanted(parts), END_OR_ACK)];
+        let address = url.replace("http://", "");
+        Self { address, query: query.concat().into(), wanted: wanted.concat().into() }
     }
 
-    /// With the real client's windows. Like it, this says what it wants only once it has an answer.
+    /// Like the real client, this says what it wants only once it has an answer.
     pub async fn run(self, mut take: impl FnMut(&[u8])) -> Result<()> {
-        let mut settings = h2::client::Builder::new();
-        settings.initial_window_size(32 << 20).initial_connection_window_size(32 << 20);
-        let socket = connect(&self.address).await?;
-        let (mut client, connection) = settings.max_frame_size(1 << 20).handshake(socket).await?;
-        let call = async {
-            let request =
-                http::Request::post(format!("http://{}/preheat.v1.Programs/Fetch", self.address));
-            let request = request
-                .header("content-type", "application/grpc")
-                .header(NAMESPACE_HEADER, "default");
-            let (response, mut requests) = client.send_request(request.body(())?, false)?;
-            requests.send_data(self.query, false)?;
-            let (mut body, mut wanted) = (response.await?.into_body(), Some(self.wanted));
-            while let Some(data) = body.data().await {
-                take(&data?);
-                wanted.take().map(|wanted| requests.send_data(wanted, true)).transpose()?;
+        let mut socket = connect(&self.address).await?;
+        socket.write_all(&self.query).await?;
+        let (mut buffer, mut wanted) = (Vec::with_capacity(BUFFER), Some(self.wanted));
+        let (mut head, mut body_left) = (Vec::new(), 0);
+        loop {
+            buffer.clear();
+            ensure!(socket.read_buf(&mut buffer).await? > 0, "the server hung up");
+            let mut bytes = &buffer[..];
+            while !bytes.is_empty() {
+                if head.len() < 9 {
+                    head.extend(
+                        bytes.split_off(..bytes.len().min(9 - head.len())).context("bytes")?,
+                    );
+                    let [a, b, c, _, _, _, _, _, _] = head[..] else { continue };
+                    body_left = u32::from_be_bytes([0, a, b, c]) as usize;
+                }
+                let body = bytes.split_off(..bytes.len().min(body_left)).context("bytes")?;
+                body_left -= body.len();
+                if head[3] == DATA {
+                    take(body);
+                    socket.write_all(&wanted.take().unwrap_or_default()).await?;
+                }
+                match body_left {
+                    0 if head[3] == HEADERS && head[4] & END_OR_ACK != 0 => return Ok(()),
+                    0 => head.clear(),
+                    _ => {}
+                }
             }
-            let trailers = body.trailers().await?.context("no status")?;
-            ensure!(trailers["grpc-status"] == "0", "{trailers:?}");
-            Ok(())
-        };
-        tokio::pin!(call);
-        tokio::select! { biased; done = &mut call => done, _ = connection => call.await }
+        }
     }
 }
 
@@ -81,7 +123,7 @@ impl Fetch {
 pub async fn get_file(address: String) -> Result<usize> {
     let mut socket = connect(&address).await?;
     socket.write_all(b"GET /program HTTP/1.1\r\nHost: cache\r\nConnection: close\r\n\r\n").await?;
-    let mut buffer = Vec::with_capacity(256 << 10);
+    let mut buffer = Vec::with_capacity(BUFFER);
     let mut length = socket.read_buf(&mut buffer).await?;
     ensure!(buffer.starts_with(b"HTTP/1.1 200"), "nginx refused");
     length -= buffer.windows(4).position(|end| end == b"\r\n\r\n").context("no header")? + 4;

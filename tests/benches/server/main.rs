@@ -97,18 +97,21 @@ fn fleet(workload: &str) -> Result<bool> {
     let (server, _data) = serve()?;
     let key = publish(&server, workload)?;
     let fetch_whole = || {
-        let fetched = server.remote().fetch_program(&key, &AFFINITY, None, &|_| false, PATIENT)?;
+        let remote = server.remote();
+        let fetched = remote.fetch_program(&key, &AFFINITY, None, &|_| false, PATIENT)?;
         let fetched = fetched.context("the server lacks the program")?;
         let modules = Manifest::decode(&fetched.manifest)?.payloads.len();
         ensure!(fetched.payloads.len() == modules);
-        Ok(modules)
+        Ok((modules, remote.traffic().fetched_bytes))
     };
-    let modules = fetch_whole()?;
+    let (modules, traffic) = fetch_whole()?;
 
     let (runtime, fetch) =
         (tokio::runtime::Runtime::new()?, Fetch::new(&server.url, &key, modules));
     let mut answer = Vec::new();
     runtime.block_on(fetch.clone().run(|bytes| answer.extend(bytes)))?;
+    // A real fetch counts its requests too, which are far smaller than any batch.
+    ensure!(traffic.abs_diff(answer.len() as u64) < 1000, "the two clients got different answers");
     let nginx = Nginx::serving(&answer)?;
     let from_preheat = || {
         let (fetch, mut length) = (fetch.clone(), 0);

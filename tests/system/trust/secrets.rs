@@ -103,3 +103,17 @@ fn exec_publishes_while_a_service_runs_and_after_a_short_command_has_ended() {
     eventually(|| builder.stored("/shared").len() == 2);
     start(&reader, "node", "main.cjs").prints("genuine").compiled(0);
 }
+
+#[test]
+fn exec_says_why_it_cannot_publish() {
+    let host = Machine::new(&[]);
+    let server = serve_with_tokens(&host);
+    let unknown = client(&server, "preheat-token-unknown");
+    let run = unknown.preheat(&["exec", "node", "main.cjs"]);
+    assert!(run.stderr.contains("main.cjs: the server refused permission"), "{}", run.stderr);
+
+    let keyless = unknown.another().with("PREHEAT_SIGNING_KEY_FILE", "absent.key");
+    let run = keyless.preheat(&["exec", "node", "main.cjs"]);
+    assert!(run.stderr.contains("nothing will be published") && run.stderr.contains("absent.key"));
+    assert_eq!((&*run.stdout, run.status), ("genuine\n", Some(0)));
+}

@@ -29,6 +29,8 @@ use crate::{
 const BLOBS_PER_SWEEP: usize = 5000;
 /// Lets those that waited finish before the next one.
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(5);
+/// By then every replica has seen that a namespace was cleared.
+const NOTICE_LASTS: Duration = Duration::from_secs(30 * 86_400);
 
 /// The size and the time of upload of blobs, by namespace.
 type Blobs = HashMap<Namespace, HashMap<Digest, (u64, Time)>>;
@@ -43,7 +45,7 @@ struct Collection<'a> {
 impl Bucket {
     /// How stale a version's time of use may get before a fetch has it rewritten.
     pub fn use_resolution(&self) -> Duration {
-        self.config.collect().min(self.config.grace())
+        self.config.collect().min(self.config.grace() / 4)
     }
 }
 
@@ -151,8 +153,10 @@ impl Collection<'_> {
     }
 
     fn empty_references(&self) -> impl Iterator<Item = &Address> {
-        let empty =
-            self.references.iter().filter(|(_, found)| matches!(found, Reference::Empty(_)));
+        let empty = self.references.iter().filter(|(_, reference)| match reference {
+            Reference::Cleared(time) => time.age() > NOTICE_LASTS,
+            reference => matches!(reference, Reference::Empty(_)),
+        });
         empty.map(|(address, _)| address)
     }
 

@@ -156,6 +156,15 @@ impl Disk {
         Pin { disk: self.clone(), namespace: namespace.clone(), blobs }
     }
 
+    /// Refuses bytes that would not fit even if all that can be evicted were.
+    pub fn check_fit(&self, namespace: &Namespace, bytes: u64) -> Result<(), NoRoom> {
+        let ledger = self.ledger();
+        if let Some(quota) = Quota::of(&self.quotas, namespace) {
+            ledger.victim_of_quota(namespace, bytes, quota)?;
+        }
+        ledger.victim_of_cap(bytes, self.cap).map(drop)
+    }
+
     /// Starts a file of at most `length` bytes, evicting others if need be.
     pub fn draft(self: &Arc<Self>, namespace: &Namespace, length: u64) -> CallResult<Draft> {
         let bytes = cost(length);

@@ -89,7 +89,7 @@ impl Space {
             })
             .collect();
         let index = &self.store.index;
-        index.insert(&entries, &Key::mark(&self.namespace, digest, published))?;
+        index.insert(&entries, published, &Key::mark(&self.namespace, digest, published))?;
         if index.needs_renewal() {
             self.store.index_needs_renewal.notify_one();
         }

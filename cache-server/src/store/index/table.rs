@@ -16,15 +16,20 @@ use std::{
 };
 
 use preheat_proto::{Digest, EngineId, Namespace, SourceKey};
+use walkdir::WalkDir;
 
 use crate::{busy::while_busy, store::time::Time};
 
-/// sled takes several times this.
-const CACHE_BYTES: u64 = 16 << 20;
+const CACHE_BYTES: u64 = 64 << 20;
 const FIRST_SIZE: &[u8] = b"/";
 
 #[derive(Clone)]
-pub(super) struct Table(sled::Db, Arc<Path>);
+pub(super) struct Table {
+    db: sled::Db,
+    path: Arc<Path>,
+    /// When it was created, or 1970 if that was before this start.
+    pub began: Time,
+}
 
 #[derive(Clone)]
 pub(super) struct Key(Vec<u8>);
@@ -78,25 +83,34 @@ fn guarded<T>(work: impl FnOnce() -> sled::Result<T>) -> io::Result<T> {
     result.map_err(|_| io::Error::other("sled panicked"))?.map_err(io::Error::from)
 }
 
+pub(super) fn size_of_folder(folder: &Path) -> u64 {
+    let files = WalkDir::new(folder).into_iter().flatten().filter_map(|e| e.metadata().ok());
+    files.map(|file| file.len().next_multiple_of(4096)).sum()
+}
+
 impl Table {
-    pub fn open(path: PathBuf) -> io::Result<Self> {
+    pub fn open(path: PathBuf, began: Time) -> io::Result<Self> {
         let config = sled::Config::new().path(&path).cache_capacity(CACHE_BYTES);
         // This is how sled reports its own lock, which can outlive ours by a moment.
         let is_held = |error: &sled::Error| error.to_string().contains("could not acquire lock");
         let db = guarded(|| while_busy(|| config.open(), is_held))?;
-        Ok(Self(db, path.into()))
+        Ok(Self { db, path: path.into(), began })
     }
 
     pub fn path(&self) -> &Path {
-        &self.1
+        &self.path
+    }
+
+    pub fn size(&self) -> u64 {
+        size_of_folder(&self.path)
     }
 
     pub fn get(&self, key: &Key) -> io::Result<Option<Entry>> {
-        Ok(guarded(|| self.0.get(&key.0))?.and_then(|value| Entry::decode(&value)))
+        Ok(guarded(|| self.db.get(&key.0))?.and_then(|value| Entry::decode(&value)))
     }
 
     pub fn has(&self, key: &Key) -> io::Result<bool> {
-        guarded(|| self.0.contains_key(&key.0))
+        guarded(|| self.db.contains_key(&key.0))
     }
 
     /// Those of `entries` that differ from what is here, and are no older.
@@ -116,19 +130,19 @@ impl Table {
     pub fn write(&self, entries: &[&(Key, Entry)], mark: Option<&Key>) -> io::Result<()> {
         guarded(|| {
             for (key, entry) in entries {
-                self.0.insert(&key.0, entry.encode())?;
+                self.db.insert(&key.0, entry.encode())?;
             }
-            mark.map(|mark| self.0.insert(&mark.0, &[])).transpose()?;
-            self.0.flush().map(drop)
+            mark.map(|mark| self.db.insert(&mark.0, &[])).transpose()?;
+            self.db.flush().map(drop)
         })
     }
 
     pub fn remove_all(&self, namespace: &Namespace) -> io::Result<()> {
         guarded(|| {
-            for key in self.0.scan_prefix(format!("{namespace}/")).keys() {
-                self.0.remove(key?)?;
+            for key in self.db.scan_prefix(format!("{namespace}/")).keys() {
+                self.db.remove(key?)?;
             }
-            self.0.flush().map(drop)
+            self.db.flush().map(drop)
         })
     }
 
@@ -138,21 +152,22 @@ impl Table {
         let entry = |(key, value): (sled::IVec, sled::IVec)| {
             Some((Key(key.to_vec()), Entry::decode(&value)?))
         };
-        let pairs = self.0.range::<&[u8], _>((start, Bound::Unbounded));
+        let pairs = self.db.range::<&[u8], _>((start, Bound::Unbounded));
         guarded(|| pairs.filter_map(|pair| pair.map(entry).transpose()).take(count).collect())
     }
 
     pub fn check(&self) -> io::Result<()> {
-        guarded(|| self.0.iter().try_for_each(|pair| pair.map(drop)))
+        guarded(|| self.db.iter().try_for_each(|pair| pair.map(drop)))
     }
 
     pub fn first_size(&self) -> io::Result<u64> {
-        let value = guarded(|| self.0.get(FIRST_SIZE))?;
+        let value = guarded(|| self.db.get(FIRST_SIZE))?;
         Ok(value.and_then(|value| (*value).try_into().ok()).map_or(0, u64::from_be_bytes))
     }
 
-    pub fn set_first_size(&self, bytes: u64) -> io::Result<()> {
-        guarded(|| self.0.insert(FIRST_SIZE, &bytes.to_be_bytes()).and_then(|_| self.0.flush()))?;
+    pub fn set_first_size(&self) -> io::Result<()> {
+        let bytes = self.size();
+        guarded(|| self.db.insert(FIRST_SIZE, &bytes.to_be_bytes()).and_then(|_| self.db.flush()))?;
         Ok(())
     }
 }
