@@ -2,6 +2,7 @@
 
 use std::{
     fs::File,
+    path::PathBuf,
     sync::atomic::{AtomicBool, Ordering::Relaxed},
     thread,
     time::{Duration, SystemTime},
@@ -99,6 +100,10 @@ fn the_order_of_use_outlives_a_restart_and_a_lowered_cap_applies_at_once() {
         }
     });
     program(0).assert_served_by(&server.remote());
+    let is_recent = |file: &&PathBuf| {
+        file.metadata().unwrap().modified().unwrap().elapsed().unwrap().as_secs() < 3600
+    };
+    eventually(|| files.iter().filter(is_recent).count() == 14);
 
     let server = server.restart_with(CAP, |_| ());
     assert!(disk_usage(server.data.path()) <= 8_000_000);

@@ -1,6 +1,6 @@
 //! `preheat.v1.Programs`.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 use preheat_proto::{
     Affinity, Digest, Manifest, ProgramKey,
@@ -13,13 +13,18 @@ use preheat_proto::{
         },
     },
 };
+use prost::Message;
 use tonic::{Request, Response, Streaming};
 
 use super::{
     admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
-use crate::{error::CallResult, store::Space, telemetry::Lookup};
+use crate::{
+    error::CallResult,
+    store::{Choice, Space},
+    telemetry::Lookup,
+};
 
 pub(super) struct Service;
 
@@ -68,11 +73,10 @@ async fn fetch(
         return Err(WireError::Missing("the query that starts a fetch").into());
     };
     let known = optional_digest("the known manifest's digest", &query.known_manifest)?;
-    let readable = spaces.clone();
-    let best = on_disk(&spaces.own, move |_| readable.first(|space| choose(space, query.clone())));
-    let best = best.await?;
+    let best = best_for(&spaces, ProgramQuery { known_manifest: Vec::new(), ..query }).await?;
     spaces.record.looked_up(Lookup::Program, 1, best.is_some().into());
-    let Some((chosen, manifest)) = best.filter(|&(best, _)| Some(best) != known) else {
+    let Some(&(chosen, ref manifest)) = best.as_deref().filter(|(best, _)| Some(*best) != known)
+    else {
         return Ok(());
     };
     let announcement = Part::Manifest(ChosenManifest { digest: chosen.into() });
@@ -87,14 +91,31 @@ async fn fetch(
     payloads.check(manifest.payloads.len())?;
     let id =
         Digest::of_parts("preheat wanted parts", &[&chosen.0, &tables.map(u8::from), &payloads.0]);
-    replies.send_list(&spaces, id, || wanted_blobs(&manifest, tables, &payloads), blobs_reply).await
+    replies.send_list(&spaces, id, || wanted_blobs(manifest, tables, &payloads), blobs_reply).await
 }
 
-fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<(Digest, Arc<Manifest>)>> {
+async fn best_for(spaces: &Readable, query: ProgramQuery) -> CallResult<Option<Choice>> {
+    let question = spaces.answer_key("a choice", Digest::of(&query.encode_to_vec()));
+    if let Some(choice) = spaces.own.choices().get(question) {
+        return Ok(Some(choice));
+    }
+    let readable = spaces.clone();
+    let choose = move |own: &Space| {
+        // Another call may have chosen while this one waited for a thread.
+        if let Some(choice) = own.choices().get(question) {
+            return Ok(Some(choice));
+        }
+        let best = readable.first(|space| choose(space, query.clone()))?;
+        Ok(best.inspect(|choice| own.choices().insert(question, choice)))
+    };
+    on_disk(&spaces.own, choose).await
+}
+
+fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<Choice>> {
     let key = required("the program key", query.key)?;
     let affinity = required("the affinity", query.affinity)?;
     match optional_digest("the manifest's digest", &query.manifest)? {
-        Some(digest) => Ok(space.linkable(digest).map(|manifest| (digest, manifest))),
+        Some(digest) => Ok(space.linkable(digest)),
         None => space.best_manifest(&key, &affinity),
     }
 }

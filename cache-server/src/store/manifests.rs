@@ -11,29 +11,35 @@ use preheat_proto::{
     grpc::{WireError, limits},
 };
 
-use super::{Space, name::Address};
+use super::Space;
 use crate::{busy::lock, error::CallResult};
 
-/// How long one check of a manifest and its tables serves the fetches that overlap with it.
-const CHECK_LASTS: Duration = Duration::from_secs(1);
+/// How long one choice, with its check of the manifest and the tables, serves other fetches.
+const CHOICE_LASTS: Duration = Duration::from_secs(1);
 
-/// Those that fetches are using, so that a fleet's worth of them costs as much as one.
+/// A manifest that a fetch is to be sent, and its digest.
+pub(crate) type Choice = Arc<(Digest, Manifest)>;
+
+/// Those that fetches are using, by what they asked, so that a fleet's worth costs as much as one.
 #[derive(Default)]
-pub(super) struct OpenManifests(Mutex<HashMap<Address, (Instant, Weak<Manifest>)>>);
+pub(crate) struct Choices(Mutex<HashMap<Digest, Made>>);
 
-impl OpenManifests {
-    fn get(&self, address: &Address) -> Option<Arc<Manifest>> {
+type Made = (Instant, Weak<(Digest, Manifest)>);
+
+impl Choices {
+    /// This does not wait for the disk.
+    pub fn get(&self, question: Digest) -> Option<Choice> {
         let open = lock(&self.0);
-        open.get(address).filter(|(checked, _)| checked.elapsed() < CHECK_LASTS)?.1.upgrade()
+        open.get(&question).filter(|(made, _)| made.elapsed() < CHOICE_LASTS)?.1.upgrade()
     }
 
-    fn insert(&self, address: Address, manifest: &Arc<Manifest>) {
+    pub fn insert(&self, question: Digest, choice: &Choice) {
         let mut open = lock(&self.0);
-        open.retain(|_, (_, manifest)| manifest.strong_count() > 0);
-        open.insert(address, (Instant::now(), Arc::downgrade(manifest)));
+        open.retain(|_, (_, choice)| choice.strong_count() > 0);
+        open.insert(question, (Instant::now(), Arc::downgrade(choice)));
     }
 
-    pub fn forget_all(&self) {
+    pub(super) fn forget_all(&self) {
         lock(&self.0).clear();
     }
 }
@@ -67,18 +73,17 @@ impl Space {
 
     /// A manifest, if its graph and string table are there too. This is a use of all its blobs,
     /// also of those that this client has, since the next may lack them.
-    pub fn linkable(&self, digest: Digest) -> Option<Arc<Manifest>> {
-        let address = self.blob_address(digest);
-        if let Some(manifest) = self.store.manifests.get(&address) {
-            return Some(manifest);
-        }
-        let manifest = Arc::new(missing_on_failure(self.manifest(digest))?);
+    pub fn linkable(&self, digest: Digest) -> Option<Choice> {
+        let manifest = missing_on_failure(self.manifest(digest))?;
         for table in [manifest.graph, manifest.strings] {
             missing_on_failure(self.get_blob(table))?;
         }
         self.note_use(blobs_of(digest, &manifest));
-        self.store.manifests.insert(address, &manifest);
-        Some(manifest)
+        Some(Arc::new((digest, manifest)))
+    }
+
+    pub fn choices(&self) -> &Choices {
+        &self.store.choices
     }
 }
 

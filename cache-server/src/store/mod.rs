@@ -27,11 +27,12 @@ pub(crate) use self::{
     blobs::Blob,
     bucket::BucketError,
     disk::{NoRoom, Usage},
+    manifests::Choice,
     upload::Upload,
 };
 use self::{
-    bucket::Bucket, disk::Disk, index::Index, manifests::OpenManifests, name::Address,
-    programs::Fetched, tags::TagPins,
+    bucket::Bucket, disk::Disk, index::Index, manifests::Choices, name::Address, programs::Fetched,
+    tags::TagPins,
 };
 use crate::{Config, ServerError, error::CallResult};
 
@@ -40,7 +41,7 @@ pub(crate) struct Store {
     index: Index,
     disk: Arc<Disk>,
     bucket: Option<Bucket>,
-    manifests: OpenManifests,
+    choices: Choices,
     /// Makes updates to one reference take turns, without making all of them wait for each other.
     reference_turns: [Mutex<()>; 32],
     /// Applying a delta takes memory that follows its size, so there is only one at a time.
@@ -92,7 +93,7 @@ impl Store {
             index: Index::open(disk.clone()),
             disk,
             bucket,
-            manifests: OpenManifests::default(),
+            choices: Choices::default(),
             reference_turns: Default::default(),
             delta_turn: Mutex::default(),
             tag_pins: TagPins::default(),

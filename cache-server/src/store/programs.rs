@@ -1,14 +1,9 @@
 //! Program keys, each with a short list of its manifests.
 
-use std::{
-    cmp::Reverse,
-    collections::HashSet,
-    mem::take,
-    sync::{Arc, Mutex},
-};
+use std::{cmp::Reverse, collections::HashSet, mem::take, sync::Mutex};
 
 use preheat_proto::{
-    Affinity, Digest, Manifest, ProgramKey,
+    Affinity, Digest, ProgramKey,
     grpc::{
         Bitmap,
         v1::{ProgramParts, PublishProgramResponse},
@@ -17,7 +12,7 @@ use preheat_proto::{
 
 use super::{
     Space, Store,
-    manifests::blobs_of,
+    manifests::{Choice, blobs_of},
     name::{Address, Kind},
     reference::{Reference, Version},
     time::Time,
@@ -44,11 +39,7 @@ impl Space {
     }
 
     /// The key's best manifest that can still be linked.
-    pub fn best_manifest(
-        &self,
-        key: &ProgramKey,
-        wanted: &Affinity,
-    ) -> CallResult<Option<(Digest, Arc<Manifest>)>> {
+    pub fn best_manifest(&self, key: &ProgramKey, wanted: &Affinity) -> CallResult<Option<Choice>> {
         let (store, address) = (&self.store, self.key_address(key));
         let mut versions = versions(store.reference(&address)?);
         // The sort is stable, so the newest stays first among equals.
@@ -56,13 +47,13 @@ impl Space {
             Reverse((affinity.lockfile == wanted.lockfile, affinity.entry == wanted.entry))
         });
         let best = versions.iter().find_map(|v| Some((v, self.linkable(v.manifest)?)));
-        let Some((version, manifest)) = best else { return Ok(None) };
+        let Some((version, choice)) = best else { return Ok(None) };
         store.disk.touch(&self.namespace, [address.name]);
         if store.bucket.as_ref().is_some_and(|bucket| version.used.age() > bucket.use_resolution())
         {
             lock(&store.fetched.0).insert((address, version.manifest));
         }
-        Ok(Some((version.manifest, manifest)))
+        Ok(Some(choice))
     }
 
     /// Files a manifest in place of any with the same affinity, or says what has to come first.

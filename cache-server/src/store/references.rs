@@ -90,6 +90,9 @@ impl Store {
     }
 
     fn announce(&self, address: &Address) {
+        if address.name.kind == Kind::Programs {
+            self.choices.forget_all();
+        }
         if address.name.kind == Kind::Tags {
             // This fails only if nobody is watching.
             let _ = self.tag_changes.send(address.clone());
@@ -123,7 +126,7 @@ impl Space {
                 self.store.announce(&address);
             }
         }
-        self.store.manifests.forget_all();
+        self.store.choices.forget_all();
         self.store.index.forget(&self.namespace);
         Ok(())
     }

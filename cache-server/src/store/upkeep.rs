@@ -17,17 +17,26 @@ use super::{
 };
 use crate::error::CallResult;
 
-/// How soon a failed index or an unreachable bucket is tried again.
-const RETRY: Duration = Duration::from_secs(1);
+/// How often uses are stamped, and a failed index or an unreachable bucket is tried again.
+const TICK: Duration = Duration::from_secs(1);
 
 impl Store {
     /// Never ends.
     pub async fn keep_up(self: Arc<Self>) {
         tokio::join!(
             self.clone().tend_index(),
+            self.clone().stamp_uses(),
             self.clone().follow_bucket(),
             self.collect_bucket()
         );
+    }
+
+    async fn stamp_uses(self: Arc<Self>) {
+        loop {
+            tokio::time::sleep(TICK).await;
+            let disk = self.disk.clone();
+            let _ = spawn_blocking(move || disk.stamp_uses()).await;
+        }
     }
 
     async fn tend_index(self: Arc<Self>) {
@@ -44,9 +53,9 @@ impl Store {
             let renewed = spawn_blocking(move || store.renew_index_if_needed()).await;
             if let Ok(Err(error)) = renewed {
                 tracing::warn!("cannot renew the index: {error}");
-                tokio::time::sleep(RETRY * 10).await;
+                tokio::time::sleep(TICK * 10).await;
             }
-            let _ = timeout(RETRY, self.index_needs_renewal.notified()).await;
+            let _ = timeout(TICK, self.index_needs_renewal.notified()).await;
         }
     }
 
@@ -95,7 +104,7 @@ impl Store {
                 snapshot = round.await.unwrap_or_default();
             }
             if timeout(bucket.config.refresh(), bucket.goes_down()).await.is_ok() {
-                tokio::time::sleep(RETRY).await;
+                tokio::time::sleep(TICK).await;
             }
         }
     }

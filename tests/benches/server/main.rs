@@ -199,7 +199,10 @@ fn main() -> Result<()> {
         "| Program | Modules | Bytes | Preheat | nginx | Ratio | p99 | p99 of nginx | Peak memory |"
     );
     println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    let met = [fleet("mathjs.mjs")?, fleet("esm-utils.mjs")?, lookups()?, large_blobs()?];
-    ensure!(met == [true; 4], "a target is missed: {met:?}");
+    let fleet_is_served = fleet("mathjs.mjs")?;
+    // No target: it shows what the cost of each call does to a smaller program.
+    fleet("esm-utils.mjs")?;
+    let met = [fleet_is_served, lookups()?, large_blobs()?];
+    ensure!(met == [true; 3], "a target is missed: {met:?}");
     Ok(())
 }

@@ -21,7 +21,7 @@ const FOLDERS: u64 = 6 * BLOCK;
 /// How long a blob waits for the publish that is to name it.
 const HOLD: Duration = Duration::from_secs(600);
 /// A use is noted in the file's time, for the next start, at most once in this span.
-const STAMP_RESOLUTION: Time = Time(600_000_000);
+const STAMP_RESOLUTION: Duration = Duration::from_secs(600);
 
 /// The room that a file of this length takes.
 pub(super) fn cost(length: u64) -> u64 {
@@ -58,6 +58,8 @@ pub(super) struct Ledger {
     accounts: HashMap<Namespace, Account>,
     /// What belongs to no namespace.
     pub overhead: u64,
+    /// Files whose own times are out of date.
+    pub unstamped: Vec<Address>,
     /// The latest use. No two are the same.
     clock: Time,
 }
@@ -78,6 +80,8 @@ struct Account {
 struct File {
     cost: u64,
     used: Time,
+    /// The use that the file's own time gives, or soon will.
+    stamped: Time,
     held_until: Time,
 }
 
@@ -156,7 +160,7 @@ impl Ledger {
         let used = self.tick(used);
         let account = self.account(namespace);
         let held_until = account.take(*name).map(|old| old.held_until).unwrap_or_default();
-        account.put(*name, File { cost, used, held_until });
+        account.put(*name, File { cost, used, stamped: used, held_until });
     }
 
     /// Gives the room that it took.
@@ -171,13 +175,15 @@ impl Ledger {
             && self.accounts.remove(namespace).is_some()
     }
 
-    /// Notes a use, and says whether the file's own time is now out of date.
-    pub fn touch(&mut self, namespace: &Namespace, name: Name, now: Time) -> bool {
+    pub fn touch(&mut self, namespace: &Namespace, name: Name, now: Time) {
         let used = self.tick(now);
-        let Some(account) = self.accounts.get_mut(namespace) else { return false };
-        let Some(file) = account.take(name) else { return false };
+        let Some(account) = self.accounts.get_mut(namespace) else { return };
+        let Some(mut file) = account.take(name) else { return };
+        if file.stamped + STAMP_RESOLUTION < used {
+            file.stamped = used;
+            self.unstamped.push(Address { namespace: namespace.clone(), name });
+        }
         account.put(name, File { used, ..file });
-        file.used.0 / STAMP_RESOLUTION.0 != used.0 / STAMP_RESOLUTION.0
     }
 
     /// Spares a file from eviction for a while, or no longer. Says whether it is there.

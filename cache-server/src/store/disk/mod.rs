@@ -121,14 +121,17 @@ impl Disk {
 
     /// Notes that files were used, in this order.
     pub fn touch(&self, namespace: &Namespace, names: impl IntoIterator<Item = Name>) {
-        let (now, mut ledger) = (SystemTime::now(), self.ledger());
-        let stale = names.into_iter().filter(|&name| ledger.touch(namespace, name, now.into()));
-        let stale: Vec<_> = stale.collect();
-        drop(ledger);
-        for name in stale {
-            let path = self.folder.path(&Address { namespace: namespace.clone(), name });
+        let (now, mut ledger) = (Time::now(), self.ledger());
+        names.into_iter().for_each(|name| ledger.touch(namespace, name, now));
+    }
+
+    /// Writes recent uses into the files' times, which no read should wait for.
+    pub fn stamp_uses(&self) {
+        let unstamped = std::mem::take(&mut self.ledger().unstamped);
+        for address in unstamped {
+            let file = std::fs::File::open(self.folder.path(&address));
             // At worst the next start takes the file for older than it is.
-            let _ = std::fs::File::open(path).and_then(|file| file.set_modified(now));
+            let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
         }
     }
 
