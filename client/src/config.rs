@@ -164,6 +164,11 @@ impl Config {
         secret(&self.signing_key, &self.signing_key_file)
     }
 
+    /// The part of the local store that this namespace has under these trusted keys.
+    pub(crate) fn partition(&self) -> Namespace {
+        self.trusted_keys.partition(&self.namespace)
+    }
+
     /// Whether a signing key is set.
     pub fn signs(&self) -> bool {
         self.signing_key.is_some() || self.signing_key_file.is_some()

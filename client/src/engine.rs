@@ -1,6 +1,7 @@
 //! What the client needs from an engine.
 
 use preheat_proto::EngineId;
+use serde::{Deserialize, Serialize};
 
 use crate::{Graph, Malformed, Ordinal};
 
@@ -8,6 +9,11 @@ use crate::{Graph, Malformed, Ordinal};
 pub trait Engine: Send + Sync {
     /// The id that its payloads and images are kept under.
     fn id(&self) -> EngineId;
+
+    /// What to tell the user of it.
+    fn setup(&self) -> Setup {
+        Setup::default()
+    }
 
     /// Tells apart images that are linked differently from the same payloads.
     fn variant(&self) -> &str {
@@ -17,6 +23,15 @@ pub trait Engine: Send + Sync {
     /// Makes the engine's sections of an image. `objects` has an item for each of the graph's
     /// modules: `None` for JSON, and for a module that the image will lack.
     fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed>;
+}
+
+/// An engine and its options in words, which explain why two starts have different ids.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Setup {
+    /// Its name and version, such as "Node 24.1.0".
+    pub runtime: String,
+    /// As they would be typed.
+    pub options: Vec<String>,
 }
 
 /// One payload, ready to be linked.

@@ -139,6 +139,11 @@ impl Image {
         &self.mapped.borrow_dependent().graph
     }
 
+    /// The length of the file.
+    pub fn size(&self) -> u64 {
+        self.mapped.borrow_owner().len() as u64
+    }
+
     pub(crate) fn graph_bytes(&self) -> &[u8] {
         self.mapped.borrow_dependent().graph_bytes
     }

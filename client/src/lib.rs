@@ -25,6 +25,8 @@ mod config;
 mod container;
 mod engine;
 mod facts;
+#[cfg(feature = "remote")]
+pub mod fleet;
 mod graph;
 mod image;
 mod interface;
@@ -51,19 +53,23 @@ mod trust;
 pub use bindings::{Binder, Binding, Modules, Unbound};
 pub use config::{Config, ConfigProblem, TlsFiles, TraceContext};
 pub use container::{Malformed, Span};
-pub use engine::{Engine, Object};
+pub use engine::{Engine, Object, Setup};
 pub use graph::{Edge, Graph, ModuleId, PrelinkedImport, Property, Slot};
 pub use image::Image;
 pub use interface::{Export, Import, Interface, Request, RequestIndex, Syntax, Variable};
 pub use payload::Payload;
 pub use preheat_proto::Token;
+pub use project::project_root;
 pub use report::{ImageOrigin, Miss, Reason, Report};
 pub use session::{EntryError, Found, LoadError, Place, Session, Witnessed};
 #[cfg(feature = "remote")]
 pub use sharing::{Outbox, publish};
 pub use shelf::Shelf;
 pub use source::Source;
-pub use store::{LASTING_LOADER_FILE, loader_folder, note_loader_use, open_store};
+pub use store::{
+    Catalog, Contents, LASTING_LOADER_FILE, Start, StoredProgram, loader_folder, note_loader_use,
+    open_store,
+};
 pub use strings::{Ordinal, StringTable};
 pub use threads::spawn_beside;
 pub use trust::TrustedKeys;

@@ -9,7 +9,7 @@ use crate::{
     Config, Engine, Malformed, Reason, Report,
     image::ImageError,
     program::Draft,
-    store::{Linked, ProgramFolder, Store},
+    store::{About, Linked, ProgramFolder, Store},
 };
 
 pub(crate) struct ProgramCache {
@@ -46,10 +46,18 @@ impl ProgramCache {
         entry: Utf8PathBuf,
     ) -> io::Result<Option<Arc<Self>>> {
         let Some(folder) = &config.store else { return Ok(None) };
-        let store =
-            Store::open(folder, config.trusted_keys.partition(&config.namespace), engine.id())?;
+        let store = Store::open(folder, config.partition(), engine.id())?;
         let folder = store.program(resolver, engine.variant(), &entry);
         Ok(Some(Arc::new(Self { config, engine, resolver, entry, store, folder })))
+    }
+
+    pub fn about(&self) -> About {
+        About {
+            entry: self.entry.clone(),
+            ids: (self.engine.id(), self.resolver),
+            partition: self.config.partition().to_string(),
+            runtime: self.engine.setup().runtime,
+        }
     }
 
     /// A payload from the store, if it is there, whole, and the right one.

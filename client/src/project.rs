@@ -18,6 +18,11 @@ const WORKSPACE_FILE: &str = "pnpm-workspace.yaml";
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) struct Root(Utf8PathBuf);
 
+/// The root of the project that the files in `folder` belong to.
+pub fn project_root(folder: &Utf8Path) -> Utf8PathBuf {
+    Root::of(&folder.join("any file")).0
+}
+
 impl Root {
     /// The nearest folder above `entry` with a lockfile or workspace file, else the outermost
     /// with a `package.json`, else the entry's own.

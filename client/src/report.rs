@@ -2,7 +2,9 @@
 
 use std::{fmt::Display, io, io::Write, path::Path};
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
+
+use crate::Setup;
 
 /// One process's use of the cache.
 #[derive(Debug, Default, Serialize)]
@@ -10,6 +12,8 @@ use serde::Serialize;
 pub struct Report {
     /// The entry's real path.
     pub entry: String,
+    /// The engine and its options, in words.
+    pub setup: Setup,
     /// The engine id, in hexadecimal. Machines share code only if theirs are equal.
     pub engine_id: String,
     /// The resolver id, likewise. Machines share graphs only if these are equal too.
@@ -64,7 +68,7 @@ pub enum ImageOrigin {
 }
 
 /// One cause of misses.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Miss {
     /// The cause.
     pub reason: Reason,
@@ -75,7 +79,7 @@ pub struct Miss {
 }
 
 /// Why the cache did not help.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Reason {

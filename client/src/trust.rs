@@ -18,7 +18,7 @@ impl TrustedKeys {
     }
 
     /// Each key, with a namespace that it may have signed for.
-    pub(crate) fn pairs<'a>(
+    pub fn pairs<'a>(
         &'a self,
         own: &'a Namespace,
     ) -> impl Iterator<Item = (&'a Namespace, PublicKey)> {

@@ -9,6 +9,7 @@ mod in_place;
 mod language;
 mod modules;
 mod node;
+mod operating;
 mod prelinking;
 mod server_faults;
 mod sharing;

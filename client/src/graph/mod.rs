@@ -116,7 +116,8 @@ impl<'a> Graph<'a> {
         &self.edges[self.row(module).requests.range()]
     }
 
-    pub(crate) fn calls(&self, module: ModuleId) -> &'a [Edge] {
+    /// A module's other requests: its calls of `require` and `import`.
+    pub fn calls(&self, module: ModuleId) -> &'a [Edge] {
         &self.edges[self.row(module).calls.range()]
     }
 

@@ -56,7 +56,7 @@ pub(super) type Result<T> = std::result::Result<T, RemoteError>;
 
 fn untrusted(signer: &Option<PublicKey>) -> String {
     match signer {
-        None => "the server's manifest is not signed".into(),
+        None => "the manifest is not signed".into(),
         Some(key) => format!("the signature by {key} is wrong, or not trusted for its namespace"),
     }
 }

@@ -13,7 +13,7 @@ use http_body_util::BodyExt;
 use preheat_proto::grpc::{
     CONNECTING_HEADER, READ_ONLY_HEADER, limits,
     v1::{
-        blobs_client::BlobsClient, payloads_client::PayloadsClient,
+        admin_client::AdminClient, blobs_client::BlobsClient, payloads_client::PayloadsClient,
         programs_client::ProgramsClient, tags_client::TagsClient,
     },
 };
@@ -32,6 +32,10 @@ pub(super) struct Link {
 }
 
 impl Link {
+    pub fn admin(&self) -> AdminClient<Self> {
+        AdminClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
+    }
+
     pub fn blobs(&self) -> BlobsClient<Self> {
         BlobsClient::new(self.clone()).max_decoding_message_size(limits::MESSAGE.max)
     }

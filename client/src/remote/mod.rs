@@ -4,6 +4,7 @@
 //! returns only bytes whose digest it has checked, and whose signature too if it has trusted keys.
 
 pub(crate) mod address;
+mod admin;
 mod download;
 mod error;
 mod fetch;
@@ -29,7 +30,8 @@ use preheat_proto::{
     Verified,
 };
 
-pub use self::{error::RemoteError, signing::SigningKey, tags::OtherPrograms};
+pub(crate) use self::signing::check_signature;
+pub use self::{admin::ServerStats, error::RemoteError, signing::SigningKey, tags::OtherPrograms};
 use self::{fetch::Query, session::Connector, signing::Verifier};
 use crate::{Config, TlsFiles, TrustedKeys};
 

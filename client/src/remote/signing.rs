@@ -55,6 +55,11 @@ impl SigningKey {
     }
 }
 
+/// For a manifest that has come by another way than from a server.
+pub(crate) fn check_signature(config: &Config, manifest: &Manifest) -> Result<()> {
+    Verifier::new(&config.trusted_keys, &config.namespace, manifest.engine).check_manifest(manifest)
+}
+
 /// Decides what of one answer may be used.
 pub(super) struct Verifier<'a> {
     keys: &'a TrustedKeys,

@@ -6,7 +6,7 @@ use preheat_proto::{
     Tag, TagName, TaggedProgram,
     grpc::{
         Bitmap, required,
-        v1::{DeleteTagRequest, GetTagRequest, ListTagsRequest, SetTagRequest},
+        v1::{DeleteTagRequest, GetTagRequest, ListTagsRequest, SetTagRequest, WatchTagRequest},
     },
 };
 
@@ -56,6 +56,27 @@ impl Remote {
             Ok(response.into_inner().tag.map(Tag::try_from).transpose()?)
         };
         self.connector.call(&self.fetched, deadline, get)
+    }
+
+    /// Waits until the tag exists and is not `known`. `None` if the server ends the watch first.
+    pub fn next_tag(
+        &self,
+        name: &TagName,
+        known: Option<&Tag>,
+        deadline: Duration,
+    ) -> Result<Option<Tag>> {
+        let watch = |link: Link| async move {
+            let request = WatchTagRequest { name: name.to_string() };
+            let mut states = link.tags().watch(request).await?.into_inner();
+            while let Some(state) = states.message().await? {
+                let tag = state.tag.map(Tag::try_from).transpose()?;
+                if tag.is_some() && tag.as_ref() != known {
+                    return Ok(tag);
+                }
+            }
+            Ok(None)
+        };
+        self.connector.call(&self.fetched, deadline, watch)
     }
 
     /// The namespace's own tags, in the order of their names.

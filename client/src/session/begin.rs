@@ -48,7 +48,8 @@ impl Session {
     ) -> Result<Self, EntryError> {
         let entry = real_entry(entry)?;
         let (engine_id, resolver_id) = (engine.id().0.to_string(), resolver.id().0.to_string());
-        let mut report = Report { engine_id, resolver_id, ..Report::default() };
+        let mut report =
+            Report { setup: engine.setup(), engine_id, resolver_id, ..Report::default() };
         let cache = match ProgramCache::open(config, engine, resolver.id(), entry.clone()) {
             Ok(Some(cache)) => Some(cache),
             Ok(None) => {
@@ -105,7 +106,7 @@ impl Session {
         }
         match server.fetch(digest, &mut self.fetched, &mut self.report) {
             Outcome::Nothing => {}
-            Outcome::LinkedByAnother(linked) => self.use_image(linked, ImageOrigin::Local),
+            Outcome::LinkedByAnother(linked) => self.use_image(*linked, ImageOrigin::Local),
             Outcome::Fetched(fetched) => {
                 self.use_image(fetched.linked(), ImageOrigin::Fetched);
                 self.in_background(Task::Keep(fetched));

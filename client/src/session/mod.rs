@@ -252,10 +252,14 @@ impl Session {
     pub fn finish(&mut self) -> Report {
         self.wait_until_saved();
         let mut report = std::mem::take(&mut self.report);
+        self.report.setup.clone_from(&report.setup);
         self.report.engine_id.clone_from(&report.engine_id);
         self.report.resolver_id.clone_from(&report.resolver_id);
         report.entry = self.entry.to_string();
         report.modules = report.cached + report.compiled;
+        if let Some(cache) = self.cache.as_ref().filter(|_| report.modules > 0) {
+            report.remember(&cache.config);
+        }
         report
     }
 }

@@ -63,6 +63,7 @@ pub(super) fn save(
         }
     };
     let record = Record {
+        about: cache.about(),
         image: digest,
         image_stamp: image.stamp(),
         root,

@@ -22,12 +22,12 @@ use crate::{
     strings::DecodedStrings,
 };
 
-type Payloads = FxHashMap<SourceKey, Arc<Verified>>;
+pub(crate) type Payloads = FxHashMap<SourceKey, Arc<Verified>>;
 
 pub(crate) enum Outcome {
     Nothing,
     /// Another process fetched or compiled the program while this one waited.
-    LinkedByAnother(Linked),
+    LinkedByAnother(Box<Linked>),
     Fetched(Box<Fetched>),
 }
 
@@ -72,7 +72,7 @@ impl Server {
             cache.folder.lock(|| newer().is_none() && began.elapsed() < cache.config.timeout);
         self.waited += began.elapsed();
         if let Some(linked) = newer() {
-            return Outcome::LinkedByAnother(linked);
+            return Outcome::LinkedByAnother(Box::new(linked));
         }
         if !self.may_be_asked(report) {
             return Outcome::Nothing;
@@ -110,7 +110,8 @@ impl Server {
         let blobs = ProgramBlobs { manifest, graph, strings };
         let fetched = lock.map_err(Fault::from).and_then(|lock| {
             let lock = lock.ok_or(Fault::Busy)?;
-            let linked = self.link(&lock, &blobs, payloads, root)?;
+            let mut linked = cache.link_fetched(&lock, &blobs, payloads, root)?;
+            linked.record.shared_with = Some(self.has_it_today());
             Ok(Fetched { lock, linked, new_payloads, shared: Shared::new(self.id, blobs) })
         });
         match fetched {
@@ -123,10 +124,12 @@ impl Server {
         }
         Outcome::Nothing
     }
+}
 
+impl ProgramCache {
     /// Links the modules whose files here have the hashes that the graph gives. The facts of
     /// edges are checked at their use, as in any image.
-    fn link(
+    pub fn link_fetched(
         &self,
         lock: &Lock,
         blobs: &ProgramBlobs,
@@ -168,15 +171,15 @@ impl Server {
                 Some(Part { text: text.as_deref()?, payload })
             })
             .collect();
-        let cache = &self.cache;
-        let bytes = link(&*cache.engine, cache.resolver, (&graph, &blobs.graph), &parts)?;
-        let image = cache.folder.add_image(lock, &bytes)?;
+        let bytes = link(&*self.engine, self.resolver, (&graph, &blobs.graph), &parts)?;
+        let image = self.folder.add_image(lock, &bytes)?;
         let record = Record {
+            about: self.about(),
             image: bytes.digest(),
             image_stamp: image.stamp(),
             stamps,
             last_used: vec![Day::today(); parts.len()],
-            shared_with: Some((self.id, Day::today())),
+            shared_with: None,
             root,
         };
         Ok(Linked { image: Arc::new(image), record })

@@ -17,7 +17,8 @@ use serde::{Deserialize, Serialize};
 
 use self::access::{Publisher, Verdict};
 pub(crate) use self::{
-    fetch::{Fetched, Outcome},
+    fetch::{Fetched, Outcome, Payloads},
+    outbox::AnyEngine,
     publish::{is_due, leave_in_outbox, publish_current},
 };
 pub use self::{outbox::Outbox, publish::publish};
@@ -97,8 +98,12 @@ impl Server {
     /// Whether the server has yet to be given this record's program, and may be. It can evict or
     /// lose what it had, so its word counts only for the day.
     pub fn lacks(&self, record: &Record) -> bool {
-        record.shared_with != Some((self.id, Day::today()))
+        record.shared_with != Some(self.has_it_today())
             && !matches!(self.publisher(), Publisher::Nobody)
+    }
+
+    pub fn has_it_today(&self) -> (Digest, Day) {
+        (self.id, Day::today())
     }
 
     fn is_resting(&self) -> bool {

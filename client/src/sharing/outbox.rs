@@ -25,7 +25,13 @@ struct Job {
 }
 
 /// Publishing needs no more of an engine than its id.
-struct AnyEngine(EngineId);
+pub(crate) struct AnyEngine(EngineId);
+
+impl AnyEngine {
+    pub fn with(id: EngineId) -> Arc<dyn Engine> {
+        Arc::new(Self(id))
+    }
+}
 
 impl Engine for AnyEngine {
     fn id(&self) -> EngineId {
@@ -69,7 +75,7 @@ impl Outbox {
             let report = job.map(|Job { engine, resolver, entry }| Report {
                 entry: entry.to_string(),
                 is_relayed: true,
-                ..publish_entry(config.clone(), Arc::new(AnyEngine(engine)), resolver, entry)
+                ..publish_entry(config.clone(), AnyEngine::with(engine), resolver, entry)
             });
             // Only now, so that another process can take over if this one ends first.
             let _ = std::fs::remove_file(path);

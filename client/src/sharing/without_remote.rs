@@ -20,7 +20,7 @@ pub(crate) enum Fetched {}
 #[expect(dead_code, reason = "only a server makes one")]
 pub(crate) enum Outcome {
     Nothing,
-    LinkedByAnother(Linked),
+    LinkedByAnother(Box<Linked>),
     Fetched(Box<Fetched>),
 }
 

@@ -69,13 +69,22 @@ pub(super) fn write_sealed(path: &Path, bytes: &Verified) -> io::Result<()> {
     write_atomically(path, &[bytes, &bytes.digest().0]).map(drop)
 }
 
+/// Whether a read puts off the file's removal.
+#[derive(Clone, Copy, PartialEq)]
+pub(super) enum Use {
+    Real,
+    Looking,
+}
+
 /// `None` if there is no such file, and an error if it is damaged.
-pub(super) fn read_sealed(path: &Path) -> io::Result<Option<Verified>> {
+pub(super) fn read_sealed(path: &Path, kind: Use) -> io::Result<Option<Verified>> {
     let mut file = match fs_err::File::open(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         file => file?,
     };
-    note_use(file.file());
+    if kind == Use::Real {
+        note_use(file.file());
+    }
     let mut bytes = Vec::with_capacity(file.metadata()?.len() as usize);
     file.read_to_end(&mut bytes)?;
     let (body, digest) = bytes.split_last_chunk().ok_or_else(|| damaged(path))?;
@@ -89,9 +98,9 @@ pub(super) fn write_value(path: &Path, value: &impl Serialize) -> io::Result<()>
     write_sealed(path, &Verified::made_here(bytes))
 }
 
-pub(super) fn read_value<T: DeserializeOwned>(path: &Path) -> io::Result<Option<T>> {
+pub(super) fn read_value<T: DeserializeOwned>(path: &Path, kind: Use) -> io::Result<Option<T>> {
     let decode = |bytes: Verified| postcard::from_bytes(&bytes).map_err(|_| damaged(path));
-    read_sealed(path)?.map(decode).transpose()
+    read_sealed(path, kind)?.map(decode).transpose()
 }
 
 fn damaged(path: &Path) -> io::Error {

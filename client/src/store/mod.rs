@@ -6,6 +6,7 @@
 //!   programs/<id>/       one entry file in one checkout: see `program.rs`
 //!   loaders/<id>/        what a runtime has to put on disk in order to be loaded
 //!   servers/<id>         its time is when that server last failed
+//!   starts, starts.old   the latest starts: see `journal.rs`
 //!   usage                an estimate of the size: see `usage.rs`
 //!   trim.lock            held while trimming
 //! ```
@@ -13,7 +14,9 @@
 //! Files appear by renaming and never change, and each is checked against a digest, so readers
 //! take no lock and a crash leaves nothing but a miss.
 
+mod catalog;
 mod files;
+mod journal;
 mod loaders;
 mod program;
 mod trim;
@@ -32,13 +35,17 @@ use std::{
 use camino::Utf8Path;
 use preheat_proto::{Digest, EngineId, Namespace, ResolverId, SourceKey, Verified};
 
-pub use self::loaders::{LASTING_LOADER_FILE, loader_folder, note_loader_use};
+pub use self::{
+    catalog::{Catalog, Contents, StoredProgram},
+    journal::Start,
+    loaders::{LASTING_LOADER_FILE, loader_folder, note_loader_use},
+};
 pub(crate) use self::{
     files::Lock,
-    program::{Day, Linked, ProgramFolder, Record},
+    program::{About, Day, Linked, ProgramFolder, Record},
 };
 use self::{
-    files::{read_sealed, write_sealed},
+    files::{Use, read_sealed, write_sealed},
     usage::Usage,
 };
 
@@ -113,7 +120,7 @@ impl Store {
     }
 
     pub fn payload(&self, key: SourceKey) -> io::Result<Option<Verified>> {
-        read_sealed(&self.payload_path(key))
+        read_sealed(&self.payload_path(key), Use::Real)
     }
 
     pub fn has_payload(&self, key: SourceKey) -> bool {
@@ -122,7 +129,7 @@ impl Store {
 
     pub fn put_payload(&self, key: SourceKey, payload: &Verified) -> io::Result<()> {
         let path = self.payload_path(key);
-        match read_sealed(&path) {
+        match read_sealed(&path, Use::Real) {
             Ok(Some(stored)) if stored.digest() == payload.digest() => Ok(()),
             _ => {
                 self.growth.add(payload.len() + size_of::<Digest>());

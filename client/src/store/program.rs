@@ -18,12 +18,13 @@ use std::{
     time::{Duration, SystemTime},
 };
 
+use camino::Utf8PathBuf;
 use preheat_proto::{Digest, EngineId, ResolverId, Verified};
 use serde::{Deserialize, Serialize};
 
 use super::{
     Growth,
-    files::{Lock, create_private_folder, read_value, write_atomically, write_value},
+    files::{Lock, Use, create_private_folder, read_value, write_atomically, write_value},
 };
 use crate::{Image, facts::Stamp, image::ImageError, project::Root};
 
@@ -52,9 +53,19 @@ impl Day {
     }
 }
 
+/// Whose folder this is. Its name is only a hash of that.
+#[derive(Clone, Serialize, Deserialize)]
+pub(crate) struct About {
+    pub entry: Utf8PathBuf,
+    pub ids: (EngineId, ResolverId),
+    pub partition: String,
+    pub runtime: String,
+}
+
 /// What one checkout knows about its image.
 #[derive(Clone, Serialize, Deserialize)]
 pub(crate) struct Record {
+    pub about: About,
     pub image: Digest,
     pub image_stamp: Stamp,
     pub root: Root,
@@ -89,6 +100,22 @@ pub(super) fn remove(folder: &Path) {
     }
 }
 
+/// Reads the record of any program's folder, without counting that as a use.
+pub(super) fn peek(folder: &Path) -> io::Result<Option<Record>> {
+    read_value(&folder.join("record"), Use::Looking)
+}
+
+/// Whether the folder's record and image are whole, or it has none yet.
+pub(super) fn is_sound(folder: &Path) -> bool {
+    let is_whole = |Record { image, .. }| match fs_err::read(folder.join(format!("{image}.image")))
+    {
+        Ok(bytes) => Digest::of(&bytes) == image,
+        // Another process may just have replaced it.
+        Err(_) => peek(folder).is_ok_and(|now| now.is_none_or(|now| now.image != image)),
+    };
+    peek(folder).is_ok_and(|record| record.is_none_or(is_whole))
+}
+
 impl ProgramFolder {
     pub(super) fn new(folder: PathBuf, ids: (EngineId, ResolverId), growth: Growth) -> Self {
         Self { folder, ids, growth }
@@ -114,7 +141,7 @@ impl ProgramFolder {
     }
 
     fn open_once(&self) -> Result<Option<Linked>, ImageError> {
-        let Some(record) = read_value::<Record>(&self.folder.join("record"))? else {
+        let Some(record) = read_value::<Record>(&self.folder.join("record"), Use::Real)? else {
             return Ok(None);
         };
         let file = fs_err::File::open(self.image_path(record.image))?.into_file();
@@ -172,7 +199,7 @@ impl ProgramFolder {
     }
 
     pub fn shared(&self) -> Option<crate::sharing::Shared> {
-        read_value(&self.folder.join("shared")).ok()?
+        read_value(&self.folder.join("shared"), Use::Real).ok()?
     }
 
     pub fn put_shared(&self, _: &Lock, shared: &crate::sharing::Shared) -> io::Result<()> {

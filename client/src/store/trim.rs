@@ -35,6 +35,12 @@ pub(super) fn trim(store: &Path, cap: u64) -> io::Result<()> {
     usage.renew(|| shrink(store, cap / 5 * 4))
 }
 
+/// Measures the store whatever it seems to take, and waits for any other process that is at it.
+pub(super) fn trim_to(store: &Path, bytes: u64) -> io::Result<()> {
+    let _lock = Lock::take(&store.join("trim.lock"), || true)?;
+    Usage::of(store).renew(|| shrink(store, bytes))
+}
+
 /// Gives the size that is left.
 fn shrink(store: &Path, target: u64) -> u64 {
     let mut size = size_of(store);
@@ -76,7 +82,7 @@ fn last_use(path: &Path) -> Option<SystemTime> {
 }
 
 /// As `du` counts, but never less than the lengths, which a file system may have yet to allocate.
-fn size_of(path: &Path) -> u64 {
+pub(super) fn size_of(path: &Path) -> u64 {
     let entries = WalkDir::new(path).into_iter().flatten();
     let found = entries.filter_map(|entry| entry.metadata().ok());
     found.map(|found| found.len().max(found.blocks() * 512)).sum()

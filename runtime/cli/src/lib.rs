@@ -2,17 +2,22 @@
 
 mod commands;
 mod launch;
+mod output;
+mod probe;
 mod program;
 mod relay;
 mod server_log;
 mod summary;
+mod warming;
+mod workplace;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 
 use crate::commands::{
-    build, exec, keygen, node, package, publish, publish_node, publish_outbox, run, serve, token,
+    build, cache, compare, completions, doctor, env, exec, export, import, inspect, keygen, node,
+    package, publish, publish_node, publish_outbox, push, run, serve, stats, tag, token, warm, why,
 };
 
 #[derive(Parser)]
@@ -22,11 +27,24 @@ enum Command {
     Exec(exec::Args),
     Run(run::Args),
     Build(build::Args),
+    Push(push::Args),
+    Warm(warm::Args),
+    Tag(tag::Args),
+    Export(export::Args),
+    Import(import::Args),
+    Why(why::Args),
+    Doctor(doctor::Args),
+    Inspect(inspect::Args),
+    Stats(stats::Args),
+    Cache(cache::Args),
+    Compare(compare::Args),
+    Env(env::Args),
     Serve(Box<serve::Args>),
     #[command(subcommand)]
     Token(token::Action),
     Keygen(keygen::Args),
     Package(package::Args),
+    Completions(completions::Args),
     #[command(name = preheat_node::PUBLISH_COMMAND, hide = true)]
     PublishNode(publish_node::Args),
     #[command(name = publish_outbox::NAME, hide = true)]
@@ -57,6 +75,19 @@ pub fn main() -> ExitCode {
         Command::PublishNode(args) => publish_node::run(args),
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
+        Command::Push(args) => push::run(args),
+        Command::Warm(args) => warm::run(args),
+        Command::Tag(args) => tag::run(args),
+        Command::Export(args) => export::run(args),
+        Command::Import(args) => import::run(args),
+        Command::Why(args) => why::run(args),
+        Command::Doctor(args) => doctor::run(args),
+        Command::Inspect(args) => inspect::run(args),
+        Command::Stats(args) => stats::run(args),
+        Command::Cache(args) => cache::run(args),
+        Command::Compare(args) => compare::run(args),
+        Command::Env(args) => env::run(args),
+        Command::Completions(args) => completions::run(args, &Command::command()),
         Command::Serve(args) => serve::run(*args),
         Command::Token(action) => token::run(action),
         Command::Keygen(args) => keygen::run(args),

@@ -1,8 +1,14 @@
 //! Node as one of the client's engines, and the id that its bytecode is valid under.
 
-use std::{env, fs::File, io, os::unix::fs::FileExt, sync::OnceLock};
+use std::{
+    env,
+    fs::File,
+    io,
+    os::unix::fs::FileExt,
+    sync::{Arc, OnceLock},
+};
 
-use preheat_client::{Engine, Graph, Malformed, Object};
+use preheat_client::{Engine, Graph, Malformed, Object, Setup};
 use preheat_proto::{Digest, EngineId};
 use zerocopy::IntoBytes;
 
@@ -22,6 +28,15 @@ pub struct Build<'a> {
 }
 
 impl Build<'_> {
+    /// Such as "24.1.0".
+    pub(crate) fn version(&self) -> Option<&str> {
+        #[derive(serde::Deserialize)]
+        struct Versions<'a> {
+            node: &'a str,
+        }
+        serde_json::from_str(self.versions).ok().map(|Versions { node }| node)
+    }
+
     /// `v8.cachedDataVersionTag()` would not do. Builds whose caches crash each other have shared
     /// one, and it differs between CPUs, which bytecode does not depend on.
     pub(crate) fn id(&self) -> io::Result<EngineId> {
@@ -52,12 +67,7 @@ pub(crate) fn executable() -> io::Result<&'static Digest> {
 pub(crate) struct Release(u32, u32);
 
 impl Release {
-    pub fn of(build: &Build) -> Option<Self> {
-        #[derive(serde::Deserialize)]
-        struct Versions<'a> {
-            node: &'a str,
-        }
-        let Versions { node } = serde_json::from_str(build.versions).ok()?;
+    pub fn of(node: &str) -> Option<Self> {
         let mut numbers = node.split('.').map(|number| number.parse().ok());
         Some(Self(numbers.next()??, numbers.next()??))
     }
@@ -88,11 +98,20 @@ impl V8Flags {
     }
 }
 
-pub(crate) struct Node(pub EngineId);
+/// The linker for the Node with this id. It needs no Node to run.
+pub fn linker(id: EngineId, setup: Setup) -> Arc<dyn Engine> {
+    Arc::new(Node(id, setup))
+}
+
+struct Node(EngineId, Setup);
 
 impl Engine for Node {
     fn id(&self) -> EngineId {
         self.0
+    }
+
+    fn setup(&self) -> Setup {
+        self.1.clone()
     }
 
     fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {

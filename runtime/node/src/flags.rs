@@ -25,6 +25,8 @@ const OTHER_RULES: [&str; 6] = [
     "--no-experimental-detect-module",
     "--experimental-test-module-mocks",
 ];
+/// Their values are code or lead to it, which has no bearing on the ids and may hold a secret.
+const CODE: [&str; 8] = ["--require", "-r", "--import", "--eval", "-e", "--print", "-p", "-pe"];
 const ASYNC_HOOKS: [&str; 2] = ["--loader", "--experimental-loader"];
 const ENV_FILES: [&str; 2] = ["--env-file", "--env-file-if-exists"];
 
@@ -68,6 +70,15 @@ impl Flags {
 
     pub(crate) fn names(&self) -> String {
         self.0.iter().map(|(name, _)| &**name).collect()
+    }
+
+    pub(crate) fn in_words(&self) -> Vec<String> {
+        let options = self.0.iter().filter(|(name, _)| !CODE.contains(&&**name));
+        let word = |(name, value): &(String, Option<String>)| match value {
+            Some(value) => format!("{name}={value}"),
+            None => name.clone(),
+        };
+        options.map(word).collect()
     }
 
     pub(crate) fn rules_out_replay(&self) -> bool {

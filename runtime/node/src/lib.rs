@@ -21,7 +21,7 @@ mod process;
 mod program;
 mod sections;
 
-pub use engine::Build;
+pub use engine::{Build, linker};
 pub use loader::{Compiled, LOADER};
 pub use package::Package;
 pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};

@@ -9,16 +9,16 @@ use std::{
     os::unix::{ffi::OsStrExt, process::CommandExt},
     path::{self, PathBuf},
     process::{Command, Stdio},
-    sync::{Arc, OnceLock},
+    sync::OnceLock,
 };
 
-use preheat_client::{Config, Reason, Report, resolve::Resolver};
+use preheat_client::{Config, Reason, Report, Setup, resolve::Resolver};
 use preheat_proto::EngineId;
 use serde::{Deserialize, Serialize};
 
 use crate::{
     Build,
-    engine::{Node, Release, V8Flags},
+    engine::{Release, V8Flags, linker},
     flags::Flags,
     package::COMMAND_FILE,
 };
@@ -75,6 +75,7 @@ pub(crate) fn write_report(config: &Config, report: &Report) {
 pub fn report_uncached(config: &Config, reason: Reason, detail: impl Display) {
     let mut report = Report::default();
     report.miss(reason, detail);
+    report.remember(config);
     write_report(config, &report);
 }
 
@@ -83,6 +84,7 @@ pub fn report_uncached(config: &Config, reason: Reason, detail: impl Display) {
 pub struct Thread {
     pub(crate) config: &'static Config,
     pub(crate) engine: EngineId,
+    pub(crate) setup: Setup,
     pub(crate) release: Release,
     pub(crate) v8_flags: V8Flags,
     /// The conditions that Node matches. At first, only those that its options add.
@@ -110,10 +112,12 @@ impl Thread {
         let engine =
             ids.map_err(|(reason, detail)| report_uncached(config, reason, detail)).ok()?;
         preheat_client::note_loader_use(&loader_folder);
+        let version = build.version()?;
         Some(Self {
             config,
             engine,
-            release: Release::of(build)?,
+            setup: Setup { runtime: format!("Node {version}"), options: flags.in_words() },
+            release: Release::of(version)?,
             v8_flags: V8Flags::of(build.probe)?,
             conditions: flags.conditions().collect(),
             loader_folder,
@@ -157,7 +161,8 @@ pub struct Unpublished {
 impl Unpublished {
     /// Publishes it from the local store. Says whether that worked.
     pub fn publish(self, config: Config) -> bool {
-        let (engine, resolver) = (Arc::new(Node(self.engine)), Resolver::new(self.conditions));
+        let (engine, resolver) =
+            (linker(self.engine, Setup::default()), Resolver::new(self.conditions));
         let report = preheat_client::publish(config, engine, &resolver, &self.entry);
         report.is_ok_and(|report| report.misses.is_empty())
     }

@@ -44,4 +44,4 @@ pub use realm::{Loader, LoaderOptions, Realm};
 pub use rquickjs;
 #[cfg(feature = "remote")]
 pub use runtime::publish;
-pub use runtime::{Error, Options, Runtime};
+pub use runtime::{Error, Options, Runtime, linker};

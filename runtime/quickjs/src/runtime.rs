@@ -8,7 +8,8 @@ use std::{
     time::Duration,
 };
 
-use preheat_client::{Config, EntryError, Report, Session, resolve::Resolver};
+use preheat_client::{Config, Engine, EntryError, Report, Session, resolve::Resolver};
+use preheat_proto::ResolverId;
 use rquickjs::{Context, Ctx, Persistent, Promise, Value};
 
 use crate::{
@@ -98,7 +99,7 @@ fn begin(
     (cache, conditions, direct_link): (&Config, &[String], bool),
     entry: &Path,
 ) -> Result<Session, EntryError> {
-    let engine = Arc::new(QuickJs { direct_link });
+    let engine = Arc::new(QuickJs { direct_link, conditions: conditions.to_vec() });
     Session::begin(cache.clone(), engine, resolver(conditions.to_vec()), entry)
 }
 
@@ -258,10 +259,15 @@ impl Drop for Runtime {
     }
 }
 
+/// The linker that a start with these options uses, and the id of its resolver.
+pub fn linker(options: &Options) -> (Arc<dyn Engine>, ResolverId) {
+    let (direct_link, conditions) = (options.direct_link, options.conditions.clone());
+    (Arc::new(QuickJs { direct_link, conditions }), resolver(options.conditions.clone()).id())
+}
+
 /// Publishes a program that ended with [`Report::is_unpublished`], without loading it.
 #[cfg(feature = "remote")]
 pub fn publish(entry: impl AsRef<Path>, options: Options) -> Result<Report, Error> {
-    let resolver = resolver(options.conditions);
-    let engine = Arc::new(QuickJs { direct_link: options.direct_link });
+    let (engine, resolver) = (linker(&options).0, resolver(options.conditions));
     Ok(preheat_client::publish(options.cache, engine, &resolver, entry.as_ref())?)
 }

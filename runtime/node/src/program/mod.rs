@@ -23,7 +23,7 @@ use self::{edges::Edges, entries::Entries, keep::Unit, keep::Unlearned, training
 use crate::{
     Text, Thread,
     code::Code,
-    engine::{Node, V8Flags},
+    engine::{V8Flags, linker},
     process::{report_uncached, write_report},
     sections::{self, Placed},
 };
@@ -67,7 +67,7 @@ impl Program {
     /// which is then in the report.
     pub fn begin(thread: Thread, entry: &Utf8Path) -> Option<Self> {
         let (engine, resolver) =
-            (Arc::new(Node(thread.engine)), Resolver::new(thread.conditions.clone()));
+            (linker(thread.engine, thread.setup.clone()), Resolver::new(thread.conditions.clone()));
         let session = Session::begin(thread.config.clone(), engine, resolver, entry.as_ref());
         let mut session =
             session.map_err(|e| report_uncached(thread.config, Reason::SteppedAside, e)).ok()?;

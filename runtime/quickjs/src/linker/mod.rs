@@ -4,7 +4,7 @@ mod direct;
 
 use std::sync::LazyLock;
 
-use preheat_client::{Engine, Graph, Malformed, Object, Span};
+use preheat_client::{Engine, Graph, Malformed, Object, Setup, Span};
 use preheat_proto::{Digest, EngineId};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
@@ -64,11 +64,21 @@ pub(crate) fn engine_id() -> EngineId {
 
 pub(crate) struct QuickJs {
     pub direct_link: bool,
+    pub conditions: Vec<String>,
 }
 
 impl Engine for QuickJs {
     fn id(&self) -> EngineId {
         engine_id()
+    }
+
+    fn setup(&self) -> Setup {
+        let conditions = self.conditions.iter().map(|name| format!("--conditions={name}"));
+        let options = conditions.chain(self.direct_link.then(|| "--direct-link".into())).collect();
+        Setup {
+            runtime: concat!("the embedded runtime ", env!("CARGO_PKG_VERSION")).into(),
+            options,
+        }
     }
 
     fn variant(&self) -> &str {

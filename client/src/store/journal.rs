@@ -1,0 +1,84 @@
+//! The latest starts, a line of JSON each, for `preheat why` and `preheat stats`.
+
+use std::{
+    io::{self, Seek, Write},
+    path::Path,
+    time::SystemTime,
+};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Config, Miss, Report, Setup};
+
+/// The older first. When the newer passes [`LENGTH`], it takes the older one's place.
+pub(super) const FILES: [&str; 2] = ["starts.old", "starts"];
+const LENGTH: u64 = 512 << 10;
+
+/// What is remembered of one process or worker.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Start {
+    /// When it ended, in seconds since 1970.
+    pub ended: u64,
+    /// The entry's real path, or the current folder if the process ran without the cache.
+    pub entry: String,
+    /// What it ran on.
+    pub setup: Setup,
+    /// As in the [`Report`].
+    pub engine_id: String,
+    /// Likewise.
+    pub resolver_id: String,
+    /// Its namespace.
+    pub namespace: String,
+    /// The same for two starts if their namespaces and their trusted keys are.
+    pub partition: String,
+    /// JavaScript modules loaded from files.
+    pub modules: u64,
+    /// Of those, the ones that were given cached bytecode.
+    pub cached: u64,
+    /// Why it was not a warm start.
+    pub misses: Vec<Miss>,
+}
+
+impl Report {
+    /// Adds this to the store's list of recent starts, if there is a store that can be written.
+    pub fn remember(&self, config: &Config) {
+        if let Some(store) = &config.store {
+            // The list only explains, so no start depends on it.
+            let _ = append(&store.join("v1"), &Start::of(self, config));
+        }
+    }
+}
+
+impl Start {
+    fn of(report: &Report, config: &Config) -> Self {
+        let folder = || std::env::current_dir().unwrap_or_default().display().to_string();
+        Self {
+            ended: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
+            entry: if report.entry.is_empty() { folder() } else { report.entry.clone() },
+            setup: report.setup.clone(),
+            engine_id: report.engine_id.clone(),
+            resolver_id: report.resolver_id.clone(),
+            namespace: config.namespace.to_string(),
+            partition: config.partition().to_string(),
+            modules: report.modules,
+            cached: report.cached,
+            misses: report.misses.clone(),
+        }
+    }
+}
+
+fn append(store: &Path, start: &Start) -> io::Result<()> {
+    let [older, newer] = FILES.map(|name| store.join(name));
+    let mut line = serde_json::to_vec(start)?;
+    line.push(b'\n');
+    let mut file = std::fs::File::options().create(true).append(true).open(&newer)?;
+    file.write_all(&line)?;
+    if file.stream_position()? > LENGTH { std::fs::rename(newer, older) } else { Ok(()) }
+}
+
+/// The oldest first. A line that is torn, or of another release, is left out.
+pub(super) fn read(store: &Path) -> Vec<Start> {
+    let text = FILES.map(|name| std::fs::read(store.join(name)).unwrap_or_default()).concat();
+    text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+}

@@ -1,0 +1,123 @@
+//! `preheat compare`: times the user's own command with the cache and without.
+
+use std::{
+    ffi::OsString,
+    num::NonZeroU16,
+    process::{Command, ExitCode, Output, Stdio},
+    time::Instant,
+};
+
+use anyhow::Context;
+use serde::Serialize;
+
+use crate::{
+    launch,
+    output::{Format, Progress, status_of_check},
+    relay::withhold_secrets,
+    workplace::Workplace,
+};
+
+/// The first fills the cache, and the second lets the loader keep its own bytecode.
+const UNTIMED_RUNS: usize = 2;
+
+/// Time a command with the cache and without; exit with 3 if its output or status differs
+#[derive(clap::Args)]
+#[command(
+    after_help = "The command runs many times, with no input.\n\nExample:\n  preheat compare -- npx eslint src"
+)]
+pub struct Args {
+    /// How often to time it each way
+    #[arg(long, value_name = "COUNT", default_value = "7")]
+    runs: NonZeroU16,
+
+    #[command(flatten)]
+    format: Format,
+
+    /// The command, and then its arguments
+    #[arg(value_name = "COMMAND", required = true, trailing_var_arg = true)]
+    command: Vec<OsString>,
+}
+
+#[derive(Serialize)]
+struct Comparison {
+    runs: usize,
+    without_ms: f64,
+    with_ms: f64,
+    speed_up: f64,
+    /// `None` if it exits alike, but prints something else each time even without the cache.
+    is_same: Option<bool>,
+    status: Option<i32>,
+}
+
+pub fn run(Args { runs, format, command }: Args) -> anyhow::Result<ExitCode> {
+    let (place, runs) = (Workplace::here()?, usize::from(runs.get()));
+    place.catalog()?;
+    let preload = launch::preload(&place.config).context("cannot put the loader into the store")?;
+    let once = |is_cached: bool, is_timed: bool| {
+        let mut run = Command::new(&command[0]);
+        run.args(&command[1..]).stdin(Stdio::null());
+        withhold_secrets(&mut run, &place.config);
+        if is_cached {
+            launch::fix_paths(&mut run, &place.config);
+            launch::inject(&mut run, &preload);
+            run.envs((!is_timed).then_some(("PREHEAT_SYNC", "1")));
+        } else {
+            run.env("PREHEAT_DISABLE", "1");
+        }
+        let began = Instant::now();
+        let output =
+            run.output().with_context(|| format!("cannot run {}", command[0].display()))?;
+        anyhow::Ok((began.elapsed().as_secs_f64() * 1e3, output))
+    };
+
+    let progress = Progress::of(UNTIMED_RUNS + runs);
+    let (mut times, mut outputs) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
+    for round in 0..UNTIMED_RUNS + runs {
+        progress.show(round, "running", &command[0].to_string_lossy());
+        for way in [round % 2, 1 - round % 2] {
+            let (time, output) = once(way == 1, round >= UNTIMED_RUNS)?;
+            times[way].extend((round >= UNTIMED_RUNS).then_some(time));
+            outputs[way].push(output);
+        }
+    }
+    drop(progress);
+
+    let [without_ms, with_ms] = times.map(|mut times| {
+        times.sort_by(f64::total_cmp);
+        times[runs / 2]
+    });
+    let (is_same, status) = (is_same(&outputs), outputs[0][0].status.code());
+    let comparison =
+        Comparison { runs, without_ms, with_ms, speed_up: without_ms / with_ms, is_same, status };
+    format.print(&comparison, Comparison::lines)?;
+    Ok(status_of_check(is_same != Some(false)))
+}
+
+fn is_same([plain, cached]: &[Vec<Output>; 2]) -> Option<bool> {
+    if cached.iter().any(|run| plain.iter().all(|other| other.status != run.status)) {
+        return Some(false);
+    }
+    let is_steady = plain.iter().all(|run| *run == plain[0]);
+    is_steady.then(|| cached.iter().all(|run| *run == plain[0]))
+}
+
+impl Comparison {
+    fn lines(&self) -> Vec<String> {
+        let Self { runs, without_ms, with_ms, speed_up, .. } = self;
+        let verdict = match self.is_same {
+            Some(true) => "The output and the status are the same.",
+            Some(false) => "The output or the status DIFFERS with the cache.",
+            None => "The status is the same. The output varies even without the cache.",
+        };
+        let mut lines = vec![
+            format!("without the cache  {without_ms:.1} ms"),
+            format!("with the cache     {with_ms:.1} ms"),
+            format!("That is {speed_up:.2} times the speed, by the medians of {runs} runs each."),
+            verdict.into(),
+        ];
+        lines.extend(
+            (self.status != Some(0)).then(|| "The command fails without the cache.".into()),
+        );
+        lines
+    }
+}

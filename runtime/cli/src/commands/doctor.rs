@@ -1,0 +1,113 @@
+//! `preheat doctor`: checks each part of the set-up.
+
+use std::{env, process::ExitCode};
+
+use anyhow::{Context, bail, ensure};
+use bytesize::ByteSize;
+use preheat_client::{Config, Reason, remote::SigningKey};
+use serde::Serialize;
+
+use crate::{
+    output::{Format, count, status_of_check},
+    probe::Probe,
+    workplace::Workplace,
+};
+
+/// Check the project, the engine, the keys, the store and the server; exit with 3 if one is at fault
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Check {
+    of: &'static str,
+    ok: bool,
+    finding: String,
+}
+
+pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
+    let (config, problems) = Config::from_env();
+    let place = Workplace::with(config)?;
+    let probe = Probe::run(&place, &[]);
+    let problems = Vec::from_iter(problems.iter().map(ToString::to_string)).join("; ");
+    let findings = [
+        (
+            "settings",
+            if problems.is_empty() {
+                Ok("all valid".into())
+            } else {
+                Err(anyhow::anyhow!(problems))
+            },
+        ),
+        ("project", Ok(place.root.to_string())),
+        ("store", store(&place)),
+        ("node", node(&probe)),
+        ("other tools", conflicts(&place, probe.as_ref().ok())),
+        ("keys", keys(&place.config)),
+        ("server", server(&place)),
+    ];
+    let checks = findings.map(|(of, finding)| Check {
+        of,
+        ok: finding.is_ok(),
+        finding: finding.unwrap_or_else(|error| format!("{error:#}")),
+    });
+    let line = |Check { of, ok, finding }: &Check| {
+        format!("{:5} {of:12} {finding}", if *ok { "ok" } else { "FAULT" })
+    };
+    format.print(&checks, |checks| checks.iter().map(line).collect())?;
+    Ok(status_of_check(checks.iter().all(|check| check.ok)))
+}
+
+fn store(place: &Workplace) -> anyhow::Result<String> {
+    let catalog = place.catalog()?;
+    let folder = catalog.folder().display();
+    tempfile::tempfile_in(catalog.folder()).with_context(|| format!("cannot write to {folder}"))?;
+    let [used, cap] = [catalog.contents().bytes, place.config.max_store_size].map(ByteSize);
+    Ok(format!("{folder}, which takes {used} of {cap}"))
+}
+
+fn node(probe: &anyhow::Result<Probe>) -> anyhow::Result<String> {
+    let probe = probe.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"))?;
+    Ok(format!("{}, with the engine id {}", probe.setup.runtime, probe.ids()?.0.0))
+}
+
+fn conflicts(place: &Workplace, probe: Option<&Probe>) -> anyhow::Result<String> {
+    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
+    ensure!(
+        !is_set("NODE_COMPILE_CACHE"),
+        "NODE_COMPILE_CACHE is set, so ES modules are left to Node"
+    );
+    let has_pnp = place.root.join(".pnp.cjs").exists();
+    ensure!(!has_pnp, "Yarn's Plug'n'Play resolves here, so resolutions cannot be replayed");
+    let mut misses = probe.iter().flat_map(|probe| &probe.misses);
+    if let Some(miss) = misses.find(|miss| miss.reason == Reason::ForeignHooks) {
+        bail!("a preload in NODE_OPTIONS is in the way: {}", miss.detail);
+    }
+    Ok("no conflict".into())
+}
+
+fn keys(config: &Config) -> anyhow::Result<String> {
+    let trusted = Vec::from_iter(config.trusted_keys.pairs(&config.namespace));
+    let trusts = format!("{} trusted", count(trusted.len(), "key"));
+    let Some(key) = SigningKey::of(config)?.map(|key| key.public_key()) else {
+        return Ok(match trusted.len() {
+            0 => "none, so whoever writes to the server is trusted".into(),
+            _ => format!("{trusts}; with no signing key, nothing is published"),
+        });
+    };
+    ensure!(
+        trusted.contains(&(&config.namespace, key)),
+        "PREHEAT_TRUSTED_KEYS lacks the signer, {key}"
+    );
+    Ok(format!("{trusts}; signing as {key}"))
+}
+
+fn server(place: &Workplace) -> anyhow::Result<String> {
+    let Some(url) = &place.config.server else { return Ok("none is set".into()) };
+    let remote = place.remote()?;
+    remote.stats(place.deadline()).with_context(|| url.clone())?;
+    let rights = if remote.is_read_only() { "read" } else { "read and write" };
+    Ok(format!("{url}, with the right to {rights} {}", place.config.namespace))
+}

@@ -1,0 +1,73 @@
+//! `preheat env`: prints the variables that turn the cache on without the `preheat` command.
+
+use std::{collections::BTreeMap, env, path, process::ExitCode};
+
+use anyhow::{Context, ensure};
+use preheat_node::flags::with_preload;
+
+use crate::{launch, output::Format, workplace::Workplace};
+
+/// Neither secrets nor files' paths, which are dealt with apart.
+const PASSED_ON: [&str; 5] = [
+    "PREHEAT_DIR_MAX_SIZE",
+    "PREHEAT_NAMESPACE",
+    "PREHEAT_SERVER",
+    "PREHEAT_TIMEOUT_MS",
+    "PREHEAT_TRUSTED_KEYS",
+];
+
+/// Print the variables under which a plain `node` uses the cache; never a token or a secret key
+#[derive(clap::Args)]
+#[command(
+    after_help = "Example:\n  eval \"$(preheat env)\"\n  preheat env --for systemd >> app.service"
+)]
+pub struct Args {
+    /// Where they are to go
+    #[arg(long = "for", value_name = "PLACE", default_value = "shell")]
+    syntax: Syntax,
+
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum)]
+enum Syntax {
+    Shell,
+    Dockerfile,
+    Systemd,
+}
+
+pub fn run(Args { syntax, format }: Args) -> anyhow::Result<ExitCode> {
+    let config = Workplace::here()?.config;
+    let store = path::absolute(config.store.as_ref().context("the cache is off")?)?;
+    let preload = launch::PACKAGE.install_in_store(&store).context("cannot use the local store")?;
+    let text = |path: &path::Path| path.to_str().map(String::from).context("a path is not UTF-8");
+
+    let options = with_preload(&env::var("NODE_OPTIONS").unwrap_or_default(), &text(&preload)?);
+    let mut variables = BTreeMap::from([("NODE_OPTIONS", options), ("PREHEAT_DIR", text(&store)?)]);
+    for (name, file) in config.credential_files() {
+        variables.insert(name, text(file)?);
+    }
+    for (name, value) in PASSED_ON.iter().filter_map(|&name| Some((name, env::var(name).ok()?))) {
+        let words = Vec::from_iter(value.split_whitespace());
+        variables.extend((!words.is_empty()).then(|| (name, words.join(" "))));
+    }
+    for (name, value) in &variables {
+        ensure!(format.json || !value.contains(char::is_control), "{name} has a control character");
+    }
+    format.print(&variables, |all| {
+        all.iter().map(|(name, value)| syntax.line(name, value)).collect()
+    })?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Syntax {
+    fn line(self, name: &str, value: &str) -> String {
+        let escaped = value.replace('\\', "\\\\").replace('"', "\\\"");
+        match self {
+            Self::Shell => format!("export {name}='{}'", value.replace('\'', "'\\''")),
+            Self::Dockerfile => format!("ENV {name}=\"{}\"", escaped.replace('$', "\\$")),
+            Self::Systemd => format!("Environment=\"{name}={}\"", escaped.replace('%', "%%")),
+        }
+    }
+}

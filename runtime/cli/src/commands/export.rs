@@ -1,0 +1,57 @@
+//! `preheat export`: writes a tag and all that it names as one file.
+
+use std::{io::BufWriter, os::unix::fs::PermissionsExt, path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+use preheat_client::fleet::{Parcel, write_archive};
+use preheat_proto::TagName;
+use serde_json::json;
+
+use crate::{
+    output::{Format, count},
+    workplace::Workplace,
+};
+
+/// Write a tag and all that it names as one file, for a machine with no network
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat export v1.4.0 app.preheat")]
+pub struct Args {
+    /// The server's tag
+    tag: TagName,
+
+    /// The file to write
+    file: PathBuf,
+
+    /// Take this project's programs from the local store, as `push` would, and call them TAG
+    #[arg(long)]
+    local: bool,
+
+    #[command(flatten)]
+    format: Format,
+}
+
+pub fn run(Args { tag, file, local, format }: Args) -> anyhow::Result<ExitCode> {
+    let place = Workplace::here()?;
+    let parcels = if local {
+        place.parcels(&[])?.into_iter().map(|(_, parcel)| parcel).collect()
+    } else {
+        let remote = place.remote()?;
+        let fetch = |program| Parcel::fetch(&place.config, &remote, program, place.deadline());
+        let programs = place.tag(&remote, &tag)?.programs;
+        programs.iter().map(fetch).collect::<Result<Vec<_>, _>>()?
+    };
+
+    let write = || {
+        let mut draft = tempfile::Builder::new();
+        let draft = draft.permissions(PermissionsExt::from_mode(0o666));
+        let draft = draft.tempfile_in(std::path::absolute(&file)?.with_file_name(""))?;
+        write_archive(&tag, &parcels, BufWriter::new(&draft))?;
+        anyhow::Ok(draft.persist(&file)?.metadata()?.len())
+    };
+    let bytes = write().with_context(|| format!("cannot write {}", file.display()))?;
+    let outcome = json!({ "tag": tag, "programs": parcels.len(), "bytes": bytes });
+    format.print(&outcome, |_| {
+        vec![format!("{}: {}", file.display(), count(parcels.len(), "program"))]
+    })?;
+    Ok(ExitCode::SUCCESS)
+}

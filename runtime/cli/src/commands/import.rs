@@ -1,0 +1,43 @@
+//! `preheat import`: warms this checkout from an exported tag, or gives that to a server.
+
+use std::{io::BufReader, path::PathBuf, process::ExitCode};
+
+use anyhow::Context;
+use preheat_client::{fleet::read_archive, remote::OtherPrograms};
+
+use super::push::publish;
+use crate::{output::Format, warming::Warming, workplace::Workplace};
+
+/// Like `warm`, from a file that `export` wrote
+#[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat import app.preheat --require-hit-rate 95%")]
+pub struct Args {
+    /// The exported tag
+    file: PathBuf,
+
+    /// Set the tag on the server instead
+    #[arg(long, conflicts_with = "require_hit_rate")]
+    push: bool,
+
+    #[command(flatten)]
+    format: Format,
+
+    #[command(flatten)]
+    warming: Warming,
+}
+
+pub fn run(Args { file, push, format, warming }: Args) -> anyhow::Result<ExitCode> {
+    let place = Workplace::here()?;
+    let archive = read_archive(&place.config, BufReader::new(fs_err::File::open(&file)?));
+    let (tag, parcels) = archive.with_context(|| format!("cannot import {}", file.display()))?;
+    if push {
+        let parcels: Vec<_> =
+            parcels.into_iter().map(|p| (p.tagged.key.entry.clone(), p)).collect();
+        return publish((&place, format), &tag, &parcels, OtherPrograms::Drop);
+    }
+    let programs: Vec<_> = parcels.iter().map(|parcel| parcel.tagged.clone()).collect();
+    let mut parcels: Vec<_> = parcels.into_iter().map(Some).collect();
+    warming.run((&place, format), &tag, &programs, |n| {
+        Ok(parcels[n].take().expect("each is asked for once"))
+    })
+}

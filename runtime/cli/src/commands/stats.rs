@@ -1,0 +1,76 @@
+//! `preheat stats`: hit rates and sizes, here and on the server.
+
+use std::process::ExitCode;
+
+use bytesize::ByteSize;
+use preheat_client::{Contents, remote::ServerStats};
+use serde::Serialize;
+
+use crate::{
+    output::{Format, count},
+    workplace::Workplace,
+};
+
+/// Show the hit rate of recent starts, and what the store and the server hold
+#[derive(clap::Args)]
+pub struct Args {
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Stats {
+    starts: usize,
+    warm_starts: usize,
+    modules: u64,
+    cached: u64,
+    store: Contents,
+    server: Option<ServerStats>,
+}
+
+pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
+    let place = Workplace::here()?;
+    let (catalog, has_server) = (place.catalog()?, place.config.server.is_some());
+    let ask = || anyhow::Ok(place.remote()?.stats(place.deadline())?);
+    let (server, failure) = match has_server.then(ask).transpose() {
+        Ok(server) => (server, None),
+        Err(error) => (None, Some(error)),
+    };
+    let starts = catalog.starts();
+    let stats = Stats {
+        starts: starts.len(),
+        warm_starts: starts.iter().filter(|s| s.modules > 0 && s.cached == s.modules).count(),
+        modules: starts.iter().map(|start| start.modules).sum(),
+        cached: starts.iter().map(|start| start.cached).sum(),
+        store: catalog.contents(),
+        server,
+    };
+    format.print(&stats, Stats::lines)?;
+    failure.map_or(Ok(ExitCode::SUCCESS), Err)
+}
+
+impl Stats {
+    fn lines(&self) -> Vec<String> {
+        let Self { starts, warm_starts, modules, cached, store, server } = self;
+        let rate = 100.0 * *cached as f64 / (*modules).max(1) as f64;
+        let (programs, payloads) =
+            (count(store.programs, "program"), count(store.payloads, "payload"));
+        let mut lines = vec![
+            format!("starts   {warm_starts} of the last {starts} compiled nothing"),
+            format!("modules  {cached} of {modules} were cached ({rate:.1}%)"),
+            format!("store    {programs} and {payloads} in {}", ByteSize(store.bytes)),
+        ];
+        if let Some(server) = server {
+            let (programs, tags) = (count(server.programs, "program"), count(server.tags, "tag"));
+            let quota =
+                server.quota_bytes.map(|quota| format!("; its quota is {}", ByteSize(quota)));
+            let (size, pinned) = (ByteSize(server.bytes), ByteSize(server.pinned_bytes));
+            let part = if server.has_bucket { " on one replica's disk" } else { "" };
+            let quota = quota.unwrap_or_default();
+            lines.push(format!(
+                "server   {programs} and {tags} in {size}{part}, {pinned} of it pinned{quota}"
+            ));
+        }
+        lines
+    }
+}

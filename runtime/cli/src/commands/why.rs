@@ -1,0 +1,161 @@
+//! `preheat why`: explains the misses of this project's recent starts.
+
+use std::{path::Path, process::ExitCode};
+
+use preheat_client::{Miss, Reason, Start};
+use serde::Serialize;
+
+use crate::{
+    output::{Format, count},
+    workplace::Workplace,
+};
+
+/// Explain why recent starts in this project missed the cache
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many starts to look at
+    #[arg(long, value_name = "COUNT", default_value_t = 20)]
+    last: usize,
+
+    #[command(flatten)]
+    format: Format,
+}
+
+#[derive(Serialize)]
+struct Explanation {
+    starts: usize,
+    missed: usize,
+    /// The most recent first.
+    causes: Vec<Cause>,
+}
+
+#[derive(Serialize)]
+struct Cause {
+    reason: Reason,
+    title: &'static str,
+    cases: Vec<Case>,
+}
+
+#[derive(Serialize)]
+struct Case {
+    entry: String,
+    what: String,
+    starts: usize,
+}
+
+pub fn run(Args { last, format }: Args) -> anyhow::Result<ExitCode> {
+    let place = Workplace::here()?;
+    let mut starts = place.catalog()?.starts();
+    starts.retain(|start| Path::new(&start.entry).starts_with(&place.root));
+
+    let mut explanation =
+        Explanation { starts: last.min(starts.len()), missed: 0, causes: Vec::new() };
+    for (position, start) in starts.iter().enumerate().rev().take(last) {
+        explanation.missed += usize::from(!start.misses.is_empty());
+        let earlier = starts[..position].iter().rfind(|earlier| earlier.entry == start.entry);
+        for miss in &start.misses {
+            let (title, what) = explain(miss, start, earlier);
+            let what = what.replace(&format!("{}/", place.root), "");
+            explanation.add(miss.reason, title, place.short(&start.entry), what);
+        }
+    }
+    format.print(&explanation, Explanation::lines)?;
+    Ok(ExitCode::SUCCESS)
+}
+
+impl Explanation {
+    fn add(&mut self, reason: Reason, title: &'static str, entry: &str, what: String) {
+        let known = self.causes.iter().position(|cause| cause.title == title);
+        let position = known.unwrap_or_else(|| {
+            self.causes.push(Cause { reason, title, cases: Vec::new() });
+            self.causes.len() - 1
+        });
+        let cases = &mut self.causes[position].cases;
+        match cases.iter_mut().find(|case| case.entry == entry && case.what == what) {
+            Some(case) => case.starts += 1,
+            None => cases.push(Case { entry: entry.into(), what, starts: 1 }),
+        }
+    }
+
+    fn lines(&self) -> Vec<String> {
+        let starts = count(self.starts, "start");
+        let mut lines = vec![match (self.starts, self.missed) {
+            (0, _) => "No start in this project has ended since the store was last cleared.".into(),
+            (_, 0) => format!("Nothing was missed in the last {starts}."),
+            (_, missed) => format!("{missed} of the last {starts} missed the cache."),
+        }];
+        for Cause { title, cases, .. } in &self.causes {
+            lines.extend([String::new(), (*title).into()]);
+            lines.extend(cases.iter().map(|Case { entry, what, starts }| match starts {
+                1 => format!("  {entry}: {what}"),
+                _ => format!("  {entry}: {what} ({starts} starts)"),
+            }));
+        }
+        lines
+    }
+}
+
+/// A cause, and what it means for this start.
+fn explain(miss: &Miss, start: &Start, earlier: Option<&Start>) -> (&'static str, String) {
+    let title = match miss.reason {
+        Reason::NoImage => return explain_no_image(start, earlier),
+        Reason::NotOnServer => {
+            let Start { namespace, setup, .. } = start;
+            let what = format!(
+                "nobody has published it to {namespace} for this build of {}",
+                setup.runtime
+            );
+            return ("The server does not have the program", what);
+        }
+        Reason::Changed => "A file has changed",
+        Reason::NotInImage => "A module was loaded for the first time",
+        Reason::DamagedImage | Reason::DamagedPayload => "Something in the cache was damaged",
+        Reason::ServerFailed if miss.detail.contains("refused permission") => {
+            "The token was refused"
+        }
+        Reason::ServerFailed => "The server failed",
+        Reason::ServerResting => "The server had just failed, so it was not asked",
+        Reason::Untrusted => "No trusted key has signed the server's code",
+        Reason::NotSaved => "What was compiled could not be saved",
+        Reason::SteppedAside => "Caching could have changed what the program does",
+        Reason::ForeignHooks => "Another tool's hooks are in the way",
+        Reason::CompileCacheTaken => "Node's own compile cache is in other hands",
+        Reason::Rejected => "The engine refused bytecode",
+        _ => "The cache could not be used",
+    };
+    match miss.count {
+        ..=1 => (title, miss.detail.clone()),
+        count => (title, format!("{}, and {} more", miss.detail, count - 1)),
+    }
+}
+
+fn explain_no_image(now: &Start, earlier: Option<&Start>) -> (&'static str, String) {
+    let Some(then) = earlier else {
+        return (
+            "The program had not run in this checkout",
+            format!("its first start on {}", now.setup.runtime),
+        );
+    };
+    let [old, new] = [then, now].map(|start| &start.setup);
+    let only_in = |one: &[String], other: &[String], verb| {
+        Vec::from_iter(one.iter().filter(|o| !other.contains(o)).map(|o| format!("{o} was {verb}")))
+    };
+    let changes = [
+        only_in(&new.options, &old.options, "added"),
+        only_in(&old.options, &new.options, "removed"),
+    ];
+    let has_other_ids = (&then.engine_id, &then.resolver_id) != (&now.engine_id, &now.resolver_id);
+    if old.runtime != new.runtime {
+        ("The engine has changed", format!("from {} to {}", old.runtime, new.runtime))
+    } else if then.namespace != now.namespace {
+        ("The namespace has changed", format!("from {} to {}", then.namespace, now.namespace))
+    } else if then.partition != now.partition {
+        ("The trusted keys have changed", "each list of keys has a cache of its own".into())
+    } else if changes.iter().any(|list| !list.is_empty()) {
+        ("The options have changed", changes.concat().join(", "))
+    } else if has_other_ids {
+        ("The engine has changed", format!("to another build of {}, or of Preheat", new.runtime))
+    } else {
+        ("The image was gone", "it was trimmed from the store, or had not been saved".into())
+    }
+}

@@ -1,0 +1,157 @@
+//! What `warm` and `import` share: linking a tag's programs for the engines that run here.
+
+use std::{ffi::OsString, process::ExitCode, sync::Arc};
+
+use anyhow::{Context, bail};
+use preheat_client::{
+    Engine,
+    fleet::{FleetError, Parcel},
+};
+use preheat_proto::{ProgramKey, ResolverId, TagName, TaggedProgram};
+use serde::Serialize;
+
+use crate::{
+    output::{Format, Progress, count, status_of_check},
+    probe::Probe,
+    program::{Linking, complain},
+    workplace::Workplace,
+};
+
+#[derive(clap::Args)]
+pub struct Warming {
+    /// Exit with status 3 if less of any program is ready: a share such as 0.95 or 95%
+    #[arg(long, value_name = "RATE", value_parser = rate)]
+    require_hit_rate: Option<f64>,
+
+    #[command(flatten, next_help_heading = "For the embedded runtime")]
+    linking: Linking,
+
+    /// The options that Node is given in production, beside those in NODE_OPTIONS
+    #[arg(last = true, value_name = "NODE_OPTIONS", help_heading = "For Node")]
+    node_options: Vec<OsString>,
+}
+
+fn rate(text: &str) -> Result<f64, &'static str> {
+    let (number, whole) = text.strip_suffix('%').map_or((text, 1.0), |percent| (percent, 100.0));
+    let rate = number.trim().parse::<f64>().ok().map(|number| number / whole);
+    rate.filter(|rate| (0.0..=1.0).contains(rate)).ok_or("write it as 0.95 or as 95%")
+}
+
+#[derive(Serialize)]
+struct Outcome<'a> {
+    tag: &'a TagName,
+    programs: Vec<Warmed>,
+}
+
+#[derive(Serialize)]
+struct Warmed {
+    entry: String,
+    /// `None` if the tag has the program only for other engines or options.
+    runtime: Option<String>,
+    modules: usize,
+    hit_rate: f64,
+    cold: Vec<String>,
+}
+
+impl Warming {
+    /// `parcel` gives the program at a position of `programs`.
+    pub fn run(
+        &self,
+        (place, format): (&Workplace, Format),
+        tag: &TagName,
+        programs: &[TaggedProgram],
+        mut parcel: impl FnMut(usize) -> Result<Parcel, FleetError>,
+    ) -> anyhow::Result<ExitCode> {
+        let (engines, no_node) = self.engines(place, programs);
+        let engine_for = |key: &ProgramKey| {
+            let fits = |(engine, resolver): &&(Arc<dyn Engine>, _)| {
+                (engine.id(), *resolver) == (key.engine, key.resolver)
+            };
+            engines.iter().find(fits).map(|(engine, _)| engine.clone())
+        };
+        if !programs.iter().any(|program| engine_for(&program.key).is_some()) {
+            let here = Vec::from_iter(engines.iter().map(|(engine, _)| engine.setup().runtime));
+            let here = here.join(" or ");
+            let no_node = no_node.map(|why| format!(", and {why:#}")).unwrap_or_default();
+            bail!("{tag} has no program for this build of {here} with these options{no_node}");
+        }
+
+        let (progress, mut warmed) = (Progress::of(programs.len()), Vec::<Warmed>::new());
+        for (position, TaggedProgram { key, .. }) in programs.iter().enumerate() {
+            let Some(engine) = engine_for(key) else {
+                let is_same = |other: &&TaggedProgram| {
+                    (&other.key.package, &other.key.entry) == (&key.package, &key.entry)
+                };
+                let mut namesakes = programs.iter().filter(is_same);
+                let is_first = !programs[..position].iter().any(|other| is_same(&other));
+                if is_first && namesakes.all(|other| engine_for(&other.key).is_none()) {
+                    let (entry, cold) = (key.entry.clone(), Vec::new());
+                    warmed.push(Warmed { entry, runtime: None, modules: 0, hit_rate: 0.0, cold });
+                }
+                continue;
+            };
+            progress.show(position, "linking", &key.entry);
+            let runtime = Some(engine.setup().runtime);
+            let installed =
+                parcel(position).and_then(|p| p.install(&place.config, engine, &place.root));
+            let installed = installed.with_context(|| format!("cannot warm {}", key.entry))?;
+            let (modules, cold) = (installed.modules, installed.cold);
+            let hit_rate = (modules - cold.len()) as f64 / modules.max(1) as f64;
+            let entry = place.short(installed.entry.as_str()).into();
+            warmed.push(Warmed { entry, runtime, modules, hit_rate, cold });
+        }
+        drop(progress);
+
+        let outcome = Outcome { tag, programs: warmed };
+        format.print(&outcome, |outcome| outcome.programs.iter().map(Warmed::line).collect())?;
+        let least = self.require_hit_rate.unwrap_or(0.0);
+        let too_cold = outcome.programs.iter().find(|program| program.hit_rate < least);
+        if let Some(Warmed { entry, hit_rate, .. }) = too_cold {
+            complain(format_args!(
+                "{entry} would start cold: its hit rate is {hit_rate:.3}, not {least}"
+            ));
+        }
+        Ok(status_of_check(too_cold.is_none()))
+    }
+
+    /// The engines that run here, and why Node is not one. Node is started only if it may be needed.
+    fn engines(
+        &self,
+        place: &Workplace,
+        programs: &[TaggedProgram],
+    ) -> (Engines, Option<anyhow::Error>) {
+        let embedded = preheat_quickjs::linker(&self.linking.options());
+        if programs.iter().all(|program| program.key.engine == embedded.0.id()) {
+            return (vec![embedded], None);
+        }
+        let node = Probe::run(place, &self.node_options).and_then(|probe| {
+            let (engine, resolver) = probe.ids()?;
+            Ok((preheat_node::linker(engine, probe.setup), resolver))
+        });
+        match node {
+            Ok(node) => (vec![node, embedded], None),
+            Err(error) => (vec![embedded], Some(error)),
+        }
+    }
+}
+
+type Engines = Vec<(Arc<dyn Engine>, ResolverId)>;
+
+impl Warmed {
+    fn line(&self) -> String {
+        let Self { entry, modules, cold, .. } = self;
+        let Some(runtime) = &self.runtime else {
+            return format!("{entry}: tagged only for other engines or options");
+        };
+        let ready = format!(
+            "{entry} on {runtime}: {} of {}",
+            modules - cold.len(),
+            count(*modules, "module")
+        );
+        match &cold[..] {
+            [] => format!("{ready} ready"),
+            [only] => format!("{ready} ready; not {only}"),
+            [first, rest @ ..] => format!("{ready} ready; not {first} and {} more", rest.len()),
+        }
+    }
+}

@@ -1,0 +1,107 @@
+//! The settings and the project that a command works in. Unlike a start, it stops at a bad setting.
+
+use std::{env, time::Duration};
+
+use anyhow::{Context, bail, ensure};
+use camino::{Utf8Path, Utf8PathBuf};
+use preheat_client::{Catalog, Config, StoredProgram, fleet::Parcel, project_root, remote::Remote};
+use preheat_proto::{Tag, TagName};
+
+use crate::output::Progress;
+
+pub struct Workplace {
+    pub config: Config,
+    pub root: Utf8PathBuf,
+}
+
+impl Workplace {
+    pub fn here() -> anyhow::Result<Self> {
+        let (config, problems) = Config::from_env();
+        if let Some(problem) = problems.into_iter().next() {
+            bail!(problem);
+        }
+        Self::with(config)
+    }
+
+    pub fn with(config: Config) -> anyhow::Result<Self> {
+        let folder =
+            Utf8PathBuf::try_from(env::current_dir().context("the current folder is gone")?)?;
+        Ok(Self { config, root: project_root(&folder) })
+    }
+
+    pub fn catalog(&self) -> anyhow::Result<Catalog> {
+        Catalog::open(&self.config).context("cannot use the local store")
+    }
+
+    pub fn remote(&self) -> anyhow::Result<Remote> {
+        ensure!(self.config.server.is_some(), "no server is set: name one in PREHEAT_SERVER");
+        Ok(Remote::from_config(&self.config)?)
+    }
+
+    /// For one exchange. No program waits for it, so it is as long as that of a publish.
+    pub fn deadline(&self) -> Duration {
+        self.config.timeout * 10
+    }
+
+    pub fn tag(&self, remote: &Remote, name: &TagName) -> anyhow::Result<Tag> {
+        let namespace = &self.config.namespace;
+        let tag = remote.tag(name, self.deadline())?;
+        tag.with_context(|| format!("the namespace {namespace} has no tag {name}"))
+    }
+
+    /// A path as the user would type it in the project's root.
+    pub fn short<'a>(&self, path: &'a str) -> &'a str {
+        let below = Utf8Path::new(path).strip_prefix(&self.root).map_or(path, Utf8Path::as_str);
+        if below.is_empty() { "." } else { below }
+    }
+
+    /// This project's programs in the store, or only those that start at one of `entries`.
+    pub fn programs(&self, entries: &[Utf8PathBuf]) -> anyhow::Result<Vec<StoredProgram>> {
+        let mut programs = self.catalog()?.programs();
+        programs.retain(|program| program.is_for(&self.config) && program.entry().exists());
+        if entries.is_empty() {
+            programs.retain(|program| program.root() == self.root);
+            let root = &self.root;
+            ensure!(
+                !programs.is_empty(),
+                "no program of the project in {root} has run with the cache"
+            );
+            return Ok(programs);
+        }
+        let mut real = Vec::new();
+        for entry in entries {
+            let path = fs_err::canonicalize(entry)?;
+            ensure!(
+                programs.iter().any(|p| p.entry() == path),
+                "{entry} has not run with the cache"
+            );
+            real.push(path);
+        }
+        programs.retain(|program| real.iter().any(|path| program.entry() == path));
+        Ok(programs)
+    }
+
+    /// Those programs, ready to leave the machine, each with the words for it.
+    pub fn parcels(&self, entries: &[Utf8PathBuf]) -> anyhow::Result<Vec<(String, Parcel)>> {
+        let (programs, mut parcels) = (self.programs(entries)?, Vec::<(String, Parcel)>::new());
+        let progress = Progress::of(programs.len());
+        for (number, program) in programs.iter().enumerate() {
+            let label =
+                format!("{} on {}", self.short(program.entry().as_str()), program.runtime());
+            progress.show(number, "packing", &label);
+            let parcel = Parcel::of_stored(&self.config, program);
+            let parcel = parcel.with_context(|| format!("cannot pack {label}"))?;
+            // Images with direct links and without are made from the same parcel.
+            if parcel.modules() > 0
+                && parcels.iter().all(|(_, p)| p.tagged.key != parcel.tagged.key)
+            {
+                parcels.push((label, parcel));
+            }
+        }
+        ensure!(
+            !parcels.is_empty(),
+            "no module is as it was when it last ran: run the program again"
+        );
+        Ok(parcels)
+    }
+}
