@@ -2,6 +2,7 @@
 
 mod access;
 mod blobs;
+mod deploy;
 mod eviction;
 mod faulty_servers;
 mod harness;

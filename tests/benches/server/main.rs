@@ -1,4 +1,6 @@
 //! The server under load, beside nginx. Needs `tests/servers/install`. Fails if a target is missed.
+//!
+//! `-- fleets`, `-- lookups` or `-- blobs` runs only that part.
 
 mod clients;
 
@@ -148,6 +150,17 @@ fn fleet(workload: &str) -> Result<bool> {
     Ok(ratio >= 0.5 && memory < 512.0)
 }
 
+fn fleets() -> Result<bool> {
+    println!(
+        "| Program | Modules | Bytes | Preheat | nginx | Ratio | p99 | p99 of nginx | Peak memory |"
+    );
+    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
+    let is_met = fleet("mathjs.mjs")?;
+    // No target: it shows what the cost of each call does to a smaller program.
+    fleet("esm-utils.mjs")?;
+    Ok(is_met)
+}
+
 fn lookups() -> Result<bool> {
     const ENTRIES: [u64; 2] = [50_000, 500_000];
     let servers = [serve()?, serve()?];
@@ -160,22 +173,29 @@ fn lookups() -> Result<bool> {
     }
     thread::sleep(REST * 5);
 
-    let (mut random, mut times) = (fastrand::Rng::with_seed(1), [Vec::new(), Vec::new()]);
-    for _ in 0..rounds(301) {
-        for ((remote, entries), times) in remotes.iter().zip(ENTRIES).zip(&mut times) {
-            let sources: Vec<_> = (0..1000).map(|_| source(random.u64(..entries))).collect();
-            let began = Instant::now();
-            ensure!(lookup(remote, &sources).len() == sources.len());
-            times.push(began.elapsed().as_secs_f64() * 1e3);
+    // First the same sources of both, and then any that each has.
+    let mut random = fastrand::Rng::with_seed(1);
+    let [same, any] = [[ENTRIES[0]; 2], ENTRIES].map(|ranges| {
+        let mut times = [Vec::new(), Vec::new()];
+        for _ in 0..rounds(301) {
+            for ((remote, range), times) in remotes.iter().zip(ranges).zip(&mut times) {
+                let sources: Vec<_> = (0..1000).map(|_| source(random.u64(..range))).collect();
+                let began = Instant::now();
+                assert_eq!(lookup(remote, &sources).len(), sources.len());
+                times.push(began.elapsed().as_secs_f64() * 1e3);
+            }
         }
+        times.map(median)
+    });
+    println!("\n| Entries | Among the same 50,000 | Among all | Peak memory |\n|--:|--:|--:|--:|");
+    for (n, (server, _)) in servers.iter().enumerate() {
+        let (times, memory) =
+            (cells([same[n], any[n]], 1, " ms"), server.process.peak_memory_mib());
+        println!("| {} | {times} | {memory:.0} MiB |", ENTRIES[n]);
     }
-    let times = times.map(median);
-    println!("\n| Entries | A lookup of 1,000 | Peak memory |\n|--:|--:|--:|");
-    for (((server, _), entries), time) in servers.iter().zip(ENTRIES).zip(times) {
-        println!("| {entries} | {time:.1} ms | {:.0} MiB |", server.process.peak_memory_mib());
-    }
-    println!("\nAt ten times the entries a lookup takes {:.2} times as long.", times[1] / times[0]);
-    Ok(times[1] / times[0] <= 1.5)
+    let ratios = [same, any].map(|[small, large]| large / small);
+    println!("| Ratio | {} | |", cells(ratios, 2, "×"));
+    Ok(ratios[0] <= 1.5)
 }
 
 fn large_blobs() -> Result<bool> {
@@ -195,14 +215,15 @@ fn large_blobs() -> Result<bool> {
 fn main() -> Result<()> {
     let files = getrlimit(Resource::Nofile);
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files })?;
-    println!(
-        "| Program | Modules | Bytes | Preheat | nginx | Ratio | p99 | p99 of nginx | Peak memory |"
-    );
-    println!("|---|--:|--:|--:|--:|--:|--:|--:|--:|");
-    let fleet_is_served = fleet("mathjs.mjs")?;
-    // No target: it shows what the cost of each call does to a smaller program.
-    fleet("esm-utils.mjs")?;
-    let met = [fleet_is_served, lookups()?, large_blobs()?];
-    ensure!(met == [true; 3], "a target is missed: {met:?}");
+    let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
+    let mut missed = Vec::new();
+    for (name, part) in
+        [("fleets", fleets as fn() -> _), ("lookups", lookups), ("blobs", large_blobs)]
+    {
+        if only.as_ref().is_none_or(|only| only == name) && !part()? {
+            missed.push(name);
+        }
+    }
+    ensure!(missed.is_empty(), "a target is missed: {missed:?}");
     Ok(())
 }

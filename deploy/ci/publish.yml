@@ -1,0 +1,25 @@
+# A GitHub Actions workflow that publishes each commit of main. The runner needs `preheat` on its
+# PATH, and the very build of Node that production runs.
+name: Publish to Preheat
+on:
+  push:
+    branches: [main]
+permissions:
+  contents: read
+jobs:
+  publish:
+    runs-on: self-hosted
+    env:
+      PREHEAT_NAMESPACE: main
+      PREHEAT_SYNC: "1"
+      PREHEAT_TRUSTED_KEYS: ${{ vars.PREHEAT_TRUSTED_KEYS }}
+    steps:
+      - uses: actions/checkout@v4
+      - run: npm ci && npm run build
+      # Whatever starts the service, uses it a little and stops it. It gets no secret.
+      - run: preheat exec -- npm run smoke-test
+      - run: preheat push --tag production --replace dist/server.js
+        env:
+          PREHEAT_SERVER: ${{ vars.PREHEAT_SERVER }}
+          PREHEAT_TOKEN: ${{ secrets.PREHEAT_TOKEN }}
+          PREHEAT_SIGNING_KEY: ${{ secrets.PREHEAT_SIGNING_KEY }}

@@ -1,0 +1,40 @@
+# An application whose first start is a warm one. Its image has Node, the checkout and `preheat`.
+apiVersion: apps/v1
+kind: Deployment
+metadata:
+  name: app
+spec:
+  selector:
+    matchLabels: { app: app }
+  template:
+    metadata:
+      labels: { app: app }
+    spec:
+      enableServiceLinks: false
+      initContainers:
+        - name: warm
+          image: app
+          workingDir: /app
+          # A cache that is down should not hold up a pod. To have it do so, leave out `|| true`.
+          command: [sh, -c, "preheat warm production --require-hit-rate 95% || true"]
+          env:
+            - { name: PREHEAT_DIR, value: /cache }
+            - { name: PREHEAT_NAMESPACE, value: main }
+            - { name: PREHEAT_SERVER, value: "http://preheat:7878" }
+            - name: PREHEAT_TOKEN
+              valueFrom:
+                secretKeyRef: { name: preheat-reader, key: token }
+          volumeMounts:
+            - { name: cache, mountPath: /cache }
+      containers:
+        - name: app
+          image: app
+          workingDir: /app
+          command: [preheat, node, dist/server.js]
+          env:
+            - { name: PREHEAT_DIR, value: /cache }
+            - { name: PREHEAT_NAMESPACE, value: main }
+          volumeMounts:
+            - { name: cache, mountPath: /cache }
+      volumes:
+        - { name: cache, emptyDir: {} }

@@ -1,0 +1,15 @@
+# Needs three secrets: preheat-bucket (the AWS_* variables), preheat-tokens (tokens.toml) and
+# preheat-reader (token). Name your own images below, and your bucket in server.toml.
+apiVersion: kustomize.config.k8s.io/v1beta1
+kind: Kustomization
+resources:
+  - server.yaml
+  - app.yaml
+configMapGenerator:
+  - name: preheat
+    files: [server.toml]
+images:
+  - name: preheat
+    newName: preheat
+  - name: app
+    newName: app
