@@ -87,8 +87,9 @@ class Foreign {
       isNodes(Module._resolveLookupPaths, "BuiltinModule.") &&
       isNodes(Module._findPath, "StringPrototypeCharCodeAt(") &&
       isNodes(Module._nodeModulePaths, "StringPrototypeCharCodeAt(") &&
-      isNodes(Module._stat, "internalFsBinding") &&
-      isNodes(Module._readPackage, "packageJsonReader."),
+      isNodes(Module._stat, "internalModuleStat(") &&
+      (isNodes(Module._readPackage, "packageJsonReader.") ||
+        isNodes(Module._readPackage, "read(resolve(requestPath")),
     files:
       isNodes(fs.readFileSync, "binding.readFileUtf8(") &&
       isNodes(fs.realpathSync, "realpathCacheKey"),

@@ -214,3 +214,11 @@ fn node_path_and_the_home_folder_are_searched_as_they_are_now() {
         p.once("main.js").fails_with(&["Cannot find module 'dep'"]);
     }
 }
+
+#[test]
+fn a_require_is_replayed_on_every_release() {
+    for p in Project::on(ALL, &[("main.cjs", "require('./other');"), ("other.js", "")]) {
+        let run = p.warm("main.cjs");
+        assert_eq!([run.count("replayed"), run.count("resolved")], [1, 0]);
+    }
+}
