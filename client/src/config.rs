@@ -8,7 +8,7 @@ use std::{
 
 use preheat_proto::{Namespace, Token};
 
-use crate::TrustedKeys;
+use crate::{TrustedKeys, source::text_of};
 
 const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
 const SIGNING_KEY_FILE: &str = "PREHEAT_SIGNING_KEY_FILE";
@@ -48,6 +48,8 @@ pub struct Config {
     pub trace: TraceContext,
     /// Whether publishing must finish before the program does.
     pub sync: bool,
+    /// Whether an engine with a resolver of its own is to use that, and check each replay against it.
+    pub verify: bool,
     /// A file to which the process appends its [`crate::Report`], as one line of JSON.
     pub report: Option<PathBuf>,
 }
@@ -98,6 +100,7 @@ impl Default for Config {
             timeout: Duration::from_secs(3),
             trace: TraceContext::default(),
             sync: false,
+            verify: false,
             report: None,
         }
     }
@@ -146,6 +149,7 @@ impl Config {
                 state: env::var("TRACESTATE").ok(),
             },
             sync: variables.parse("PREHEAT_SYNC", switch).unwrap_or(false),
+            verify: variables.parse("PREHEAT_VERIFY", switch).unwrap_or(false),
             report: path("PREHEAT_REPORT"),
         };
         if config.signs() && config.trusted_keys.is_empty() {
@@ -189,7 +193,7 @@ impl Config {
 
 fn secret(given: &Option<Token>, file: &Option<PathBuf>) -> io::Result<Option<Token>> {
     match (given, file) {
-        (None, Some(file)) => Ok(Some(Token(fs_err::read_to_string(file)?.trim().into()))),
+        (None, Some(file)) => Ok(Some(Token(text_of(&fs_err::read(file)?).trim().into()))),
         _ => Ok(given.clone()),
     }
 }

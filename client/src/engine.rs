@@ -1,9 +1,10 @@
 //! What the client needs from an engine.
 
+use camino::Utf8Path;
 use preheat_proto::EngineId;
 use serde::{Deserialize, Serialize};
 
-use crate::{Graph, Malformed, Ordinal};
+use crate::{Graph, Image, Malformed, ModuleId, Ordinal};
 
 /// An engine's linker. It runs on any thread, and never compiles.
 pub trait Engine: Send + Sync {
@@ -13,6 +14,11 @@ pub trait Engine: Send + Sync {
     /// What to tell the user of it.
     fn setup(&self) -> Setup {
         Setup::default()
+    }
+
+    /// Whether the image's `module`, whose file is at `path`, will run without being compiled.
+    fn has_code(&self, _image: &Image, _module: ModuleId, _path: &Utf8Path) -> bool {
+        true
     }
 
     /// Tells apart images that are linked differently from the same payloads.

@@ -115,6 +115,8 @@ pub enum Reason {
     CompileCacheTaken,
     /// The engine refused bytecode, or made none that can be kept.
     Rejected,
+    /// Under [`crate::Config::verify`], the engine's resolver and the image gave different answers.
+    WrongReplay,
 }
 
 impl Report {

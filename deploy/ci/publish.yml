@@ -10,6 +10,8 @@ jobs:
   publish:
     runs-on: self-hosted
     env:
+      # The checkout step empties it, so that no image of an earlier Node is pushed again.
+      PREHEAT_DIR: ${{ github.workspace }}/.preheat
       PREHEAT_NAMESPACE: main
       PREHEAT_SYNC: "1"
       PREHEAT_TRUSTED_KEYS: ${{ vars.PREHEAT_TRUSTED_KEYS }}

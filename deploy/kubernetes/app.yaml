@@ -20,6 +20,9 @@ spec:
           env:
             - { name: PREHEAT_DIR, value: /cache }
             - { name: PREHEAT_NAMESPACE, value: main }
+            - name: PREHEAT_TRUSTED_KEYS
+              valueFrom:
+                secretKeyRef: { name: preheat-reader, key: trusted-keys }
             - { name: PREHEAT_SERVER, value: "http://preheat:7878" }
             - name: PREHEAT_TOKEN
               valueFrom:
@@ -34,6 +37,9 @@ spec:
           env:
             - { name: PREHEAT_DIR, value: /cache }
             - { name: PREHEAT_NAMESPACE, value: main }
+            - name: PREHEAT_TRUSTED_KEYS
+              valueFrom:
+                secretKeyRef: { name: preheat-reader, key: trusted-keys }
           volumeMounts:
             - { name: cache, mountPath: /cache }
       volumes:

@@ -1,10 +1,9 @@
-# Prometheus rules. They take the scrape job to be called preheat. A fault of the cache only slows
-# starts, so none of them needs to wake anyone.
+# Prometheus rules. A fault of the cache only slows starts, so none of them needs to wake anyone.
 groups:
   - name: preheat
     rules:
       - alert: PreheatDown
-        expr: up{job="preheat"} == 0
+        expr: up == 0 and on (job, instance) last_over_time(preheat_disk_cap_bytes[1d])
         for: 5m
         annotations:
           summary: "{{ $labels.instance }} does not answer"

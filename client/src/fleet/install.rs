@@ -8,13 +8,14 @@ use std::{
 use camino::{Utf8Path, Utf8PathBuf};
 use serde::Serialize;
 
-use super::{Parcel, Result, cache_is_off, unusable};
+use super::{FleetError, Parcel, Result, cache_is_off, unusable};
 use crate::{
-    Config, Engine, Graph,
+    Config, Engine, Graph, Report, Syntax,
     program_cache::{Fault, ProgramCache},
     project::Root,
     session::real_entry,
     sharing::Server,
+    store::Linked,
     strings::DecodedStrings,
 };
 
@@ -28,8 +29,10 @@ pub struct Installed {
     pub entry: Utf8PathBuf,
     /// The modules that the program has.
     pub modules: usize,
-    /// Those that will be compiled, since their files differ here or their payloads are lost.
+    /// Those that will be compiled: their files differ here, or no bytecode came for them.
     pub cold: Vec<String>,
+    /// Those of the others that are ES modules.
+    pub es_modules: Vec<String>,
 }
 
 impl Parcel {
@@ -58,10 +61,25 @@ impl Parcel {
             cache.store.trim(config.max_store_size)?;
         }
 
-        let graph = linked.image.graph();
-        let cold = graph.modules().filter(|&module| !linked.image.has(module));
-        let cold = cold.map(|module| graph.path(module).into()).collect();
-        Ok(Installed { entry, modules: graph.modules().len(), cold })
+        // With this, `preheat why` can tell how a later start differs from what was warmed for.
+        let (engine_id, resolver_id) =
+            (cache.engine.id().0.to_string(), cache.resolver.0.to_string());
+        let (name, setup) = (entry.to_string(), cache.engine.setup());
+        Report { entry: name, setup, engine_id, resolver_id, ..Report::default() }.remember(config);
+
+        let Linked { image, record } = &linked;
+        let (graph, mut cold, mut es_modules) = (image.graph(), Vec::new(), Vec::new());
+        for module in graph.modules() {
+            let path = graph.path(module);
+            if !image.has(module)
+                || !cache.engine.has_code(image, module, &record.root.absolute(path))
+            {
+                cold.push(path.into());
+            } else if graph.syntax(module) == Syntax::Module {
+                es_modules.push(path.into());
+            }
+        }
+        Ok(Installed { entry, modules: graph.modules().len(), cold, es_modules })
     }
 
     /// The file in this checkout that a start would look for the program's key under.
@@ -76,6 +94,6 @@ impl Parcel {
             .filter_map(|path| real_entry(root.join(path).as_ref()).ok())
             .filter(|entry| entry.starts_with(root))
             .find(|entry| Root::of(entry).key(entry, key.engine, key.resolver) == *key)
-            .ok_or_else(|| unusable(format!("the project in {root} has no such entry")))
+            .ok_or(FleetError::NoEntry)
     }
 }

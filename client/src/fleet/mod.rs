@@ -16,7 +16,7 @@ pub use self::{
 use crate::{
     Config, StoredProgram,
     program_cache::{Fault, ProgramCache},
-    remote::{ProgramBlobs, Remote, RemoteError},
+    remote::{ProgramBlobs, Remote, RemoteError, SigningKey},
     sharing::{AnyEngine, Payloads},
     store::Store,
 };
@@ -38,6 +38,9 @@ pub enum FleetError {
     /// A file could not be read or written.
     #[error(transparent)]
     Io(#[from] io::Error),
+    /// The checkout lacks the file that the program starts at.
+    #[error("this project has no such entry")]
+    NoEntry,
     /// Anything else, in words for the user.
     #[error("{0}")]
     Unusable(String),
@@ -65,6 +68,7 @@ impl Parcel {
         if config.signs() == config.trusted_keys.is_empty() {
             return Err(unusable("PREHEAT_TRUSTED_KEYS and a signing key have to be set together"));
         }
+        SigningKey::of(config)?.map(|key| key.check_is_trusted(config)).transpose()?;
         let (engine, resolver) = program.record.about.ids;
         let cache = ProgramCache::open(
             config.clone(),

@@ -47,6 +47,15 @@ impl SigningKey {
         PublicKey(self.0.public_key().as_ref().try_into().expect("a public key has 32 bytes"))
     }
 
+    /// Refuses a key whose signatures the signer's own settings would not accept.
+    pub fn check_is_trusted(&self, config: &Config) -> Result<()> {
+        let own = (&config.namespace, self.public_key());
+        let problem = || {
+            RemoteError::Credentials(format!("PREHEAT_TRUSTED_KEYS lacks the signer, {}", own.1))
+        };
+        config.trusted_keys.pairs(own.0).any(|pair| pair == own).then_some(()).ok_or_else(problem)
+    }
+
     /// Vouches for a manifest and all that it names, in one namespace.
     pub fn sign(&self, namespace: &Namespace, manifest: &mut Manifest) {
         let signature = self.0.sign(&statement(namespace, manifest.engine, manifest.root()).0);

@@ -7,6 +7,7 @@ use std::{
 };
 
 use camino::Utf8Path;
+use rustix::fs::CWD;
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -15,7 +16,7 @@ use super::{
     files::{Use, read_sealed},
     journal, open_store, program, trim,
 };
-use crate::{Config, Image};
+use crate::{Config, Image, ModuleId, facts::Verdict};
 
 /// An open store.
 pub struct Catalog(PathBuf);
@@ -139,6 +140,19 @@ impl StoredProgram {
     /// Maps its image.
     pub fn image(&self) -> io::Result<Arc<Image>> {
         Ok(self.linked()?.image)
+    }
+
+    /// The modules whose files are still there, and no longer what they were when it ran.
+    pub fn changed(&self) -> io::Result<Vec<String>> {
+        let Linked { image, record } = self.linked()?;
+        let graph = image.graph();
+        let has_changed = |&module: &ModuleId| {
+            let (fact, path) =
+                (graph.source_fact(module), record.root.absolute(graph.path(module)));
+            let verdict = graph.fact(fact).check(CWD, path.as_str(), record.stamps[fact as usize]);
+            verdict == Verdict::Fails && path.exists()
+        };
+        Ok(graph.modules().filter(has_changed).map(|module| graph.path(module).into()).collect())
     }
 
     pub(crate) fn linked(&self) -> io::Result<Linked> {

@@ -51,6 +51,11 @@ impl Report {
 }
 
 impl Start {
+    /// Whether this was no start, but `preheat warm` linking the program for one.
+    pub fn is_warming(&self) -> bool {
+        self.modules == 0 && self.misses.is_empty()
+    }
+
     fn of(report: &Report, config: &Config) -> Self {
         let folder = || std::env::current_dir().unwrap_or_default().display().to_string();
         Self {

@@ -53,3 +53,8 @@ impl Probe {
         Ok((EngineId(engine), ResolverId(resolver)))
     }
 }
+
+/// Node's own cache is the only way to give it an ES module's bytecode, and has one owner.
+pub fn is_compile_cache_taken() -> bool {
+    env::var_os("NODE_COMPILE_CACHE").is_some_and(|folder| !folder.is_empty())
+}

@@ -2,17 +2,17 @@
 
 use std::{ffi::OsString, process::ExitCode, sync::Arc};
 
-use anyhow::{Context, bail};
+use anyhow::{Context, bail, ensure};
 use preheat_client::{
-    Engine,
-    fleet::{FleetError, Parcel},
+    Engine, StoredProgram,
+    fleet::{FleetError, Installed, Parcel},
 };
 use preheat_proto::{ProgramKey, ResolverId, TagName, TaggedProgram};
 use serde::Serialize;
 
 use crate::{
     output::{Format, Progress, count, status_of_check},
-    probe::Probe,
+    probe::{Probe, is_compile_cache_taken},
     program::{Linking, complain},
     workplace::Workplace,
 };
@@ -46,8 +46,9 @@ struct Outcome<'a> {
 #[derive(Serialize)]
 struct Warmed {
     entry: String,
-    /// `None` if the tag has the program only for other engines or options.
+    /// What it was linked for, or else why it was not.
     runtime: Option<String>,
+    skipped: Option<&'static str>,
     modules: usize,
     hit_rate: f64,
     cold: Vec<String>,
@@ -76,31 +77,41 @@ impl Warming {
             bail!("{tag} has no program for this build of {here} with these options{no_node}");
         }
 
+        no_node
+            .iter()
+            .for_each(|why| complain(format_args!("nothing is warmed for Node: {why:#}")));
+
+        // A program that is ready for one kind of engine says nothing of the other.
+        let embedded = engines.last().expect("the embedded runtime always runs").0.id();
+        let is_same = |one: &ProgramKey, other: &ProgramKey| {
+            (&one.package, &one.entry, one.engine == embedded)
+                == (&other.package, &other.entry, other.engine == embedded)
+        };
         let (progress, mut warmed) = (Progress::of(programs.len()), Vec::<Warmed>::new());
         for (position, TaggedProgram { key, .. }) in programs.iter().enumerate() {
             let Some(engine) = engine_for(key) else {
-                let is_same = |other: &&TaggedProgram| {
-                    (&other.key.package, &other.key.entry) == (&key.package, &key.entry)
-                };
-                let mut namesakes = programs.iter().filter(is_same);
-                let is_first = !programs[..position].iter().any(|other| is_same(&other));
+                let mut namesakes = programs.iter().filter(|other| is_same(key, &other.key));
+                let is_first = !programs[..position].iter().any(|other| is_same(key, &other.key));
                 if is_first && namesakes.all(|other| engine_for(&other.key).is_none()) {
-                    let (entry, cold) = (key.entry.clone(), Vec::new());
-                    warmed.push(Warmed { entry, runtime: None, modules: 0, hit_rate: 0.0, cold });
+                    warmed.push(Warmed::skipped(key, "tagged for another engine or other options"));
                 }
                 continue;
             };
             progress.show(position, "linking", &key.entry);
-            let runtime = Some(engine.setup().runtime);
-            let installed =
-                parcel(position).and_then(|p| p.install(&place.config, engine, &place.root));
-            let installed = installed.with_context(|| format!("cannot warm {}", key.entry))?;
-            let (modules, cold) = (installed.modules, installed.cold);
-            let hit_rate = (modules - cold.len()) as f64 / modules.max(1) as f64;
-            let entry = place.short(installed.entry.as_str()).into();
-            warmed.push(Warmed { entry, runtime, modules, hit_rate, cold });
+            let runtime = engine.setup().runtime;
+            let install = |parcel: Parcel| parcel.install(&place.config, engine, &place.root);
+            warmed.push(match parcel(position).and_then(install) {
+                Err(FleetError::NoEntry) => Warmed::skipped(key, "this project has no such entry"),
+                installed => {
+                    let installed =
+                        installed.with_context(|| format!("cannot warm {}", key.entry))?;
+                    let loses_es_modules = key.engine != embedded && is_compile_cache_taken();
+                    Warmed::linked(place, runtime, installed, loses_es_modules)
+                }
+            });
         }
         drop(progress);
+        check_kept(place, &warmed)?;
 
         let outcome = Outcome { tag, programs: warmed };
         format.print(&outcome, |outcome| outcome.programs.iter().map(Warmed::line).collect())?;
@@ -137,11 +148,49 @@ impl Warming {
 
 type Engines = Vec<(Arc<dyn Engine>, ResolverId)>;
 
+/// Linking one program may have made the store trim itself of another, or of that very one.
+fn check_kept(place: &Workplace, warmed: &[Warmed]) -> anyhow::Result<()> {
+    let stored = place.catalog()?.programs();
+    let mut linked =
+        warmed.iter().filter_map(|one| Some((&one.entry, one.runtime.as_deref()?))).peekable();
+    ensure!(linked.peek().is_some(), "the project in {} has none of the tag's entries", place.root);
+    for (entry, runtime) in linked {
+        let is_it =
+            |p: &StoredProgram| place.short(p.entry().as_str()) == entry && p.runtime() == runtime;
+        ensure!(
+            stored.iter().any(is_it),
+            "{entry} does not fit the store: raise PREHEAT_DIR_MAX_SIZE"
+        );
+    }
+    Ok(())
+}
+
 impl Warmed {
+    fn skipped(key: &ProgramKey, why: &'static str) -> Self {
+        let (entry, cold) = (key.entry.clone(), Vec::new());
+        Self { entry, runtime: None, skipped: Some(why), modules: 0, hit_rate: 0.0, cold }
+    }
+
+    fn linked(
+        place: &Workplace,
+        runtime: String,
+        installed: Installed,
+        loses_es_modules: bool,
+    ) -> Self {
+        let Installed { entry, modules, mut cold, es_modules, .. } = installed;
+        if loses_es_modules && !es_modules.is_empty() {
+            complain("NODE_COMPILE_CACHE is set, so Node will compile the ES modules");
+            cold.extend(es_modules);
+        }
+        let hit_rate = (modules - cold.len()) as f64 / modules.max(1) as f64;
+        let entry = place.short(entry.as_str()).into();
+        Self { entry, runtime: Some(runtime), skipped: None, modules, hit_rate, cold }
+    }
+
     fn line(&self) -> String {
         let Self { entry, modules, cold, .. } = self;
         let Some(runtime) = &self.runtime else {
-            return format!("{entry}: tagged only for other engines or options");
+            return format!("{entry}: {}", self.skipped.unwrap_or_default());
         };
         let ready = format!(
             "{entry} on {runtime}: {} of {}",

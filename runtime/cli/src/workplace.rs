@@ -7,7 +7,19 @@ use camino::{Utf8Path, Utf8PathBuf};
 use preheat_client::{Catalog, Config, StoredProgram, fleet::Parcel, project_root, remote::Remote};
 use preheat_proto::{Tag, TagName};
 
-use crate::output::Progress;
+use crate::output::{Progress, count};
+
+/// Which of the store's programs leave the machine.
+#[derive(clap::Args)]
+pub struct Selection {
+    /// Only the programs that start at these files [default: all that have run in this project]
+    #[arg(value_name = "ENTRY")]
+    pub entries: Vec<Utf8PathBuf>,
+
+    /// Leave out modules that have changed since the program ran, and do not fail
+    #[arg(long)]
+    allow_changed: bool,
+}
 
 pub struct Workplace {
     pub config: Config,
@@ -64,7 +76,7 @@ impl Workplace {
             let root = &self.root;
             ensure!(
                 !programs.is_empty(),
-                "no program of the project in {root} has run with the cache"
+                "no program in {root} has run with the cache, under this namespace and these keys"
             );
             return Ok(programs);
         }
@@ -82,13 +94,24 @@ impl Workplace {
     }
 
     /// Those programs, ready to leave the machine, each with the words for it.
-    pub fn parcels(&self, entries: &[Utf8PathBuf]) -> anyhow::Result<Vec<(String, Parcel)>> {
+    pub fn parcels(
+        &self,
+        Selection { entries, allow_changed }: &Selection,
+    ) -> anyhow::Result<Vec<(String, Parcel)>> {
         let (programs, mut parcels) = (self.programs(entries)?, Vec::<(String, Parcel)>::new());
         let progress = Progress::of(programs.len());
         for (number, program) in programs.iter().enumerate() {
             let label =
                 format!("{} on {}", self.short(program.entry().as_str()), program.runtime());
             progress.show(number, "packing", &label);
+            let changed = if *allow_changed { Vec::new() } else { program.changed()? };
+            if let [first, ..] = &changed[..] {
+                bail!(
+                    "{label} has changed since it ran, in {}, such as {first}. Run it again, name \
+                     other entries, or leave those modules out with --allow-changed",
+                    count(changed.len(), "module")
+                );
+            }
             let parcel = Parcel::of_stored(&self.config, program);
             let parcel = parcel.with_context(|| format!("cannot pack {label}"))?;
             // Images with direct links and without are made from the same parcel.

@@ -1,5 +1,6 @@
 //! Node's part of a payload.
 
+use camino::Utf8Path;
 use preheat_client::{
     Interface, Malformed, Payload, Request, Syntax,
     scan::{self, MentionKind},
@@ -52,4 +53,11 @@ pub(crate) fn interface(syntax: Syntax, text: &str) -> Interface {
         .filter(|mention| mention.kind == MentionKind::Import && seen.insert(&mention.specifier))
         .map(|mention| Request { specifier: mention.specifier.clone(), attributes: String::new() });
     Interface { syntax, requests: requests.collect(), ..Interface::default() }
+}
+
+impl Code<'_> {
+    /// Whether it has bytecode that the file at `path` can use.
+    pub fn fits(&self, path: &Utf8Path) -> bool {
+        !self.bytecode.is_empty() && self.bound_to.is_none_or(|name| name == path)
+    }
 }

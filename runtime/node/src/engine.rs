@@ -8,11 +8,12 @@ use std::{
     sync::{Arc, OnceLock},
 };
 
-use preheat_client::{Engine, Graph, Malformed, Object, Setup};
+use camino::Utf8Path;
+use preheat_client::{Engine, Graph, Image, Malformed, ModuleId, Object, Setup, Syntax};
 use preheat_proto::{Digest, EngineId};
 use zerocopy::IntoBytes;
 
-use crate::sections;
+use crate::sections::{self, Placed};
 
 /// Changes whenever a payload's code or an image's sections change.
 const FORMAT_VERSION: u32 = 1;
@@ -112,6 +113,11 @@ impl Engine for Node {
 
     fn setup(&self) -> Setup {
         self.1.clone()
+    }
+
+    fn has_code(&self, image: &Image, module: ModuleId, path: &Utf8Path) -> bool {
+        let is_data = image.graph().syntax(module) == Syntax::Json;
+        is_data || Placed::new(image, module).code().fits(path)
     }
 
     fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {

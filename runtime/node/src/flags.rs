@@ -4,8 +4,9 @@ use std::mem::take;
 
 /// Under these, loading the addon throws, and Node may refuse even to read the loader.
 const PERMISSIONS: [&str; 3] = ["--permission", "--permission-audit", "--experimental-permission"];
-/// Under these, cached code could be told from fresh code, or options could come from elsewhere.
-const STEP_ASIDE: [&str; 9] = [
+/// Under these, cached code could be told from fresh code, or options or files could come from
+/// elsewhere.
+const STEP_ASIDE: [&str; 10] = [
     "--inspect",
     "--inspect-brk",
     "--inspect-wait",
@@ -13,6 +14,7 @@ const STEP_ASIDE: [&str; 9] = [
     "--experimental-policy",
     "--experimental-config-file",
     "--experimental-default-config-file",
+    "--experimental-vfs",
     "--build-snapshot",
     "--snapshot-blob",
 ];
@@ -73,7 +75,10 @@ impl Flags {
     }
 
     pub(crate) fn in_words(&self) -> Vec<String> {
-        let options = self.0.iter().filter(|(name, _)| !CODE.contains(&&**name));
+        let options = self
+            .0
+            .iter()
+            .filter(|(name, _)| !CODE.iter().chain(&ASYNC_HOOKS).any(|code| code == name));
         let word = |(name, value): &(String, Option<String>)| match value {
             Some(value) => format!("{name}={value}"),
             None => name.clone(),

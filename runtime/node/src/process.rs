@@ -60,7 +60,7 @@ pub(crate) fn config(flags: &Flags) -> &'static Config {
     &settings(flags).config
 }
 
-fn complain(problem: impl Display) {
+pub(crate) fn complain(problem: impl Display) {
     // With standard error closed there is nobody to tell.
     let _ = writeln!(io::stderr(), "preheat: {problem}");
 }

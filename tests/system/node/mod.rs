@@ -20,5 +20,6 @@ mod text;
 mod tools;
 mod training;
 mod typescript;
+mod verifying;
 mod while_running;
 mod workloads;

@@ -88,12 +88,56 @@ fn a_deploy_that_would_start_cold_fails() {
     output(&other, "push --tag v1");
     let refused = run(&a.another(), "warm v1 --require-hit-rate 1");
     assert!(
-        refused.status == Some(3) && refused.stdout.contains("tool.cjs: tagged only for other")
+        refused.status == Some(3) && refused.stdout.contains("tool.cjs: tagged for another engine")
     );
 
     b.remove("main.mjs");
-    run(&b, "warm v1").fails_with(&["cannot warm main.mjs", "has no such entry"]);
+    run(&b, "warm v1").fails_with(&["has none of the tag's entries"]);
     assert_eq!(run(&b, "warm v1 --require-hit-rate 95").status, Some(2));
+}
+
+#[test]
+fn nothing_counts_as_ready_that_the_first_start_will_compile() {
+    let server = Server::start();
+    let a = builder().with("PREHEAT_SERVER", &server.url);
+    output(&a, "push --tag both");
+    a.write("typed.cjs", "require('./types.cts');");
+    a.write("types.cts", "const size: number = 1;");
+    a.twice("typed.cjs");
+    output(&a, "push --tag typed typed.cjs");
+
+    let on_22 = a.another().with("PATH", node_folder(22).display().to_string());
+    for (machine, tag, finding) in [
+        (on_22, "both", "main.mjs: tagged for another engine"),
+        (a.another().with("NODE_COMPILE_CACHE", "theirs"), "both", "1 of 3 modules ready"),
+        (a.another(), "typed", "1 of 2 modules ready; not types.cts"),
+    ] {
+        let refused = run(&machine, &format!("warm {tag} --require-hit-rate 1"));
+        assert!(
+            refused.status == Some(3) && refused.stdout.contains(finding),
+            "{}",
+            refused.stdout
+        );
+    }
+    run(&a.another().with("PREHEAT_DIR_MAX_SIZE", "1KB"), "warm both")
+        .fails_with(&["does not fit the store"]);
+
+    // An entry that this checkout lacks costs the others nothing.
+    output(&a, "push --tag all");
+    let b = a.another();
+    b.remove("main.mjs");
+    let warmed = output(&b, "warm all");
+    assert!(
+        warmed.contains("main.mjs: this project has no such entry")
+            && warmed.contains("typed.cjs on Node")
+    );
+    run(&b, "node --max-lazy typed.cjs");
+    assert!(output(&b, "why").contains("typed.cjs: --max-lazy was added"));
+
+    a.write("word.mjs", "export const word = 'rebuilt';");
+    run(&a, "push --tag both")
+        .fails_with(&["has changed since it ran, in 1 module, such as word.mjs"]);
+    assert!(output(&a, "push --tag both --allow-changed main.mjs").contains("2 modules"));
 }
 
 #[test]
@@ -186,6 +230,12 @@ fn an_export_that_is_damaged_or_not_signed_is_refused_whole() {
     output(&careless, "export v1 ../unsigned --local");
     let read = |machine: &Project, name: &str| fs_err::read(machine.root.join(name)).unwrap();
     let (signed, unsigned) = (read(&signer, "../signed"), read(&careless, "../unsigned"));
+
+    output(&signer, "keygen ../another");
+    let mut unlisted = signer.command(&["export", "v1", "../unlisted", "--local"]);
+    signer
+        .execute(unlisted.env("PREHEAT_SIGNING_KEY_FILE", "../another"))
+        .fails_with(&["lacks the signer"]);
 
     let mut flipped = signed.clone();
     flipped[signed.len() - 40] ^= 1;

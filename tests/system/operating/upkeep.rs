@@ -55,7 +55,10 @@ fn compare_runs_both_ways_and_tells_whether_the_output_is_the_same() {
 
     p.write("telling.cjs", "console.log(!!process.env.NODE_OPTIONS);");
     let differing = run(&p, "compare --runs 1 node telling.cjs");
-    assert!(differing.status == Some(3) && differing.stdout.contains("DIFFERS"));
+    assert!(
+        differing.status == Some(3)
+            && differing.stdout.ends_with("without: false\n  with:    true\n")
+    );
     p.write("random.cjs", "console.log(Math.random());");
     assert!(
         output(&p, "compare --runs 1 node random.cjs").ends_with("varies even without the cache.")

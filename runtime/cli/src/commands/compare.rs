@@ -46,6 +46,8 @@ struct Comparison {
     speed_up: f64,
     /// `None` if it exits alike, but prints something else each time even without the cache.
     is_same: Option<bool>,
+    /// The first lines that differ, without the cache and with it.
+    difference: Option<[String; 2]>,
     status: Option<i32>,
 }
 
@@ -87,8 +89,16 @@ pub fn run(Args { runs, format, command }: Args) -> anyhow::Result<ExitCode> {
         times[runs / 2]
     });
     let (is_same, status) = (is_same(&outputs), outputs[0][0].status.code());
-    let comparison =
-        Comparison { runs, without_ms, with_ms, speed_up: without_ms / with_ms, is_same, status };
+    let difference = first_difference(&outputs).filter(|_| is_same == Some(false));
+    let comparison = Comparison {
+        runs,
+        without_ms,
+        with_ms,
+        speed_up: without_ms / with_ms,
+        is_same,
+        difference,
+        status,
+    };
     format.print(&comparison, Comparison::lines)?;
     Ok(status_of_check(is_same != Some(false)))
 }
@@ -99,6 +109,15 @@ fn is_same([plain, cached]: &[Vec<Output>; 2]) -> Option<bool> {
     }
     let is_steady = plain.iter().all(|run| *run == plain[0]);
     is_steady.then(|| cached.iter().all(|run| *run == plain[0]))
+}
+
+fn first_difference([plain, cached]: &[Vec<Output>; 2]) -> Option<[String; 2]> {
+    let text = |Output { status, stdout, stderr }: &Output| {
+        format!("{}\n{status}", String::from_utf8_lossy(&[&stdout[..], stderr].concat()))
+    };
+    let [plain, cached] = [&plain[0], cached.iter().find(|run| **run != plain[0])?].map(text);
+    let (one, other) = plain.lines().zip(cached.lines()).find(|(one, other)| one != other)?;
+    Some([one, other].map(String::from))
 }
 
 impl Comparison {
@@ -115,6 +134,9 @@ impl Comparison {
             format!("That is {speed_up:.2} times the speed, by the medians of {runs} runs each."),
             verdict.into(),
         ];
+        if let Some([without, with]) = &self.difference {
+            lines.extend([format!("  without: {without}"), format!("  with:    {with}")]);
+        }
         lines.extend(
             (self.status != Some(0)).then(|| "The command fails without the cache.".into()),
         );

@@ -1,6 +1,6 @@
 //! `preheat doctor`: checks each part of the set-up.
 
-use std::{env, process::ExitCode};
+use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use crate::{
     output::{Format, count, status_of_check},
-    probe::Probe,
+    probe::{Probe, is_compile_cache_taken},
     workplace::Workplace,
 };
 
@@ -74,11 +74,7 @@ fn node(probe: &anyhow::Result<Probe>) -> anyhow::Result<String> {
 }
 
 fn conflicts(place: &Workplace, probe: Option<&Probe>) -> anyhow::Result<String> {
-    let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    ensure!(
-        !is_set("NODE_COMPILE_CACHE"),
-        "NODE_COMPILE_CACHE is set, so ES modules are left to Node"
-    );
+    ensure!(!is_compile_cache_taken(), "NODE_COMPILE_CACHE is set, so ES modules are left to Node");
     let has_pnp = place.root.join(".pnp.cjs").exists();
     ensure!(!has_pnp, "Yarn's Plug'n'Play resolves here, so resolutions cannot be replayed");
     let mut misses = probe.iter().flat_map(|probe| &probe.misses);
@@ -89,23 +85,19 @@ fn conflicts(place: &Workplace, probe: Option<&Probe>) -> anyhow::Result<String>
 }
 
 fn keys(config: &Config) -> anyhow::Result<String> {
-    let trusted = Vec::from_iter(config.trusted_keys.pairs(&config.namespace));
-    let trusts = format!("{} trusted", count(trusted.len(), "key"));
-    let Some(key) = SigningKey::of(config)?.map(|key| key.public_key()) else {
-        return Ok(match trusted.len() {
-            0 => "none, so whoever writes to the server is trusted".into(),
-            _ => format!("{trusts}; with no signing key, nothing is published"),
-        });
-    };
-    ensure!(
-        trusted.contains(&(&config.namespace, key)),
-        "PREHEAT_TRUSTED_KEYS lacks the signer, {key}"
-    );
-    Ok(format!("{trusts}; signing as {key}"))
+    let trusted = config.trusted_keys.pairs(&config.namespace).count();
+    let trusts = format!("{} trusted", count(trusted, "key"));
+    Ok(match SigningKey::of(config)? {
+        Some(key) => key
+            .check_is_trusted(config)
+            .map(|()| format!("{trusts}; signing as {}", key.public_key()))?,
+        None if trusted == 0 => "none, so whoever writes to the server is trusted".into(),
+        None => format!("{trusts}; with no signing key, nothing is published"),
+    })
 }
 
 fn server(place: &Workplace) -> anyhow::Result<String> {
-    let Some(url) = &place.config.server else { return Ok("none is set".into()) };
+    let Some(url) = &place.config.server else { return Ok("none is in use".into()) };
     let remote = place.remote()?;
     remote.stats(place.deadline()).with_context(|| url.clone())?;
     let rights = if remote.is_read_only() { "read" } else { "read and write" };

@@ -19,7 +19,7 @@ const PASSED_ON: [&str; 5] = [
 /// Print the variables under which a plain `node` uses the cache; never a token or a secret key
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  eval \"$(preheat env)\"\n  preheat env --for systemd >> app.service"
+    after_help = "Example:\n  eval \"$(preheat env)\"\n  preheat env --for systemd > /etc/systemd/system/app.service.d/preheat.conf"
 )]
 pub struct Args {
     /// Where they are to go
@@ -55,9 +55,9 @@ pub fn run(Args { syntax, format }: Args) -> anyhow::Result<ExitCode> {
     for (name, value) in &variables {
         ensure!(format.json || !value.contains(char::is_control), "{name} has a control character");
     }
-    format.print(&variables, |all| {
-        all.iter().map(|(name, value)| syntax.line(name, value)).collect()
-    })?;
+    let heading = matches!(syntax, Syntax::Systemd).then(|| "[Service]".to_owned());
+    let lines = variables.iter().map(|(name, value)| syntax.line(name, value));
+    format.print(&variables, |_| heading.into_iter().chain(lines).collect())?;
     Ok(ExitCode::SUCCESS)
 }
 

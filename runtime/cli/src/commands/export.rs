@@ -2,14 +2,14 @@
 
 use std::{io::BufWriter, os::unix::fs::PermissionsExt, path::PathBuf, process::ExitCode};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use preheat_client::fleet::{Parcel, write_archive};
 use preheat_proto::TagName;
 use serde_json::json;
 
 use crate::{
     output::{Format, count},
-    workplace::Workplace,
+    workplace::{Selection, Workplace},
 };
 
 /// Write a tag and all that it names as one file, for a machine with no network
@@ -26,14 +26,18 @@ pub struct Args {
     #[arg(long)]
     local: bool,
 
+    #[command(flatten, next_help_heading = "With --local")]
+    selection: Selection,
+
     #[command(flatten)]
     format: Format,
 }
 
-pub fn run(Args { tag, file, local, format }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { tag, file, local, selection, format }: Args) -> anyhow::Result<ExitCode> {
+    ensure!(local || selection.entries.is_empty(), "entries can be named only with --local");
     let place = Workplace::here()?;
     let parcels = if local {
-        place.parcels(&[])?.into_iter().map(|(_, parcel)| parcel).collect()
+        place.parcels(&selection)?.into_iter().map(|(_, parcel)| parcel).collect()
     } else {
         let remote = place.remote()?;
         let fetch = |program| Parcel::fetch(&place.config, &remote, program, place.deadline());

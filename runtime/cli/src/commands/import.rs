@@ -3,7 +3,7 @@
 use std::{io::BufReader, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
-use preheat_client::{fleet::read_archive, remote::OtherPrograms};
+use preheat_client::fleet::read_archive;
 
 use super::push::publish;
 use crate::{output::Format, warming::Warming, workplace::Workplace};
@@ -19,6 +19,10 @@ pub struct Args {
     #[arg(long, conflicts_with = "require_hit_rate")]
     push: bool,
 
+    /// Drop what the server's tag has for other entries, engines and options
+    #[arg(long, requires = "push")]
+    replace: bool,
+
     #[command(flatten)]
     format: Format,
 
@@ -26,14 +30,14 @@ pub struct Args {
     warming: Warming,
 }
 
-pub fn run(Args { file, push, format, warming }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { file, push, replace, format, warming }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
     let archive = read_archive(&place.config, BufReader::new(fs_err::File::open(&file)?));
     let (tag, parcels) = archive.with_context(|| format!("cannot import {}", file.display()))?;
     if push {
         let parcels: Vec<_> =
             parcels.into_iter().map(|p| (p.tagged.key.entry.clone(), p)).collect();
-        return publish((&place, format), &tag, &parcels, OtherPrograms::Drop);
+        return publish((&place, format), &tag, &parcels, replace);
     }
     let programs: Vec<_> = parcels.iter().map(|parcel| parcel.tagged.clone()).collect();
     let mut parcels: Vec<_> = parcels.into_iter().map(Some).collect();

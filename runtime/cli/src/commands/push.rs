@@ -3,14 +3,13 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
-use camino::Utf8PathBuf;
 use preheat_client::{fleet::Parcel, remote::OtherPrograms};
 use preheat_proto::TagName;
 use serde_json::json;
 
 use crate::{
     output::{Format, Progress, count},
-    workplace::Workplace,
+    workplace::{Selection, Workplace},
 };
 
 /// Publish this project's programs under a tag, which keeps them on the server
@@ -27,9 +26,8 @@ pub struct Args {
     #[arg(long)]
     replace: bool,
 
-    /// Only the programs that start at these files [default: all that have run in this project]
-    #[arg(value_name = "ENTRY")]
-    entries: Vec<Utf8PathBuf>,
+    #[command(flatten)]
+    selection: Selection,
 
     #[command(flatten)]
     format: Format,
@@ -38,16 +36,16 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
     place.remote()?;
-    let others = if args.replace { OtherPrograms::Drop } else { OtherPrograms::Keep };
-    publish((&place, args.format), &args.tag, &place.parcels(&args.entries)?, others)
+    publish((&place, args.format), &args.tag, &place.parcels(&args.selection)?, args.replace)
 }
 
 pub fn publish(
     (place, format): (&Workplace, Format),
     name: &TagName,
     parcels: &[(String, Parcel)],
-    others: OtherPrograms,
+    replace: bool,
 ) -> anyhow::Result<ExitCode> {
+    let others = if replace { OtherPrograms::Drop } else { OtherPrograms::Keep };
     let (remote, progress) = (place.remote()?, Progress::of(parcels.len()));
     for (number, (label, parcel)) in parcels.iter().enumerate() {
         progress.show(number, "pushing", label);

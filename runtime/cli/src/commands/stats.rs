@@ -36,7 +36,8 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
         Ok(server) => (server, None),
         Err(error) => (None, Some(error)),
     };
-    let starts = catalog.starts();
+    let mut starts = catalog.starts();
+    starts.retain(|start| !start.is_warming());
     let stats = Stats {
         starts: starts.len(),
         warm_starts: starts.iter().filter(|s| s.modules > 0 && s.cached == s.modules).count(),

@@ -1,6 +1,6 @@
 //! `preheat why`: explains the misses of this project's recent starts.
 
-use std::{path::Path, process::ExitCode};
+use std::{num::NonZeroUsize, path::Path, process::ExitCode};
 
 use preheat_client::{Miss, Reason, Start};
 use serde::Serialize;
@@ -14,8 +14,8 @@ use crate::{
 #[derive(clap::Args)]
 pub struct Args {
     /// How many starts to look at
-    #[arg(long, value_name = "COUNT", default_value_t = 20)]
-    last: usize,
+    #[arg(long, value_name = "COUNT", default_value = "20")]
+    last: NonZeroUsize,
 
     #[command(flatten)]
     format: Format,
@@ -48,9 +48,10 @@ pub fn run(Args { last, format }: Args) -> anyhow::Result<ExitCode> {
     let mut starts = place.catalog()?.starts();
     starts.retain(|start| Path::new(&start.entry).starts_with(&place.root));
 
-    let mut explanation =
-        Explanation { starts: last.min(starts.len()), missed: 0, causes: Vec::new() };
-    for (position, start) in starts.iter().enumerate().rev().take(last) {
+    let mut explanation = Explanation { starts: 0, missed: 0, causes: Vec::new() };
+    let latest = starts.iter().enumerate().rev().filter(|(_, start)| !start.is_warming());
+    for (position, start) in latest.take(last.get()) {
+        explanation.starts += 1;
         explanation.missed += usize::from(!start.misses.is_empty());
         let earlier = starts[..position].iter().rfind(|earlier| earlier.entry == start.entry);
         for miss in &start.misses {
@@ -121,6 +122,7 @@ fn explain(miss: &Miss, start: &Start, earlier: Option<&Start>) -> (&'static str
         Reason::ForeignHooks => "Another tool's hooks are in the way",
         Reason::CompileCacheTaken => "Node's own compile cache is in other hands",
         Reason::Rejected => "The engine refused bytecode",
+        Reason::WrongReplay => "A replay would have differed from Node's own answer",
         _ => "The cache could not be used",
     };
     match miss.count {

@@ -7,7 +7,7 @@ use preheat_client::{Found, Place, Reason, Source, Syntax, resolve::Format, scan
 use preheat_proto::{Digest, SourceKey, SourceKind, Verified};
 
 use super::{
-    Program, Ticket, fits,
+    Program, Ticket,
     keep::{Home, Unit},
 };
 use crate::{
@@ -63,7 +63,7 @@ impl Program {
     /// Whether a module's own payload is the one for this compilation, or may become it.
     fn is_own(&self, code: &Code, made_as: Syntax, path: &Utf8Path, syntax: Syntax) -> bool {
         self.has_first_flags()
-            && (code.bytecode.is_empty() || (made_as == syntax && fits(code, path)))
+            && (code.bytecode.is_empty() || (made_as == syntax && code.fits(path)))
     }
 
     pub(super) fn match_image(

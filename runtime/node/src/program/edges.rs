@@ -20,10 +20,11 @@ impl Program {
     /// Where `require(specifier)` leads from `importer`, if the image can tell.
     pub fn replay_require(&mut self, importer: &Utf8Path, specifier: &str) -> Option<Utf8PathBuf> {
         self.yield_to_program();
+        let request = (importer, specifier, Mode::Require);
         let Place::Listed(importer) = self.session.place(importer) else { return None };
         let edge = self.image.as_ref()?.graph().edge(importer, specifier, Mode::Require)?;
         let target = self.session.replay(edge)?;
-        Some(self.session.path(&Place::Listed(target)))
+        self.unless_verifying(request, self.session.path(&Place::Listed(target)))
     }
 
     /// Where an import leads, if the image can tell, and whether that is CommonJS.
@@ -32,6 +33,7 @@ impl Program {
         importer: &Utf8Path,
         specifier: &str,
     ) -> Option<(Utf8PathBuf, bool)> {
+        let request = (importer, specifier, Mode::Import);
         let Place::Listed(importer) = self.session.place(importer) else { return None };
         let image = self.image.clone()?;
         let edge = image.graph().edge(importer, specifier, Mode::Import)?;
@@ -47,7 +49,10 @@ impl Program {
             }
         }?;
         let is_commonjs = image.graph().syntax(target) == Syntax::CommonJs;
-        Some((self.session.path(&Place::Listed(target)), is_commonjs))
+        Some((
+            self.unless_verifying(request, self.session.path(&Place::Listed(target)))?,
+            is_commonjs,
+        ))
     }
 
     /// Notes where Node's resolver led a request that was not replayed.
@@ -60,8 +65,9 @@ impl Program {
     ) {
         self.session.report().resolved += 1;
         let mode = if is_import { Mode::Import } else { Mode::Require };
-        if self.edges.waiting.len() < MAX_WAITING {
-            self.edges.waiting.insert(Witnessed { importer, specifier, mode, target });
+        let answer = Witnessed { importer, specifier, mode, target };
+        if !self.verify(&answer) && self.edges.waiting.len() < MAX_WAITING {
+            self.edges.waiting.insert(answer);
         }
     }
 

@@ -9,6 +9,7 @@ mod edges;
 mod entries;
 mod keep;
 mod training;
+mod verify;
 
 use std::{ops::Range, path::PathBuf, sync::Arc};
 
@@ -19,10 +20,12 @@ use preheat_client::{
 };
 
 pub use self::arrive::Arrived;
-use self::{edges::Edges, entries::Entries, keep::Unit, keep::Unlearned, training::Training};
+use self::{
+    edges::Edges, entries::Entries, keep::Unit, keep::Unlearned, training::Training,
+    verify::Verification,
+};
 use crate::{
     Text, Thread,
-    code::Code,
     engine::{V8Flags, linker},
     process::{report_uncached, write_report},
     sections::{self, Placed},
@@ -59,6 +62,7 @@ pub struct Program {
     edges: Edges,
     entries: Entries,
     training: Training,
+    verification: Verification,
     has_reported: bool,
 }
 
@@ -90,6 +94,7 @@ impl Program {
             unlearned: Unlearned::default(),
             edges: Edges::default(),
             entries: Entries::default(),
+            verification: Verification::default(),
             has_reported: false,
         })
     }
@@ -137,8 +142,8 @@ impl Program {
         let image = self.image.as_ref()?;
         // Releases of Node differ on files with any other name.
         let is_plain = matches!(path.extension(), Some("js" | "cjs" | "mjs"));
-        let fits = image.graph().syntax(module) == syntax
-            && fits(&Placed::new(image, module).code(), path);
+        let fits =
+            image.graph().syntax(module) == syntax && Placed::new(image, module).code().fits(path);
         (is_plain && fits && self.has_first_flags() && self.session.admit(module)).then_some(module)
     }
 
@@ -164,8 +169,10 @@ impl Program {
 
     /// Flushes, and reports what was loaded since the last report.
     pub fn finish(&mut self) {
+        let verified = self.finish_verifying();
         self.flush();
         let mut report = self.session.finish();
+        report.engine.extend(self.thread.config.verify.then_some(("verified", verified)));
         report.engine.insert("retrained", self.training.take_count());
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
             write_report(self.thread.config, &report);
@@ -181,8 +188,4 @@ impl Drop for Program {
             self.finish();
         }
     }
-}
-
-fn fits(code: &Code, path: &Utf8Path) -> bool {
-    !code.bytecode.is_empty() && code.bound_to.is_none_or(|name| name == path)
 }
