@@ -173,6 +173,17 @@ impl Config {
         self.trusted_keys.partition(&self.namespace)
     }
 
+    /// How long an exchange may take that no start waits for, such as a publish.
+    pub fn patience(&self) -> Duration {
+        self.timeout * 10
+    }
+
+    /// Whether the keys allow publishing. Unsigned code would replace what is signed, and a signer
+    /// that checks nothing would put its name to whatever the server had sent it.
+    pub(crate) fn keys_allow_publishing(&self) -> bool {
+        self.signs() != self.trusted_keys.is_empty()
+    }
+
     /// Whether a signing key is set.
     pub fn signs(&self) -> bool {
         self.signing_key.is_some() || self.signing_key_file.is_some()

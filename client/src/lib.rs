@@ -23,6 +23,7 @@
 mod bindings;
 mod config;
 mod container;
+mod detach;
 mod engine;
 mod facts;
 #[cfg(feature = "remote")]
@@ -53,6 +54,7 @@ mod trust;
 pub use bindings::{Binder, Binding, Modules, Unbound};
 pub use config::{Config, ConfigProblem, TlsFiles, TraceContext};
 pub use container::{Malformed, Span};
+pub use detach::spawn_detached;
 pub use engine::{Engine, Object, Setup};
 pub use graph::{Edge, Graph, ModuleId, PrelinkedImport, Property, Slot};
 pub use image::Image;

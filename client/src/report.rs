@@ -2,9 +2,10 @@
 
 use std::{fmt::Display, io, io::Write, path::Path};
 
+use preheat_proto::ResolverId;
 use serde::{Deserialize, Serialize};
 
-use crate::Setup;
+use crate::{Engine, Setup};
 
 /// One process's use of the cache.
 #[derive(Debug, Default, Serialize)]
@@ -120,6 +121,12 @@ pub enum Reason {
 }
 
 impl Report {
+    /// One that has counted nothing yet.
+    pub(crate) fn of(engine: &dyn Engine, resolver: ResolverId) -> Self {
+        let (engine_id, resolver_id) = (engine.id().0.to_string(), resolver.0.to_string());
+        Self { setup: engine.setup(), engine_id, resolver_id, ..Self::default() }
+    }
+
     /// The one place where a fault becomes a miss.
     pub fn miss(&mut self, reason: Reason, detail: impl Display) {
         match self.misses.iter_mut().find(|miss| miss.reason == reason) {

@@ -6,7 +6,6 @@ use std::{
 };
 
 use camino::{Utf8Path, Utf8PathBuf};
-use serde::Serialize;
 
 use super::{FleetError, Parcel, Result, cache_is_off, unusable};
 use crate::{
@@ -22,7 +21,7 @@ use crate::{
 const LOCK_WAIT: Duration = Duration::from_secs(60);
 
 /// How well a program fits the checkout.
-#[derive(Debug, Serialize)]
+#[derive(Debug)]
 #[non_exhaustive]
 pub struct Installed {
     /// The entry's real path.
@@ -62,10 +61,8 @@ impl Parcel {
         }
 
         // With this, `preheat why` can tell how a later start differs from what was warmed for.
-        let (engine_id, resolver_id) =
-            (cache.engine.id().0.to_string(), cache.resolver.0.to_string());
-        let (name, setup) = (entry.to_string(), cache.engine.setup());
-        Report { entry: name, setup, engine_id, resolver_id, ..Report::default() }.remember(config);
+        Report { entry: entry.to_string(), ..Report::of(&*cache.engine, cache.resolver) }
+            .remember(config);
 
         let Linked { image, record } = &linked;
         let (graph, mut cold, mut es_modules) = (image.graph(), Vec::new(), Vec::new());

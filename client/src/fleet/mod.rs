@@ -7,7 +7,7 @@ mod install;
 
 use std::{io, time::Duration};
 
-use preheat_proto::{Manifest, PayloadRef, TaggedProgram};
+use preheat_proto::{PayloadRef, TaggedProgram};
 
 pub use self::{
     archive::{read_archive, write_archive},
@@ -16,8 +16,8 @@ pub use self::{
 use crate::{
     Config, StoredProgram,
     program_cache::{Fault, ProgramCache},
-    remote::{ProgramBlobs, Remote, RemoteError, SigningKey},
-    sharing::{AnyEngine, Payloads},
+    remote::{FetchedProgram, ProgramBlobs, Remote, RemoteError, SigningKey},
+    sharing::{AnyEngine, Payloads, Stored},
     store::Store,
 };
 
@@ -65,7 +65,7 @@ fn cache_is_off() -> FleetError {
 impl Parcel {
     /// What still holds of a program in the local store, signed if `config` has a key.
     pub fn of_stored(config: &Config, program: &StoredProgram) -> Result<Self> {
-        if config.signs() == config.trusted_keys.is_empty() {
+        if !config.keys_allow_publishing() {
             return Err(unusable("PREHEAT_TRUSTED_KEYS and a signing key have to be set together"));
         }
         SigningKey::of(config)?.map(|key| key.check_is_trusted(config)).transpose()?;
@@ -88,26 +88,14 @@ impl Parcel {
     ) -> Result<Self> {
         let open = |folder| Store::open(folder, config.partition(), tagged.key.engine);
         let store = config.store.as_deref().map(open).transpose()?;
-        let stored = |wanted: &PayloadRef| {
-            let found = store.as_ref()?.payload(wanted.source).ok()??;
-            (found.digest() == wanted.payload).then_some(found)
-        };
-        let fetched = remote.fetch_tagged(tagged, &|wanted| stored(wanted).is_some(), deadline)?;
-        let fetched =
+        let stored = Stored::new(store.as_ref());
+        let fetched = remote.fetch_tagged(tagged, &|wanted| stored.has(wanted), deadline)?;
+        let FetchedProgram { manifest, graph, strings, payloads: arrived } =
             fetched.ok_or_else(|| unusable("the server has lost its manifest or graph"))?;
 
-        let mut payloads: Payloads =
-            fetched.payloads.into_iter().map(|(k, p)| (k, p.into())).collect();
-        let blobs = ProgramBlobs {
-            manifest: fetched.manifest,
-            graph: fetched.graph,
-            strings: fetched.strings,
-        };
-        for entry in Manifest::decode(&blobs.manifest).map_err(unusable)?.payloads {
-            if !payloads.contains_key(&entry.source) {
-                payloads.extend(stored(&entry).map(|payload| (entry.source, payload.into())));
-            }
-        }
+        let mut payloads = stored.into_payloads();
+        payloads.extend(arrived.into_iter().map(|(key, payload)| (key, payload.into())));
+        let blobs = ProgramBlobs { manifest, graph, strings };
         Ok(Self { tagged: tagged.clone(), blobs, payloads })
     }
 

@@ -47,9 +47,7 @@ impl Session {
         entry: &Path,
     ) -> Result<Self, EntryError> {
         let entry = real_entry(entry)?;
-        let (engine_id, resolver_id) = (engine.id().0.to_string(), resolver.id().0.to_string());
-        let mut report =
-            Report { setup: engine.setup(), engine_id, resolver_id, ..Report::default() };
+        let mut report = Report::of(&*engine, resolver.id());
         let cache = match ProgramCache::open(config, engine, resolver.id(), entry.clone()) {
             Ok(Some(cache)) => Some(cache),
             Ok(None) => {

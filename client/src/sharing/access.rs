@@ -38,9 +38,7 @@ impl Server {
             Some(outbox) if !config.signs() && (is_read_only || self.token().is_none()) => {
                 Publisher::Outbox(outbox)
             }
-            // Unsigned code would replace what is signed. And a signer that checks nothing would
-            // put its name to whatever the server had sent it.
-            _ if config.signs() == config.trusted_keys.is_empty() => Publisher::Nobody,
+            _ if !config.keys_allow_publishing() => Publisher::Nobody,
             _ if is_read_only || self.was_told(Verdict::ReadOnly, READ_ONLY_FOR) => {
                 Publisher::Nobody
             }

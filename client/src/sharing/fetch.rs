@@ -18,11 +18,31 @@ use crate::{
     project::Root,
     remote::{FetchedProgram, ProgramBlobs},
     source::text_of,
-    store::{Day, Linked, Lock, Record},
+    store::{Day, Linked, Lock, Record, Store},
     strings::DecodedStrings,
 };
 
 pub(crate) type Payloads = FxHashMap<SourceKey, Arc<Verified>>;
+
+/// Tells a fetch which payloads the store has, and keeps them so that each is read once.
+pub(crate) struct Stored<'a>(Option<&'a Store>, Mutex<Payloads>);
+
+impl<'a> Stored<'a> {
+    pub fn new(store: Option<&'a Store>) -> Self {
+        Self(store, Mutex::default())
+    }
+
+    pub fn has(&self, wanted: &PayloadRef) -> bool {
+        let found = self.0.and_then(|store| store.payload(wanted.source).unwrap_or_default());
+        let found = found.filter(|payload| payload.digest() == wanted.payload);
+        let mut kept = self.1.lock().expect("nothing panics under this lock");
+        found.map(|payload| kept.insert(wanted.source, Arc::new(payload))).is_some()
+    }
+
+    pub fn into_payloads(self) -> Payloads {
+        self.1.into_inner().expect("nothing panics under this lock")
+    }
+}
 
 pub(crate) enum Outcome {
     Nothing,
@@ -83,17 +103,11 @@ impl Server {
         let affinity = root.affinity(&cache.entry);
         let shared = local.and(cache.folder.shared()).filter(|shared| shared.server == self.id);
         let known = shared.map(|shared| Digest::of(&shared.manifest));
-        let stored = Mutex::new(Payloads::default());
-        let have = |wanted: &PayloadRef| {
-            let found = cache.store.payload(wanted.source).unwrap_or_default();
-            let found = found.filter(|payload| payload.digest() == wanted.payload);
-            let mut stored = stored.lock().expect("nothing panics under this lock");
-            found.map(|payload| stored.insert(wanted.source, Arc::new(payload))).is_some()
-        };
+        let stored = Stored::new(Some(&cache.store));
         report.exchanges += 1;
         let timeout = cache.config.timeout;
         let answer = self.call(report, access::Verdict::Refused, |r| {
-            r.fetch_program(&key, &affinity, known, &have, timeout)
+            r.fetch_program(&key, &affinity, known, &|wanted| stored.has(wanted), timeout)
         });
         let FetchedProgram { manifest, graph, strings, payloads: arrived } = match answer {
             Some(Some(program)) => program,
@@ -105,7 +119,7 @@ impl Server {
         };
 
         let new_payloads: Vec<_> = arrived.into_iter().map(|(k, p)| (k, Arc::new(p))).collect();
-        payloads.extend(stored.into_inner().expect("nothing panics under this lock"));
+        payloads.extend(stored.into_payloads());
         payloads.extend(new_payloads.iter().cloned());
         let blobs = ProgramBlobs { manifest, graph, strings };
         let fetched = lock.map_err(Fault::from).and_then(|lock| {

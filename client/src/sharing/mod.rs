@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 
 use self::access::{Publisher, Verdict};
 pub(crate) use self::{
-    fetch::{Fetched, Outcome, Payloads},
+    fetch::{Fetched, Outcome, Payloads, Stored},
     outbox::AnyEngine,
     publish::{is_due, leave_in_outbox, publish_current},
 };

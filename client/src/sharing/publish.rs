@@ -18,9 +18,6 @@ use crate::{
     store::{Day, Linked},
 };
 
-/// Nothing waits for publishing, so it may take this many times as long as a start's exchange.
-const PATIENCE: u32 = 10;
-
 /// Publishes the program at `entry` as the local store has it, unless the server has it already.
 /// Then trims the store to its cap.
 ///
@@ -85,7 +82,7 @@ impl Server {
 
     fn publish(&mut self, report: &mut Report) -> Result<(), Fault> {
         let cache = self.cache.clone();
-        let (began, timeout) = (Instant::now(), cache.config.timeout * PATIENCE);
+        let (began, timeout) = (Instant::now(), cache.config.patience());
         let lock = cache.folder.lock_publishing(|| began.elapsed() < timeout)?;
         let _publishing = lock.ok_or(Fault::Busy)?;
         let Some(linked) = self.unpublished() else { return Ok(()) };

@@ -38,8 +38,8 @@ pub(super) fn age(found: &Metadata) -> Duration {
     found.modified().ok().and_then(|time| time.elapsed().ok()).unwrap_or_default()
 }
 
-pub(super) fn note_use(file: &File) {
-    if file.metadata().is_ok_and(|found| age(&found) > USE_RESOLUTION) {
+pub(super) fn note_use(file: &File, found: &Metadata) {
+    if age(found) > USE_RESOLUTION {
         // A store that cannot be written is not trimmed either.
         let _ = file.set_modified(SystemTime::now());
     }
@@ -82,11 +82,12 @@ pub(super) fn read_sealed(path: &Path, kind: Use) -> io::Result<Option<Verified>
         Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
         file => file?,
     };
+    let found = file.metadata()?;
     if kind == Use::Real {
-        note_use(file.file());
+        note_use(file.file(), &found);
     }
-    let mut bytes = Vec::with_capacity(file.metadata()?.len() as usize);
-    file.read_to_end(&mut bytes)?;
+    let mut bytes = vec![0; found.len() as usize];
+    file.read_exact(&mut bytes)?;
     let (body, digest) = bytes.split_last_chunk().ok_or_else(|| damaged(path))?;
     let (length, digest) = (body.len(), Digest(*digest));
     bytes.truncate(length);

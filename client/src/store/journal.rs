@@ -3,7 +3,6 @@
 use std::{
     io::{self, Seek, Write},
     path::Path,
-    time::SystemTime,
 };
 
 use serde::{Deserialize, Serialize};
@@ -18,8 +17,6 @@ const LENGTH: u64 = 512 << 10;
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Start {
-    /// When it ended, in seconds since 1970.
-    pub ended: u64,
     /// The entry's real path, or the current folder if the process ran without the cache.
     pub entry: String,
     /// What it ran on.
@@ -59,7 +56,6 @@ impl Start {
     fn of(report: &Report, config: &Config) -> Self {
         let folder = || std::env::current_dir().unwrap_or_default().display().to_string();
         Self {
-            ended: SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs(),
             entry: if report.entry.is_empty() { folder() } else { report.entry.clone() },
             setup: report.setup.clone(),
             engine_id: report.engine_id.clone(),

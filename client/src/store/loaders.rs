@@ -39,8 +39,10 @@ pub fn loader_folder(store: &Path, id: &str, bytes: usize) -> io::Result<PathBuf
 /// Keeps the loader that `path` is part of from being retired, if it lies in a store.
 pub fn note_loader_use(path: &Path) {
     let is_loader = |folder: &&Path| folder.parent().is_some_and(|all| all.ends_with("v1/loaders"));
-    if let Some(Ok(folder)) = path.ancestors().find(is_loader).map(File::open) {
-        note_use(&folder);
+    if let Some(Ok(folder)) = path.ancestors().find(is_loader).map(File::open)
+        && let Ok(found) = folder.metadata()
+    {
+        note_use(&folder, &found);
     }
 }
 

@@ -2,14 +2,14 @@
 
 use std::{
     env, io,
-    os::unix::{fs::PermissionsExt, process::CommandExt},
-    process::{Command, Stdio},
+    os::unix::fs::PermissionsExt,
+    process::Command,
     sync::mpsc::{self, RecvTimeoutError},
     thread::{self, JoinHandle},
     time::Duration,
 };
 
-use preheat_client::{Config, Outbox, remote::SigningKey};
+use preheat_client::{Config, Outbox, remote::SigningKey, spawn_detached};
 use tempfile::TempDir;
 
 use crate::{commands::publish_outbox, program::complain};
@@ -84,9 +84,7 @@ impl Relay {
             return;
         }
         let detached = env::current_exe().and_then(|preheat| {
-            let mut command = Command::new(preheat);
-            command.arg(publish_outbox::NAME).arg(self.folder.path()).process_group(0);
-            command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).spawn()
+            spawn_detached(Command::new(preheat).arg(publish_outbox::NAME).arg(self.folder.path()))
         });
         // If it cannot start, the programs stay unpublished, and their next runs try again.
         self.folder.disable_cleanup(detached.is_ok());

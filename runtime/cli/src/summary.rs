@@ -9,6 +9,8 @@ use std::{
 
 use serde::Deserialize;
 
+use crate::output::printable;
+
 /// What the table needs of a report.
 #[derive(Deserialize)]
 struct Line {
@@ -79,5 +81,5 @@ fn label(entry: &str, folder: &Path) -> String {
         None if entry.is_empty() => "(no file)",
         None => Path::new(entry).strip_prefix(folder).ok().and_then(Path::to_str).unwrap_or(entry),
     };
-    short.replace(char::is_control, "?")
+    printable(short)
 }

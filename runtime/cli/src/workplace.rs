@@ -1,6 +1,6 @@
 //! The settings and the project that a command works in. Unlike a start, it stops at a bad setting.
 
-use std::{env, time::Duration};
+use std::env;
 
 use anyhow::{Context, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
@@ -50,14 +50,9 @@ impl Workplace {
         Ok(Remote::from_config(&self.config)?)
     }
 
-    /// For one exchange. No program waits for it, so it is as long as that of a publish.
-    pub fn deadline(&self) -> Duration {
-        self.config.timeout * 10
-    }
-
     pub fn tag(&self, remote: &Remote, name: &TagName) -> anyhow::Result<Tag> {
         let namespace = &self.config.namespace;
-        let tag = remote.tag(name, self.deadline())?;
+        let tag = remote.tag(name, self.config.patience())?;
         tag.with_context(|| format!("the namespace {namespace} has no tag {name}"))
     }
 

@@ -6,13 +6,13 @@ use std::{
     ffi::{OsStr, OsString},
     fmt::Display,
     io::{self, Write},
-    os::unix::{ffi::OsStrExt, process::CommandExt},
+    os::unix::ffi::OsStrExt,
     path::{self, PathBuf},
-    process::{Command, Stdio},
+    process::Command,
     sync::OnceLock,
 };
 
-use preheat_client::{Config, Reason, Report, Setup, resolve::Resolver};
+use preheat_client::{Config, Reason, Report, Setup, resolve::Resolver, spawn_detached};
 use preheat_proto::EngineId;
 use serde::{Deserialize, Serialize};
 
@@ -133,18 +133,14 @@ impl Thread {
         let command = fs_err::read(self.loader_folder.join(COMMAND_FILE))?;
         let program =
             Unpublished { engine: self.engine, conditions: self.conditions.clone(), entry };
-        let mut publisher = Command::new(self.loader_folder.join(OsStr::from_bytes(&command)))
+        let mut publish = Command::new(self.loader_folder.join(OsStr::from_bytes(&command)));
+        publish
             .args([PUBLISH_COMMAND, &serde_json::to_string(&program)?])
             .env_clear()
             .envs(settings.variables.iter().map(|(name, value)| (name, value)))
             .envs(settings.config.store.iter().map(|store| ("PREHEAT_DIR", store)))
-            .envs(settings.config.credential_files())
-            // It must hold none of the caller's pipes open, and outlive a Ctrl-C at the terminal.
-            .stdin(Stdio::null())
-            .stdout(Stdio::null())
-            .stderr(Stdio::null())
-            .process_group(0)
-            .spawn()?;
+            .envs(settings.config.credential_files());
+        let mut publisher = spawn_detached(&mut publish)?;
         // A process that outlives its worker must not collect zombies.
         std::thread::Builder::new().spawn(move || publisher.wait()).map(drop)
     }

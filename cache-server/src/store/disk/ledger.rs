@@ -186,12 +186,13 @@ impl Ledger {
         account.put(name, File { used, ..file });
     }
 
-    /// Spares a file from eviction for a while, or no longer. Says whether it is there.
-    pub fn hold(&mut self, namespace: &Namespace, name: Name, is_held: bool) -> bool {
+    /// Spares a file from eviction for a while, or no longer.
+    pub fn hold(&mut self, namespace: &Namespace, name: Name, is_held: bool) {
         let file =
             self.accounts.get_mut(namespace).and_then(|account| account.files.get_mut(&name));
-        let until = if is_held { Time::now() + HOLD } else { Time::default() };
-        file.map(|file| file.held_until = until).is_some()
+        if let Some(file) = file {
+            file.held_until = if is_held { Time::now() + HOLD } else { Time::default() };
+        }
     }
 
     /// Adds a pin to a name, or with -1 takes one away.

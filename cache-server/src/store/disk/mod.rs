@@ -140,10 +140,9 @@ impl Disk {
     }
 
     /// Spares a blob from eviction until it is released, or its publish has clearly been given up.
-    /// Says whether it is there.
-    pub fn hold(&self, namespace: &Namespace, digest: Digest) -> bool {
+    pub fn hold(&self, namespace: &Namespace, digest: Digest) {
         let _no_eviction = lock(&self.changing);
-        self.ledger().hold(namespace, blob(digest), true)
+        self.ledger().hold(namespace, blob(digest), true);
     }
 
     pub fn release(&self, namespace: &Namespace, blobs: impl IntoIterator<Item = Digest>) {

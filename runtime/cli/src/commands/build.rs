@@ -5,7 +5,10 @@ use std::{path::PathBuf, process::ExitCode};
 use anyhow::bail;
 use preheat_quickjs::{Ending, Reason, Runtime};
 
-use crate::program::{Linking, complain, finish, status_of};
+use crate::{
+    output::count,
+    program::{Linking, complain, finish, status_of},
+};
 
 /// Compile and link a program for the embedded runtime, without running it
 #[derive(clap::Args)]
@@ -38,8 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             _ => {}
         }
     }
-    let (modules, compiled) = (report.modules, report.compiled);
-    let noun = if modules == 1 { "module" } else { "modules" };
-    println!("{}: {modules} {noun}, {compiled} of them compiled", args.file.display());
+    let (modules, compiled) = (count(report.modules, "module"), report.compiled);
+    println!("{}: {modules}, {compiled} of them compiled", args.file.display());
     Ok(ExitCode::SUCCESS)
 }

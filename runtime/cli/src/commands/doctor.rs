@@ -99,7 +99,7 @@ fn keys(config: &Config) -> anyhow::Result<String> {
 fn server(place: &Workplace) -> anyhow::Result<String> {
     let Some(url) = &place.config.server else { return Ok("none is in use".into()) };
     let remote = place.remote()?;
-    remote.stats(place.deadline()).with_context(|| url.clone())?;
+    remote.stats(place.config.patience()).with_context(|| url.clone())?;
     let rights = if remote.is_read_only() { "read" } else { "read and write" };
     Ok(format!("{url}, with the right to {rights} {}", place.config.namespace))
 }

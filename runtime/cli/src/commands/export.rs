@@ -40,7 +40,8 @@ pub fn run(Args { tag, file, local, selection, format }: Args) -> anyhow::Result
         place.parcels(&selection)?.into_iter().map(|(_, parcel)| parcel).collect()
     } else {
         let remote = place.remote()?;
-        let fetch = |program| Parcel::fetch(&place.config, &remote, program, place.deadline());
+        let fetch =
+            |program| Parcel::fetch(&place.config, &remote, program, place.config.patience());
         let programs = place.tag(&remote, &tag)?.programs;
         programs.iter().map(fetch).collect::<Result<Vec<_>, _>>()?
     };

@@ -37,7 +37,7 @@ pub fn run(Args { file, push, replace, format, warming }: Args) -> anyhow::Resul
     if push {
         let parcels: Vec<_> =
             parcels.into_iter().map(|p| (p.tagged.key.entry.clone(), p)).collect();
-        return publish((&place, format), &tag, &parcels, replace);
+        return publish((&place, format), &place.remote()?, &tag, &parcels, replace);
     }
     let programs: Vec<_> = parcels.iter().map(|parcel| parcel.tagged.clone()).collect();
     let mut parcels: Vec<_> = parcels.into_iter().map(Some).collect();

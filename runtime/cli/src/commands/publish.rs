@@ -4,10 +4,11 @@
 
 use std::{
     env,
-    os::unix::process::CommandExt,
     path::{Path, PathBuf},
-    process::{Command, ExitCode, Stdio},
+    process::{Command, ExitCode},
 };
+
+use preheat_client::spawn_detached;
 
 use crate::program::Linking;
 
@@ -27,10 +28,8 @@ pub fn hand_over(entry: &Path, linking: &Linking) {
     command.arg(NAME).arg(entry);
     command.args(linking.conditions.iter().map(|name| format!("--conditions={name}")));
     command.args(linking.direct_link.then_some("--direct-link"));
-    // It must hold none of the caller's pipes open, and outlive a Ctrl-C at the terminal.
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
     // If it cannot start, the program stays unpublished, and its next run tries again.
-    let _ = command.spawn();
+    let _ = spawn_detached(&mut command);
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

@@ -3,7 +3,10 @@
 use std::process::ExitCode;
 
 use anyhow::Context;
-use preheat_client::{fleet::Parcel, remote::OtherPrograms};
+use preheat_client::{
+    fleet::Parcel,
+    remote::{OtherPrograms, Remote},
+};
 use preheat_proto::TagName;
 use serde_json::json;
 
@@ -35,27 +38,28 @@ pub struct Args {
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
-    place.remote()?;
-    publish((&place, args.format), &args.tag, &place.parcels(&args.selection)?, args.replace)
+    let (remote, parcels) = (place.remote()?, place.parcels(&args.selection)?);
+    publish((&place, args.format), &remote, &args.tag, &parcels, args.replace)
 }
 
 pub fn publish(
     (place, format): (&Workplace, Format),
+    remote: &Remote,
     name: &TagName,
     parcels: &[(String, Parcel)],
     replace: bool,
 ) -> anyhow::Result<ExitCode> {
     let others = if replace { OtherPrograms::Drop } else { OtherPrograms::Keep };
-    let (remote, progress) = (place.remote()?, Progress::of(parcels.len()));
+    let progress = Progress::of(parcels.len());
     for (number, (label, parcel)) in parcels.iter().enumerate() {
         progress.show(number, "pushing", label);
         parcel
-            .publish(&remote, place.deadline())
+            .publish(remote, place.config.patience())
             .with_context(|| format!("cannot push {label}"))?;
     }
     drop(progress);
     let programs: Vec<_> = parcels.iter().map(|(_, parcel)| parcel.tagged.clone()).collect();
-    let tag = remote.set_tag(name, &programs, others, place.deadline());
+    let tag = remote.set_tag(name, &programs, others, place.config.patience());
     let tagged = tag.with_context(|| format!("cannot set {name}"))?.programs.len();
 
     let pushed =

@@ -31,7 +31,7 @@ struct Stats {
 pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
     let (catalog, has_server) = (place.catalog()?, place.config.server.is_some());
-    let ask = || anyhow::Ok(place.remote()?.stats(place.deadline())?);
+    let ask = || anyhow::Ok(place.remote()?.stats(place.config.patience())?);
     let (server, failure) = match has_server.then(ask).transpose() {
         Ok(server) => (server, None),
         Err(error) => (None, Some(error)),

@@ -50,8 +50,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
 impl Args {
     fn warm(&self, place: &Workplace, remote: &Remote, tag: &Tag) -> anyhow::Result<ExitCode> {
-        let fetch =
-            |n: usize| Parcel::fetch(&place.config, remote, &tag.programs[n], place.deadline());
+        let fetch = |n: usize| {
+            Parcel::fetch(&place.config, remote, &tag.programs[n], place.config.patience())
+        };
         self.warming.run((place, self.format), &tag.name, &tag.programs, fetch)
     }
 
@@ -78,7 +79,8 @@ impl Args {
         let remote = place.remote()?;
         let tag = match remote.next_tag(&self.tag, warmed.as_ref(), WATCH) {
             Err(RemoteError::TimedOut(WATCH)) | Ok(None) => return Ok(()),
-            tag => tag?.expect("the other case has returned"),
+            Ok(Some(tag)) => tag,
+            Err(error) => return Err(error.into()),
         };
         if warmed.is_some() {
             thread::sleep(Duration::from_secs(self.jitter.into()).mul_f64(fastrand::f64()));
