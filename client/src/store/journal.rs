@@ -7,6 +7,7 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
+use super::open_store;
 use crate::{Config, Miss, Report, Setup};
 
 /// The older first. When the newer passes [`LENGTH`], it takes the older one's place.
@@ -38,11 +39,11 @@ pub struct Start {
 }
 
 impl Report {
-    /// Adds this to the store's list of recent starts, if there is a store that can be written.
+    /// Adds this to the store's list of recent starts, if there is a store that may be used.
     pub fn remember(&self, config: &Config) {
-        if let Some(store) = &config.store {
+        if let Some(store) = config.store.as_deref().filter(|store| store.exists()) {
             // The list only explains, so no start depends on it.
-            let _ = append(&store.join("v1"), &Start::of(self, config));
+            let _ = open_store(store).and_then(|store| append(&store, &Start::of(self, config)));
         }
     }
 }

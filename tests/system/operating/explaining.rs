@@ -1,5 +1,7 @@
 //! `why`, `doctor`, `inspect` and `stats`.
 
+use std::os::unix::fs::PermissionsExt;
+
 use preheat_tests::{Serving, free_address, node_folder};
 
 use super::{json, output, project, run};
@@ -184,4 +186,15 @@ fn stats_count_the_hits_here_and_what_the_server_holds() {
     ));
     let stats = json(&p, "stats");
     assert_eq!([&stats["server"]["programs"], &stats["server"]["blobs"]], [1, 6]);
+}
+
+#[test]
+fn no_start_is_noted_in_a_store_that_others_can_write() {
+    let p = project();
+    run(&p, "node main.mjs");
+    let (folder, list) = (p.store().join("v1"), p.store().join("v1/starts"));
+    let before = fs_err::read(&list).unwrap();
+    fs_err::set_permissions(folder, PermissionsExt::from_mode(0o777)).unwrap();
+    run(&p, "node main.mjs").prints("first 3").missed("store_unusable");
+    assert!(fs_err::read(list).unwrap() == before);
 }
