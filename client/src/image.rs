@@ -10,15 +10,17 @@
 //! engine…         whatever the engine's linker made: code, debug data, its own tables
 //! ```
 //!
-//! Within each section, modules lie in the graph's order. A start that throws no error and prints
-//! no function never touches the sources of JavaScript modules.
+//! Within each section, modules lie in the graph's order. Sources lie apart, so that an engine which
+//! needs them only for errors does not page them in.
 
 #![allow(unsafe_code, reason = "mapping a file")]
 
 use std::{fs::File, io, ops::Range};
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
-use preheat_proto::{Digest, DigestMismatch, EngineId, ResolverId, Verified};
+use preheat_proto::{Digest, EngineId, ResolverId, Verified};
+use serde::{Deserialize, Serialize};
+use twox_hash::XxHash3_128;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::{Graph, Malformed, ModuleId, Span, StringTable, container::Framing, facts::Stamp};
@@ -42,13 +44,31 @@ struct Text {
     span: Span,
 }
 
+/// Shows that a file is the image which was linked from verified parts: it is the very file, or a
+/// whole copy.
+///
+/// A container has to check its copy on every start, and the digest would cost a tenth of a short
+/// one. A checksum is enough, since whoever could forge an image could also rewrite its seal.
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Seal {
+    stamp: Stamp,
+    checksum: u128,
+}
+
+impl Seal {
+    /// For a file with this stamp, into which `bytes` were written.
+    pub fn new(stamp: Stamp, bytes: &Verified) -> Self {
+        Self { stamp, checksum: XxHash3_128::oneshot(bytes) }
+    }
+}
+
 /// Why a file cannot be used as an image.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum ImageError {
     #[error(transparent)]
     Io(#[from] io::Error),
-    #[error(transparent)]
-    Damaged(#[from] DigestMismatch),
+    #[error("the image does not have the checksum that its record gives")]
+    Damaged,
     #[error(transparent)]
     Malformed(#[from] Malformed),
 }
@@ -69,11 +89,11 @@ self_cell::self_cell!(
     }
 );
 
-/// A mapped image whose digest has been checked. There is no other way to get one.
+/// A mapped image that is known to be as it was linked. There is no other way to get one.
 pub struct Image {
     file: File,
     mapped: Mapped,
-    stamp: Stamp,
+    seal: Seal,
 }
 
 impl Image {
@@ -102,19 +122,18 @@ impl Image {
         Ok(Verified::made_here(FRAMING.write(&sections)))
     }
 
-    /// Maps `file`. It is hashed unless it still has the stamp that it had when it last was.
+    /// Maps `file`. It is read through unless it still has the stamp in its seal.
     pub(crate) fn open(
         file: File,
         (engine, resolver): (EngineId, ResolverId),
-        digest: Digest,
-        checked_with: Stamp,
+        seal: Seal,
     ) -> Result<Self, ImageError> {
         let stamp = Stamp::of(&rustix::fs::fstat(&file).map_err(io::Error::from)?);
-        // SAFETY: images are read-only files in a private folder, and are replaced by renaming,
-        // never by writing, so the mapped bytes do not change.
+        // SAFETY: images are read-only files in a folder whose owner is trusted, and are replaced by
+        // renaming, never by writing, so the mapped bytes do not change.
         let map = unsafe { Mmap::map(&file) }?;
-        if stamp != checked_with {
-            Verified::check(&map[..], digest)?;
+        if stamp != seal.stamp && XxHash3_128::oneshot(&map) != seal.checksum {
+            return Err(ImageError::Damaged);
         }
         let mapped = Mapped::try_new(map, |map| {
             let mut sections = FRAMING.read(map)?;
@@ -131,7 +150,7 @@ impl Image {
             }
             Ok(Parts { graph, graph_bytes, texts, sources, engine_sections })
         })?;
-        Ok(Self { file, mapped, stamp })
+        Ok(Self { file, mapped, seal: Seal { stamp, ..seal } })
     }
 
     /// The prelinked graph.
@@ -144,12 +163,18 @@ impl Image {
         self.mapped.borrow_owner().len() as u64
     }
 
+    /// Whether this is the address of one of its bytes.
+    pub fn has_address(&self, address: *const u8) -> bool {
+        self.mapped.borrow_owner().as_ptr_range().contains(&address)
+    }
+
     pub(crate) fn graph_bytes(&self) -> &[u8] {
         self.mapped.borrow_dependent().graph_bytes
     }
 
-    pub(crate) fn stamp(&self) -> Stamp {
-        self.stamp
+    /// It differs from the one that opened the image if the file is a copy.
+    pub(crate) fn seal(&self) -> Seal {
+        self.seal
     }
 
     /// Waits until the image would survive a loss of power.

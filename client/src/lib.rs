@@ -52,7 +52,7 @@ mod threads;
 mod trust;
 
 pub use bindings::{Binder, Binding, Modules, Unbound};
-pub use config::{Config, ConfigProblem, TlsFiles, TraceContext};
+pub use config::{Config, ConfigProblem, ProjectFile, TlsFiles, TraceContext};
 pub use container::{Malformed, Span};
 pub use detach::spawn_detached;
 pub use engine::{Engine, Object, Setup};
@@ -69,8 +69,8 @@ pub use sharing::{Outbox, publish};
 pub use shelf::Shelf;
 pub use source::Source;
 pub use store::{
-    Catalog, Contents, LASTING_LOADER_FILE, Start, StoredProgram, loader_folder, note_loader_use,
-    open_store,
+    Catalog, Contents, LASTING_LOADER_FILE, Start, StoredProgram, baked_loaders, loader_folder,
+    note_loader_use,
 };
 pub use strings::{Ordinal, StringTable};
 pub use threads::spawn_beside;

@@ -45,8 +45,7 @@ impl ProgramCache {
         resolver: ResolverId,
         entry: Utf8PathBuf,
     ) -> io::Result<Option<Arc<Self>>> {
-        let Some(folder) = &config.store else { return Ok(None) };
-        let store = Store::open(folder, config.partition(), engine.id())?;
+        let Some(store) = Store::open(&config, engine.id())? else { return Ok(None) };
         let folder = store.program(resolver, engine.variant(), &entry);
         Ok(Some(Arc::new(Self { config, engine, resolver, entry, store, folder })))
     }
@@ -73,6 +72,8 @@ impl ProgramCache {
     }
 
     pub fn draft_of(&self, linked: &Linked) -> Draft {
-        Draft::of(linked, |key| self.sound_payload(key))
+        let mut draft = Draft::of(linked, |key| self.sound_payload(key));
+        draft.modules.retain(|path, _| !self.config.excludes(path.as_ref()));
+        draft
     }
 }

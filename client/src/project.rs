@@ -4,13 +4,15 @@ use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::{Affinity, Digest, EngineId, ProgramKey, ResolverId};
 use serde::{Deserialize, Serialize};
 
-const LOCKFILES: [&str; 6] = [
+const LOCKFILES: [&str; 7] = [
     "package-lock.json",
     "npm-shrinkwrap.json",
     "pnpm-lock.yaml",
     "yarn.lock",
     "bun.lock",
     "bun.lockb",
+    // All that `pnpm deploy` may leave.
+    "node_modules/.pnpm/lock.yaml",
 ];
 const WORKSPACE_FILE: &str = "pnpm-workspace.yaml";
 
@@ -20,7 +22,7 @@ pub(crate) struct Root(Utf8PathBuf);
 
 /// The root of the project that the files in `folder` belong to.
 pub fn project_root(folder: &Utf8Path) -> Utf8PathBuf {
-    Root::of(&folder.join("any file")).0
+    Root::of_folder(folder).0
 }
 
 impl Root {
@@ -36,6 +38,16 @@ impl Root {
             .or_else(|| folders().filter(|folder| folder.join("package.json").is_file()).last())
             .or_else(|| folders().next());
         Self(root.unwrap_or(entry).to_owned())
+    }
+
+    pub fn of_folder(folder: &Utf8Path) -> Self {
+        Self::of(&folder.join("any file"))
+    }
+
+    /// Where this root is now, if its file `was` has become the file `is`.
+    pub fn moved(&self, was: &Utf8Path, is: &Utf8Path) -> Option<Self> {
+        let relative = was.strip_prefix(&self.0).ok().filter(|relative| is.ends_with(relative))?;
+        Some(Self(is.ancestors().nth(relative.components().count())?.to_owned()))
     }
 
     pub fn path(&self) -> &Utf8Path {

@@ -98,6 +98,8 @@ pub enum Reason {
     Changed,
     /// The image does not have a module.
     NotInImage,
+    /// The project's `preheat.toml` keeps a module out of the cache.
+    Excluded,
     /// The server does not know the program.
     NotOnServer,
     /// The server failed, or sent something that cannot be used.
@@ -112,7 +114,7 @@ pub enum Reason {
     SteppedAside,
     /// Another tool's hooks decide where specifiers lead or what is compiled.
     ForeignHooks,
-    /// Node's own compile cache, the only way to give it an ES module's bytecode, is not Preheat's.
+    /// Node's own compile cache, which keeps what only Node can compile, is not Preheat's.
     CompileCacheTaken,
     /// The engine refused bytecode, or made none that can be kept.
     Rejected,

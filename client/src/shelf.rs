@@ -12,7 +12,7 @@ pub struct Shelf(Store);
 impl Shelf {
     /// `None` if the cache is off or unusable.
     pub fn open(config: &Config, engine: EngineId) -> Option<Self> {
-        Store::open(config.store.as_ref()?, config.namespace.clone(), engine).ok().map(Self)
+        Store::open(config, engine).ok()?.map(Self)
     }
 
     /// The payload, if it is there and whole.

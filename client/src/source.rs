@@ -53,7 +53,7 @@ impl Source {
         self.file.fact.check(CWD, self.path().as_str(), self.file.stamp) != Verdict::Fails
     }
 
-    /// The key of its payload. `None` for JSON, and when the cache is off.
+    /// The key of its payload. `None` for JSON, for an excluded file, and when the cache is off.
     pub fn key(&self) -> Option<SourceKey> {
         let Fact::Content(hash) = self.file.fact else { return None };
         Some(SourceKey { kind: source_kind(self.format)?, hash })

@@ -1,4 +1,12 @@
 //! What Preheat's clients and server agree on: digests, keys and the `preheat.v1` protocol.
+//!
+//! ```
+//! use preheat_proto::{Digest, Verified};
+//!
+//! let digest = Digest::of(b"bytecode");
+//! assert!(Verified::check(b"bytecode".to_vec(), digest).is_ok());
+//! assert!(Verified::check(b"tampered".to_vec(), digest).is_err());
+//! ```
 
 mod digest;
 #[cfg(feature = "grpc")]

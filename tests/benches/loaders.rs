@@ -77,7 +77,7 @@ impl Scratch {
         ensure!(report["in_place"] == report["modules"], "not warm: {report}");
 
         let rounds = measure::rounds(ROUNDS);
-        let times = measure::median_times(commands, rounds, &expected, |it| Ok(Some(it())))?;
+        let times = measure::median_times(commands, rounds, &expected, |it| Ok(it()))?;
         println!("| {name} | {} | {:.2}× |", cells(times, 1, " ms"), times[0] / times[1]);
         Ok(times[0] / times[1])
     }

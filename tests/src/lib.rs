@@ -1,11 +1,13 @@
 //! What the whole-system tests and the benchmarks share.
 
+mod container;
 pub mod fixtures;
 pub mod measure;
 mod memory;
 mod nodes;
 mod serving;
 pub mod stock;
+pub mod switches;
 
 use std::{
     os::unix::fs::MetadataExt,
@@ -13,9 +15,15 @@ use std::{
     process::Command,
 };
 
+pub use container::{Container, folder_for_anyone};
 pub use memory::{Memory, Paused};
 pub use nodes::node_folder;
 pub use serving::{Running, Serving, eventually, free_address, http_get};
+
+/// The root of the repository.
+pub fn checkout() -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("the tests are a folder of it").into()
+}
 
 /// The folder of programs over real npm packages. Panics if the packages are not installed.
 pub fn workloads() -> PathBuf {

@@ -11,25 +11,41 @@ pub fn rounds(usual: usize) -> usize {
     std::env::var("BENCH_ROUNDS").map_or(usual, |text| text.parse().expect("a number of rounds"))
 }
 
-/// The median time of each kind of start in ms, from runs that take turns. Every run must succeed
-/// and print `expected`. A start that has no command has no time.
+/// The median of what `measure` gives for each kind of run, from runs that take turns.
+pub fn medians<Kind: Copy, const N: usize>(
+    kinds: [Kind; N],
+    rounds: usize,
+    mut measure: impl FnMut(Kind) -> Result<f64>,
+) -> Result<[f64; N]> {
+    let (mut values, mut turns) = (kinds.map(|_| Vec::new()), Vec::from_iter(0..N));
+    // A run is slowed by what the last one left, so none always follows the same one.
+    let mut random = fastrand::Rng::with_seed(1);
+    for _ in 0..rounds {
+        random.shuffle(&mut turns);
+        for &turn in &turns {
+            values[turn].push(measure(kinds[turn])?);
+        }
+    }
+    Ok(values.map(median))
+}
+
+/// The time of one run in ms. It must succeed and print `expected`.
+pub fn time(command: &mut Command, expected: &[u8]) -> Result<f64> {
+    let began = Instant::now();
+    let output = command.output()?;
+    let time = began.elapsed().as_secs_f64() * 1000.0;
+    ensure!(output.status.success() && output.stdout == expected, "{command:?}: {output:?}");
+    Ok(time)
+}
+
+/// The [`medians`] of the [`time`] of each kind of start.
 pub fn median_times<Start: Copy, const N: usize>(
     starts: [Start; N],
     rounds: usize,
     expected: &[u8],
-    command: impl Fn(Start) -> Result<Option<Command>>,
+    command: impl Fn(Start) -> Result<Command>,
 ) -> Result<[f64; N]> {
-    let mut times = starts.map(|_| Vec::new());
-    for round in 0..rounds {
-        for turn in (0..N).map(|turn| (turn + round) % N) {
-            let Some(mut command) = command(starts[turn])? else { continue };
-            let began = Instant::now();
-            let output = command.output()?;
-            times[turn].push(began.elapsed().as_secs_f64() * 1000.0);
-            ensure!(output.status.success() && output.stdout == expected, "{output:?}");
-        }
-    }
-    Ok(times.map(median))
+    medians(starts, rounds, |start| time(&mut command(start)?, expected))
 }
 
 /// Not a number, if there are no values.
@@ -38,23 +54,18 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
-/// The private memory in MiB of the second of two processes, which `command` must pause.
+/// The private memory in MiB of the last of eight processes, which `command` must pause.
 pub fn private_memory(command: &mut Command) -> Result<f64> {
-    let _first = Paused::start(command)?;
-    let second = Paused::start(command)?;
-    Ok(second.memory(|_, _| true)?.private as f64 / 1024.0)
+    let processes = (0..8).map(|_| Paused::start(command)).collect::<Result<Vec<_>>>()?;
+    Ok(processes[7].memory(|_, _| true)?.private as f64 / 1024.0)
 }
 
-/// The geometric mean of each column.
+/// The geometric mean of the numbers in each column.
 pub fn geometric_means<const N: usize>(rows: &[[f64; N]]) -> [f64; N] {
     std::array::from_fn(|column| {
-        (rows.iter().map(|row| row[column].ln()).sum::<f64>() / rows.len() as f64).exp()
+        let logs = rows.iter().map(|row| row[column].ln()).filter(|log| !log.is_nan());
+        (logs.clone().sum::<f64>() / logs.count() as f64).exp()
     })
-}
-
-/// A workload's file name without its extension.
-pub fn label(name: &str) -> &str {
-    name.split('.').next().unwrap_or(name)
 }
 
 /// Neighbouring cells of a Markdown table.

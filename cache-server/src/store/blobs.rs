@@ -1,6 +1,6 @@
 //! Blobs, on the disk and from the bucket.
 //!
-//! A blob is hashed whenever it is read or counted as present. That is also why none is synced:
+//! A blob is hashed whenever it is read or, with no bucket, counted as present. So none is synced:
 //! what was written survives the process, and a file that a power cut tears is only a miss.
 
 use std::{

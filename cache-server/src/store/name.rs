@@ -6,7 +6,7 @@ use preheat_proto::{Digest, Namespace};
 
 /// Each kind has a folder of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[derive(strum::Display, strum::EnumString, strum::VariantArray)]
+#[derive(strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(super) enum Kind {
     Blobs,

@@ -4,18 +4,19 @@ use std::{
     io,
     os::fd::OwnedFd,
     sync::{
-        Arc,
-        atomic::{AtomicBool, AtomicU64, Ordering::Relaxed},
+        Arc, OnceLock,
+        atomic::{AtomicU64, Ordering::Relaxed},
     },
 };
 
+use rustc_hash::FxHashSet;
 use rustix::fs::{Mode, OFlags};
 
-use super::{Stamp, Verdict};
-use crate::{Edge, Image, ModuleId, project::Root, threads::spawn_beside};
+use super::{Fact, Stamp, Verdict};
+use crate::{Edge, Image, ModuleId, project::Root, resolve::Entry, threads::spawn_beside};
 
 /// With fewer facts than this, starting a thread costs more than it saves.
-const FACTS_WORTH_A_THREAD: u32 = 96;
+const FACTS_WORTH_A_THREAD: usize = 96;
 /// Lasts until program code first runs.
 const FIRST_MOMENT: u64 = 1;
 /// In place of a moment: the verdict counts for the rest of the run.
@@ -24,16 +25,21 @@ const FOR_GOOD: u64 = u64::MAX >> 1;
 /// Knows which of an image's modules and edges still fit the checkout.
 ///
 /// A verdict counts for one *moment*: a stretch in which no program code runs.
-pub(crate) struct Freshness(Arc<Checks>);
+pub(crate) struct Freshness {
+    checks: Arc<Checks>,
+    /// By their addresses: edges that depend on where the root was.
+    void_edges: FxHashSet<usize>,
+}
 
 struct Checks {
     image: Arc<Image>,
     root: OwnedFd,
     stamps: Vec<Option<Stamp>>,
+    /// The stamps of files that had to be hashed, so that each is hashed only once.
+    new_stamps: OnceLock<Box<[OnceLock<Stamp>]>>,
     /// For each fact, the moment of its last check, shifted left, and whether it held.
     verdicts: Vec<AtomicU64>,
     moment: AtomicU64,
-    has_new_stamps: AtomicBool,
 }
 
 impl Checks {
@@ -43,14 +49,30 @@ impl Checks {
         if [moment, FOR_GOOD].contains(&(last >> 1)) {
             return last & 1 == 1;
         }
-        let (graph, known) = (self.image.graph(), self.stamps[fact as usize]);
-        let verdict = graph.fact(fact).check(&self.root, graph.fact_path(fact), known);
-        if matches!(verdict, Verdict::Holds(Some(stamp)) if Some(stamp) != known) {
-            self.has_new_stamps.store(true, Relaxed);
-        }
-        let holds = verdict != Verdict::Fails;
+        let holds = self.check(fact);
         remembered.store(moment << 1 | u64::from(holds), Relaxed);
         holds
+    }
+
+    fn check(&self, fact: u32) -> bool {
+        let renewed = self.new_stamps.get().and_then(|stamps| stamps[fact as usize].get().copied());
+        let (graph, known) = (self.image.graph(), renewed.or(self.stamps[fact as usize]));
+        let verdict = graph.fact(fact).check(&self.root, graph.fact_path(fact), known);
+        if let Verdict::Holds(Some(stamp)) = verdict
+            && Some(stamp) != known
+        {
+            let none = || self.stamps.iter().map(|_| OnceLock::new()).collect();
+            self.new_stamps.get_or_init(none)[fact as usize].get_or_init(|| stamp);
+        }
+        verdict != Verdict::Fails
+    }
+
+    fn is_settled(&self, fact: u32) -> bool {
+        self.verdicts[fact as usize].load(Relaxed) >> 1 == FOR_GOOD
+    }
+
+    fn settle(&self, fact: u32, holds: bool) {
+        self.verdicts[fact as usize].store(FOR_GOOD << 1 | u64::from(holds), Relaxed);
     }
 }
 
@@ -59,70 +81,122 @@ impl Freshness {
         let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
         let root = rustix::fs::open(root.path().as_str(), flags, Mode::empty())?;
         let verdicts = stamps.iter().map(|_| AtomicU64::new(0)).collect();
-        let (moment, has_new_stamps) = (FIRST_MOMENT.into(), false.into());
-        Ok(Self(Arc::new(Checks { image, root, stamps, verdicts, moment, has_new_stamps })))
+        let (moment, new_stamps) = (FIRST_MOMENT.into(), OnceLock::new());
+        let checks = Arc::new(Checks { image, root, stamps, new_stamps, verdicts, moment });
+        Ok(Self { checks, void_edges: FxHashSet::default() })
     }
 
     /// Checks the start-up facts on another thread, from the end that the loader reaches last.
     /// Its verdicts count for the first moment only.
-    pub fn check_ahead(&self) {
-        let count = self.0.image.graph().startup_fact_count();
-        if count < FACTS_WORTH_A_THREAD {
+    ///
+    /// With `lacks_stamps`, it goes on to hash the other files. That leaves only stamps, which the
+    /// loader still compares at the moment of use.
+    pub fn check_ahead(&self, lacks_stamps: bool) {
+        let graph = self.image().graph();
+        let (first, all) = (graph.startup_fact_count(), graph.fact_count());
+        let end = if lacks_stamps { all } else { first };
+        let mut open_facts = (0..end).filter(|&fact| !self.checks.is_settled(fact));
+        if open_facts.nth(FACTS_WORTH_A_THREAD).is_none() {
             return;
         }
-        let checks = self.0.clone();
+        let checks = self.checks.clone();
         // If no thread can be had, the loader checks everything itself.
         let _ = spawn_beside("preheat-check", move || {
-            for fact in (0..count).rev().take_while(|_| checks.moment.load(Relaxed) == FIRST_MOMENT)
-            {
-                checks.holds(fact, FIRST_MOMENT);
+            let mut unchecked = first;
+            while unchecked > 0 && checks.moment.load(Relaxed) == FIRST_MOMENT {
+                unchecked -= 1;
+                checks.holds(unchecked, FIRST_MOMENT);
+            }
+            let rest = (0..unchecked).chain(first..all).take_while(|_| lacks_stamps);
+            for fact in rest.filter(|&fact| !checks.is_settled(fact)) {
+                if matches!(checks.image.graph().fact(fact), Fact::Content(_)) {
+                    checks.check(fact);
+                }
             }
         });
     }
 
+    /// Takes every fact about the project's own files to hold, unless it is void.
+    pub fn freeze(&self) {
+        let graph = self.image().graph();
+        let facts = (0..graph.fact_count()).filter(|&fact| !self.checks.is_settled(fact));
+        for fact in facts.filter(|&fact| !graph.fact_path(fact).starts_with('/')) {
+            self.checks.settle(fact, true);
+        }
+    }
+
+    /// Takes the image to lack this module.
+    pub fn void(&self, module: ModuleId) {
+        self.checks.settle(self.image().graph().source_fact(module), false);
+    }
+
+    /// For an image that was linked under another root: drops what would not have been published.
+    pub fn void_what_leaves_the_root(&mut self) {
+        let graph = self.checks.image.graph();
+        for fact in 0..graph.fact_count() {
+            if graph.fact_path(fact).starts_with('/')
+                || matches!(graph.fact(fact), Fact::Is(Entry::Link(to)) if to.starts_with('/'))
+            {
+                self.checks.settle(fact, false);
+            }
+        }
+        for module in graph.modules() {
+            let path = graph.path(module);
+            let (is_outside, depth) = (path.starts_with('/'), path.matches('/').count());
+            let edges = graph.requests(module).iter().chain(graph.calls(module));
+            let leaving = edges.filter(|edge| is_outside || usize::from(edge.climb) > depth);
+            self.void_edges.extend(leaving.map(address));
+        }
+    }
+
     pub fn next_moment(&self) {
-        self.0.moment.fetch_add(1, Relaxed);
+        self.checks.moment.fetch_add(1, Relaxed);
     }
 
     pub fn image(&self) -> &Arc<Image> {
-        &self.0.image
+        &self.checks.image
     }
 
     fn all_hold(&self, facts: &[u32]) -> bool {
-        let moment = self.0.moment.load(Relaxed);
-        facts.iter().all(|&fact| self.0.holds(fact, moment))
+        let moment = self.checks.moment.load(Relaxed);
+        facts.iter().all(|&fact| self.checks.holds(fact, moment))
     }
 
     /// Whether the image has this module as the checkout has it.
     pub fn module_holds(&self, module: ModuleId) -> bool {
-        let graph = self.0.image.graph();
-        self.0.image.has(module)
+        let graph = self.checks.image.graph();
+        self.checks.image.has(module)
             && self.all_hold(&[graph.source_fact(module)])
             && self.all_hold(graph.format_facts(module))
     }
 
     /// Where an edge leads, if resolving it afresh would lead there too.
     pub fn follow(&self, edge: &Edge) -> Option<ModuleId> {
-        let graph = self.0.image.graph();
+        let graph = self.checks.image.graph();
         edge.target().filter(|&target| {
-            self.all_hold(graph.edge_facts(edge)) && self.all_hold(&[graph.source_fact(target)])
+            !self.void_edges.contains(&address(edge))
+                && self.all_hold(graph.edge_facts(edge))
+                && self.all_hold(&[graph.source_fact(target)])
         })
     }
 
     /// Stops checking the `package.json` files and the folders among `facts`, which hold now. If
     /// such a folder goes, the facts about what is in it fail.
     pub fn remember_packages(&self, facts: &[u32], missing_too: bool) {
-        let (graph, lasting) = (self.0.image.graph(), FOR_GOOD << 1 | 1);
+        let graph = self.image().graph();
         for &fact in facts {
-            let verdict = &self.0.verdicts[fact as usize];
-            if verdict.load(Relaxed) != lasting && graph.is_package_or_folder(fact, missing_too) {
-                verdict.store(lasting, Relaxed);
+            if !self.checks.is_settled(fact) && graph.is_package_or_folder(fact, missing_too) {
+                self.checks.settle(fact, true);
             }
         }
     }
 
     /// Whether a file had to be hashed that a new stamp would spare next time.
     pub fn has_new_stamps(&self) -> bool {
-        self.0.has_new_stamps.load(Relaxed)
+        self.checks.new_stamps.get().is_some()
     }
+}
+
+fn address(edge: &Edge) -> usize {
+    std::ptr::from_ref(edge).addr()
 }

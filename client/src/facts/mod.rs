@@ -52,16 +52,19 @@ impl Fact {
     pub fn check(&self, folder: impl AsFd, path: &str, known: Option<Stamp>) -> Verdict {
         let holds = match self {
             Self::Is(expected) => entry_at(folder, path) == *expected,
-            Self::Content(hash) => match lstat(&folder, path) {
-                Some(stat) if known == Some(Stamp::of(&stat)) => return Verdict::Holds(known),
-                Some(stat) if is_file(&stat) => match read_at(folder, path) {
-                    Ok((bytes, stamp)) if Digest::of(&bytes) == *hash => {
-                        return Verdict::Holds(stamp);
+            Self::Content(hash) => {
+                match known.map(|_| lstat(&folder, path).filter(is_file)) {
+                    Some(Some(stat)) if known == Some(Stamp::of(&stat)) => {
+                        return Verdict::Holds(known);
                     }
+                    Some(None) => return Verdict::Fails,
+                    _ => {}
+                }
+                match hash_at(folder, path) {
+                    Ok((found, stamp)) if found == *hash => return Verdict::Holds(stamp),
                     _ => false,
-                },
-                _ => false,
-            },
+                }
+            }
         };
         if holds { Verdict::Holds(None) } else { Verdict::Fails }
     }
@@ -88,8 +91,8 @@ fn entry_at(folder: impl AsFd, path: &str) -> Entry {
     }
 }
 
-/// Reads a regular file. The stamp is taken first, so a write during the read outdates it.
-pub(crate) fn read_at(folder: impl AsFd, path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
+/// A regular file and its length. The stamp is taken first, so a write during a read outdates it.
+fn open_at(folder: impl AsFd, path: &str) -> io::Result<(File, usize, Option<Stamp>)> {
     // Without NONBLOCK, a pipe in the file's place would hang the open.
     let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK;
     let file = File::from(rustix::fs::openat(folder, path, flags, Mode::empty())?);
@@ -100,10 +103,22 @@ pub(crate) fn read_at(folder: impl AsFd, path: &str) -> io::Result<(Vec<u8>, Opt
     if stat.st_size as u64 > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    let stamp = Stamp::of(&stat).if_settled();
-    let mut bytes = Vec::with_capacity(stat.st_size as usize + 1);
+    Ok((file, stat.st_size as usize, Stamp::of(&stat).if_settled()))
+}
+
+pub(crate) fn read_at(folder: impl AsFd, path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
+    let (file, length, stamp) = open_at(folder, path)?;
+    let mut bytes = Vec::with_capacity(length + 1);
     file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
     Ok((bytes, stamp))
+}
+
+/// A container does this for every source, so it spares the read that would only find the end.
+fn hash_at(folder: impl AsFd, path: &str) -> io::Result<(Digest, Option<Stamp>)> {
+    let (mut file, length, stamp) = open_at(folder, path)?;
+    let mut bytes = vec![0; length];
+    file.read_exact(&mut bytes)?;
+    Ok((Digest::of(&bytes), stamp))
 }
 
 /// Waits, if that is brief, until the file at `path` can be given a stamp.

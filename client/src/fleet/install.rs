@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 
 use super::{FleetError, Parcel, Result, cache_is_off, unusable};
 use crate::{
-    Config, Engine, Graph, Report, Syntax,
+    Config, Engine, Graph, Report,
     program_cache::{Fault, ProgramCache},
     project::Root,
     session::real_entry,
@@ -30,8 +30,6 @@ pub struct Installed {
     pub modules: usize,
     /// Those that will be compiled: their files differ here, or no bytecode came for them.
     pub cold: Vec<String>,
-    /// Those of the others that are ES modules.
-    pub es_modules: Vec<String>,
 }
 
 impl Parcel {
@@ -65,18 +63,16 @@ impl Parcel {
             .remember(config);
 
         let Linked { image, record } = &linked;
-        let (graph, mut cold, mut es_modules) = (image.graph(), Vec::new(), Vec::new());
-        for module in graph.modules() {
-            let path = graph.path(module);
-            if !image.has(module)
-                || !cache.engine.has_code(image, module, &record.root.absolute(path))
-            {
-                cold.push(path.into());
-            } else if graph.syntax(module) == Syntax::Module {
-                es_modules.push(path.into());
-            }
-        }
-        Ok(Installed { entry, modules: graph.modules().len(), cold, es_modules })
+        let graph = image.graph();
+        let is_ready = |module| {
+            let path = record.root.absolute(graph.path(module));
+            image.has(module)
+                && !cache.config.excludes(&path)
+                && cache.engine.has_code(image, module, &path)
+        };
+        let cold = graph.modules().filter(|&module| !is_ready(module));
+        let cold = cold.map(|module| graph.path(module).into()).collect();
+        Ok(Installed { entry, modules: graph.modules().len(), cold })
     }
 
     /// The file in this checkout that a start would look for the program's key under.

@@ -86,8 +86,7 @@ impl Parcel {
         tagged: &TaggedProgram,
         deadline: Duration,
     ) -> Result<Self> {
-        let open = |folder| Store::open(folder, config.partition(), tagged.key.engine);
-        let store = config.store.as_deref().map(open).transpose()?;
+        let store = Store::open(config, tagged.key.engine)?;
         let stored = Stored::new(store.as_ref());
         let fetched = remote.fetch_tagged(tagged, &|wanted| stored.has(wanted), deadline)?;
         let FetchedProgram { manifest, graph, strings, payloads: arrived } =

@@ -21,11 +21,12 @@ pub use self::{
     mentions::{Mention, MentionKind, has_module_syntax, may_call_import, mentions},
 };
 
-/// Whether the text may have a `sourceMappingURL=data:` comment. One in a string counts too.
+/// Whether the text may have a `# sourceMappingURL=data:` comment. One in a string counts too.
 pub fn has_inline_source_map(text: &str) -> bool {
     const DIRECTIVE: &str = "sourceMappingURL=";
     memchr::memmem::find_iter(text.as_bytes(), DIRECTIVE).any(|start| {
         let url = text[start + DIRECTIVE.len()..].trim_start();
-        url.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
+        text[..start].trim_end().ends_with(['#', '@'])
+            && url.get(..5).is_some_and(|scheme| scheme.eq_ignore_ascii_case("data:"))
     })
 }

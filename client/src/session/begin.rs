@@ -8,7 +8,7 @@ use std::{
 
 use camino::Utf8PathBuf;
 
-use super::{Finder, Mapped, Session, background::Task};
+use super::{Finder, Mapped, Session, background::Task, mapped::Sample};
 use crate::{
     Config, Engine, ImageOrigin, Reason, Report,
     program_cache::ProgramCache,
@@ -16,9 +16,6 @@ use crate::{
     sharing::{Outcome, Server},
     store::{Day, Linked},
 };
-
-/// How many modules are checked to judge whether an image is mostly out of date.
-const SAMPLE_SIZE: usize = 32;
 
 /// The program's entry cannot be found.
 #[derive(Debug, thiserror::Error)]
@@ -60,7 +57,7 @@ impl Session {
             }
         };
         let mut session = Self {
-            finder: Finder::new(resolver, None, cache.is_some()),
+            finder: Finder::new(resolver, cache.as_ref().map(|cache| &cache.config)),
             server: cache.as_ref().and_then(Server::of),
             entry,
             cache: cache.clone(),
@@ -90,7 +87,12 @@ impl Session {
         let is_unshared = (local.as_ref().zip(self.server.as_ref()))
             .is_some_and(|(linked, server)| server.lacks(&linked.record));
         match local {
-            Some(linked) => self.use_image(linked, ImageOrigin::Local),
+            Some(linked) => self.use_image(cache, linked, ImageOrigin::Local),
+            None if let Some(moved) =
+                cache.config.read_only.then(|| cache.map_moved()).flatten() =>
+            {
+                self.adopt(cache, moved, ImageOrigin::Local);
+            }
             None if self.report.misses.is_empty() => self.report.miss(Reason::NoImage, ""),
             None => {}
         }
@@ -104,24 +106,20 @@ impl Session {
         }
         match server.fetch(digest, &mut self.fetched, &mut self.report) {
             Outcome::Nothing => {}
-            Outcome::LinkedByAnother(linked) => self.use_image(*linked, ImageOrigin::Local),
+            Outcome::LinkedByAnother(linked) => self.use_image(cache, *linked, ImageOrigin::Local),
             Outcome::Fetched(fetched) => {
-                self.use_image(fetched.linked(), ImageOrigin::Fetched);
+                self.use_image(cache, fetched.linked(), ImageOrigin::Fetched);
                 self.in_background(Task::Keep(fetched));
             }
         }
     }
 
-    fn use_image(&mut self, linked: Linked, origin: ImageOrigin) {
-        let is_restamped = linked.image.stamp() != linked.record.image_stamp;
-        match Mapped::new(linked) {
+    fn use_image(&mut self, cache: &ProgramCache, linked: Linked, origin: ImageOrigin) {
+        let is_restamped = linked.image.seal() != linked.record.seal;
+        match Mapped::new(linked, &cache.config) {
             Ok(mapped) => {
-                mapped.freshness.check_ahead();
-                // Stops the thread that checks an image which this one replaces.
-                self.finder.next_moment();
-                self.finder.mapped = Some(mapped);
-                self.report.image = origin;
-                self.report.misses.retain(|miss| miss.reason != Reason::NoImage);
+                cache.freeze_if_asked(&mapped);
+                self.adopt(cache, mapped, origin);
             }
             Err(error) => self.report.miss(Reason::DamagedImage, error),
         }
@@ -129,14 +127,20 @@ impl Session {
             self.in_background(Task::Learn(Vec::new()));
         }
     }
+
+    fn adopt(&mut self, cache: &ProgramCache, mapped: Mapped, origin: ImageOrigin) {
+        mapped.freshness.check_ahead(cache.config.read_only);
+        // Stops the thread that checks an image which this one replaces.
+        self.finder.next_moment();
+        self.finder.mapped = Some(mapped);
+        self.report.image = origin;
+        self.report.misses.retain(|miss| miss.reason != Reason::NoImage);
+    }
 }
 
 /// A few edits are cheaper to compile than to fetch. After a large change, the server may have
 /// the whole program.
 fn is_mostly_current(mapped: &Mapped) -> bool {
-    let modules = mapped.image().graph().modules();
-    let step = modules.len().div_ceil(SAMPLE_SIZE).max(1);
-    let sample: Vec<_> = modules.step_by(step).collect();
-    let stale = sample.iter().filter(|&&module| !mapped.freshness.module_holds(module)).count();
-    stale < 4 || stale * 4 < sample.len()
+    let Sample { size, stale } = mapped.sample();
+    stale < 4 || stale * 4 < size
 }

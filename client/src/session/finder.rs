@@ -1,20 +1,18 @@
 //! Says where a specifier leads and what is there: from the image where its facts hold, and from
 //! the file system otherwise.
 
-use std::{cell::OnceCell, io, sync::Arc};
+use std::{io, sync::Arc};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::Digest;
-use rustc_hash::FxHashMap;
 
+use super::Mapped;
 use crate::{
-    Image, ModuleId, Source,
-    facts::{Fact, Freshness, Observation, Observer, read_at},
+    Config, ModuleId, ProjectFile, Source,
+    facts::{Fact, Observation, Observer, read_at},
     program::Answer,
-    project::Root,
     resolve::{Entry, Format, Mode, ResolveError, Resolver},
     source::text_of,
-    store::{Day, Linked},
 };
 
 /// The identity of a module: two requests load the same instance if they lead to equal places.
@@ -37,50 +35,24 @@ pub enum LoadError {
     Read(Utf8PathBuf, io::Error),
 }
 
-/// The image that a start uses, in its checkout.
-pub(crate) struct Mapped {
-    pub freshness: Freshness,
-    pub root: Root,
-    pub last_used: Vec<Day>,
-    by_path: OnceCell<FxHashMap<Box<str>, ModuleId>>,
-}
-
-impl Mapped {
-    pub fn new(Linked { image, record }: Linked) -> io::Result<Self> {
-        let freshness = Freshness::new(image, &record.root, record.stamps)?;
-        Ok(Self {
-            freshness,
-            root: record.root,
-            last_used: record.last_used,
-            by_path: OnceCell::new(),
-        })
-    }
-
-    pub fn image(&self) -> &Arc<Image> {
-        self.freshness.image()
-    }
-
-    pub fn find(&self, path: &Utf8Path) -> Option<ModuleId> {
-        let (graph, path) = (self.image().graph(), self.root.relative(path));
-        let index = || graph.modules().map(|module| (graph.path(module).into(), module)).collect();
-        // A warm start of the embedded runtime asks only for the entry, and needs no index.
-        let entry =
-            graph.entry().filter(|&e| self.by_path.get().is_none() && graph.path(e) == path);
-        entry.or_else(|| self.by_path.get_or_init(index).get(path).copied())
-    }
-}
-
 pub(crate) struct Finder {
     pub mapped: Option<Mapped>,
     pub resolver: Resolver,
     observer: Observer,
     /// With the cache off, nothing needs a source's hash.
     hashes_sources: bool,
+    project: Option<ProjectFile>,
 }
 
 impl Finder {
-    pub fn new(resolver: Resolver, mapped: Option<Mapped>, hashes_sources: bool) -> Self {
-        Self { mapped, resolver, observer: Observer::default(), hashes_sources }
+    /// Without a `config`, the cache is off.
+    pub fn new(resolver: Resolver, config: Option<&Config>) -> Self {
+        let (hashes_sources, project) = (config.is_some(), config.and_then(|c| c.project.clone()));
+        Self { mapped: None, resolver, observer: Observer::default(), hashes_sources, project }
+    }
+
+    pub fn excludes(&self, path: &Utf8Path) -> bool {
+        self.project.as_ref().is_some_and(|project| project.excludes(path))
     }
 
     pub fn next_moment(&mut self) {
@@ -161,7 +133,7 @@ impl Finder {
             Ok(file) => file,
             Err(error) => return Err(LoadError::Read(path, error)),
         };
-        let hash = self.hashes_sources.then(|| Digest::of(&bytes));
+        let hash = (self.hashes_sources && !self.excludes(&path)).then(|| Digest::of(&bytes));
         let fact = hash.map_or(Fact::Is(Entry::File), Fact::Content);
         let file = Arc::new(Observation { path, fact, stamp });
         let has_bom = bytes.starts_with("\u{feff}".as_bytes());

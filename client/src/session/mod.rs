@@ -1,9 +1,11 @@
 //! One run of one program: the five steps of a start, behind the few calls that a loader makes.
 
 mod background;
+mod baked;
 mod begin;
 mod finder;
 mod hosted;
+mod mapped;
 mod save;
 mod witness;
 
@@ -16,12 +18,12 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use self::background::{Background, Task};
 #[cfg(feature = "remote")]
 pub(crate) use self::begin::real_entry;
-pub(crate) use self::finder::{Finder, Mapped};
 pub use self::{
     begin::EntryError,
     finder::{LoadError, Place},
     witness::Witnessed,
 };
+pub(crate) use self::{finder::Finder, mapped::Mapped};
 use crate::{
     Edge, Image, ModuleId, Reason, Report, Source, Syntax,
     facts::read_at,
@@ -77,6 +79,11 @@ impl Session {
     /// A place's real path.
     pub fn path(&self, place: &Place) -> Utf8PathBuf {
         self.finder.path(place)
+    }
+
+    /// Whether the project keeps the file at this real path out of the cache.
+    pub fn excludes(&self, path: &Utf8Path) -> bool {
+        self.finder.excludes(path)
     }
 
     /// What a file's name and package say that it is.
@@ -184,7 +191,7 @@ impl Session {
         let is_json = source.format == Format::Json;
         self.report.compiled += u64::from(!is_json);
         self.compiled.extend(source.key());
-        if is_json || payload.is_some() {
+        if is_json || payload.is_some() || self.excludes(source.path()) {
             self.learn(place, source, payload.map(Arc::new));
         }
     }
@@ -200,6 +207,9 @@ impl Session {
     pub fn learn(&mut self, place: &Place, source: Source, payload: Option<Arc<Verified>>) {
         if self.cache.is_none() {
             return;
+        }
+        if self.excludes(source.path()) {
+            return self.report.miss(Reason::Excluded, source.path());
         }
         if self.finder.listed(place).is_some() {
             self.report.miss(Reason::Changed, source.path());
@@ -231,7 +241,9 @@ impl Session {
     }
 
     fn in_background(&mut self, task: Task) {
-        if let (None, Some(cache)) = (&self.background, &self.cache) {
+        if let (None, Some(cache)) = (&self.background, &self.cache)
+            && !cache.config.read_only
+        {
             let started = Background::start(cache.clone());
             self.background = started.map_err(|e| self.report.miss(Reason::NotSaved, e)).ok();
         }

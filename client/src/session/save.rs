@@ -1,6 +1,6 @@
 //! Merges what a program learned into its current image.
 
-use std::sync::Arc;
+use std::{panic::resume_unwind, sync::Arc, thread};
 
 use crate::{
     Graph, Image,
@@ -38,19 +38,35 @@ pub(super) fn save(
     }
     draft.prune(today);
     // Only now, so that a temporary file leaves nothing behind.
-    for module in with_new_payloads.iter().filter_map(|path| draft.modules.get(path.as_str())) {
-        if let Some((key, payload)) = module.key().zip(module.payload.as_ref()) {
-            cache.store.put_payload(key, payload)?;
-        }
-    }
+    let store_payloads = || {
+        let modules = with_new_payloads.iter().filter_map(|path| draft.modules.get(path.as_str()));
+        let mut payloads = modules.filter_map(|module| module.key().zip(module.payload.as_ref()));
+        payloads.try_for_each(|(key, payload)| cache.store.put_payload(key, payload))
+    };
+    // A program that has ended waits for this, and each half takes about as long as the other.
+    let (linked, is_new) = thread::scope(|scope| {
+        let storing = thread::Builder::new().spawn_scoped(scope, store_payloads)?;
+        let linked = link_draft(cache, lock, &draft, current.filter(|_| !has_other_code));
+        storing.join().unwrap_or_else(|panic| resume_unwind(panic))?;
+        linked
+    })?;
+    cache.folder.commit(lock, &linked)?;
+    Ok(is_new)
+}
 
+/// Gives the image of `draft`, and whether that is another than `current`.
+fn link_draft(
+    cache: &ProgramCache,
+    lock: &Lock,
+    draft: &Draft,
+    current: Option<Linked>,
+) -> Result<(Linked, bool), Fault> {
     let root = Root::of(&cache.entry);
-    let assembly = assemble(&draft, cache.engine.id(), &root, &cache.entry)?;
+    let assembly = assemble(draft, cache.engine.id(), &root, &cache.entry)?;
     let strings = DecodedStrings::new(&assembly.strings)?;
     let graph = Graph::read(&assembly.graph, strings.table())?;
 
-    let current =
-        current.filter(|linked| !has_other_code && is_image_of(&linked.image, &assembly, &graph));
+    let current = current.filter(|linked| is_image_of(&linked.image, &assembly, &graph));
     let is_new = current.is_none();
     let (image, digest, shared_with) = match current {
         Some(Linked { image, record }) => (image, record.image, record.shared_with),
@@ -65,14 +81,13 @@ pub(super) fn save(
     let record = Record {
         about: cache.about(),
         image: digest,
-        image_stamp: image.stamp(),
+        seal: image.seal(),
         root,
         last_used: assembly.modules.iter().map(|module| module.last_used).collect(),
         stamps: assembly.stamps,
         shared_with,
     };
-    cache.folder.commit(lock, &Linked { image, record })?;
-    Ok(is_new)
+    Ok((Linked { image, record }, is_new))
 }
 
 /// For a process that cannot wait to link: the next start at least compiles nothing.

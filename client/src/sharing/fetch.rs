@@ -190,7 +190,7 @@ impl ProgramCache {
         let record = Record {
             about: self.about(),
             image: bytes.digest(),
-            image_stamp: image.stamp(),
+            seal: image.seal(),
             stamps,
             last_used: vec![Day::today(); parts.len()],
             shared_with: None,

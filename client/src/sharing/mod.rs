@@ -35,8 +35,9 @@ const REST: Duration = Duration::from_secs(30);
 /// for each module.
 const MAX_EXCHANGES: u64 = 16;
 
-pub(crate) fn check_address(url: &str) -> Result<(), String> {
-    address::parse(url).map(drop).map_err(|error| error.to_string())
+/// One spelling for all the ways to type an address.
+pub(crate) fn plain_address(url: &str) -> Result<String, String> {
+    address::parse(url).map(|uri| uri.to_string()).map_err(|error| error.to_string())
 }
 
 /// The server, as one thread of one program uses it.
@@ -82,10 +83,11 @@ impl Shared {
 }
 
 impl Server {
-    /// `None` if no server is set. Nothing is sent until it is needed.
+    /// `None` if no server is set, or nothing could be kept. Nothing is sent until it is needed.
     pub fn of(cache: &Arc<ProgramCache>) -> Option<Self> {
+        let address = cache.config.server.as_ref().filter(|_| !cache.config.read_only)?;
         Some(Self {
-            id: Digest::of(cache.config.server.as_ref()?.as_bytes()),
+            id: Digest::of(address.as_bytes()),
             cache: cache.clone(),
             remote: None,
             token: OnceLock::new(),

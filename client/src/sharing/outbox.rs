@@ -72,10 +72,13 @@ impl Outbox {
     pub fn publish(&self, config: &Config) -> Vec<Report> {
         let publish = |path: PathBuf| {
             let job = std::fs::read(&path).ok().and_then(|job| serde_json::from_slice(&job).ok());
-            let report = job.map(|Job { engine, resolver, entry }| Report {
-                entry: entry.to_string(),
-                is_relayed: true,
-                ..publish_entry(config.clone(), AnyEngine::with(engine), resolver, entry)
+            let report = job.map(|Job { engine, resolver, entry }| {
+                let (config, _) = config.clone().in_project(entry.parent().unwrap_or(&entry));
+                Report {
+                    entry: entry.to_string(),
+                    is_relayed: true,
+                    ..publish_entry(config, AnyEngine::with(engine), resolver, entry)
+                }
             });
             // Only now, so that another process can take over if this one ends first.
             let _ = std::fs::remove_file(path);

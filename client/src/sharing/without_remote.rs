@@ -24,7 +24,7 @@ pub(crate) enum Outcome {
     Fetched(Box<Fetched>),
 }
 
-pub(crate) fn check_address(_: &str) -> Result<(), String> {
+pub(crate) fn plain_address(_: &str) -> Result<String, String> {
     Err("this program was built without Preheat's remote client".into())
 }
 

@@ -41,8 +41,8 @@ pub struct Contents {
 impl Catalog {
     /// Opens the store that `config` names.
     pub fn open(config: &Config) -> io::Result<Self> {
-        let store = config.store.as_ref().ok_or(io::Error::other("the cache is off"))?;
-        Ok(Self(open_store(store)?.canonicalize()?))
+        let folder = open_store(config)?.ok_or(io::Error::other("the cache is off"))?;
+        Ok(Self(folder.canonicalize()?))
     }
 
     /// The folder of this format version.
@@ -156,8 +156,11 @@ impl StoredProgram {
     }
 
     pub(crate) fn linked(&self) -> io::Result<Linked> {
-        let folder =
-            ProgramFolder::new(self.folder.clone(), self.record.about.ids, Growth::default());
+        let folder = ProgramFolder::new(
+            self.folder.clone(),
+            self.record.about.ids,
+            (Growth::default(), Use::Looking),
+        );
         folder.open().map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
     }
 }

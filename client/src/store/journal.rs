@@ -41,9 +41,10 @@ pub struct Start {
 impl Report {
     /// Adds this to the store's list of recent starts, if there is a store that may be used.
     pub fn remember(&self, config: &Config) {
-        if let Some(store) = config.store.as_deref().filter(|store| store.exists()) {
+        let may_write = !config.read_only && config.store.as_deref().is_some_and(Path::exists);
+        if may_write && let Ok(Some(store)) = open_store(config) {
             // The list only explains, so no start depends on it.
-            let _ = open_store(store).and_then(|store| append(&store, &Start::of(self, config)));
+            let _ = append(&store, &Start::of(self, config));
         }
     }
 }

@@ -5,6 +5,7 @@
 //! ones are removed, without which the preload steps aside.
 
 use std::{
+    ffi::OsStr,
     fs::File,
     io,
     path::{Path, PathBuf},
@@ -15,7 +16,7 @@ use walkdir::WalkDir;
 
 use super::{
     files::{age, create_private_folder, note_use},
-    open_store,
+    open_baked, open_own,
     usage::{Usage, on_disk},
 };
 
@@ -26,7 +27,7 @@ const IN_USE: Duration = Duration::from_secs(7 * 86_400);
 
 /// The folder of the loader `id`, whose files take about `bytes`, in the store at `store`.
 pub fn loader_folder(store: &Path, id: &str, bytes: usize) -> io::Result<PathBuf> {
-    let store = open_store(store)?;
+    let store = open_own(store)?;
     let folder = store.join("loaders").join(id);
     if !folder.metadata().is_ok_and(|found| age(&found) < IN_USE) {
         create_private_folder(&folder)?;
@@ -34,6 +35,13 @@ pub fn loader_folder(store: &Path, id: &str, bytes: usize) -> io::Result<PathBuf
     }
     note_loader_use(&folder);
     Ok(folder)
+}
+
+/// The folders of the loaders whose ids start with `prefix`, in a store that is only read.
+pub fn baked_loaders(store: &Path, prefix: &str) -> io::Result<Vec<PathBuf>> {
+    let folders = fs_err::read_dir(open_baked(store)?.join("loaders"))?.flatten();
+    let matches = |name: &OsStr| name.as_encoded_bytes().starts_with(prefix.as_bytes());
+    Ok(folders.filter(|folder| matches(&folder.file_name())).map(|folder| folder.path()).collect())
 }
 
 /// Keeps the loader that `path` is part of from being retired, if it lies in a store.

@@ -34,11 +34,12 @@ use std::{
 
 use camino::Utf8Path;
 use preheat_proto::{Digest, EngineId, Namespace, ResolverId, SourceKey, Verified};
+use rustix::fs::{StatVfsMountFlags, statvfs};
 
 pub use self::{
     catalog::{Catalog, Contents, StoredProgram},
     journal::Start,
-    loaders::{LASTING_LOADER_FILE, loader_folder, note_loader_use},
+    loaders::{LASTING_LOADER_FILE, baked_loaders, loader_folder, note_loader_use},
 };
 pub(crate) use self::{
     files::Lock,
@@ -48,6 +49,7 @@ use self::{
     files::{Use, read_sealed, write_sealed},
     usage::Usage,
 };
+use crate::{Config, project::Root};
 
 /// The room that a store's own folders take.
 const EMPTY_STORE: u64 = 96 << 10;
@@ -58,6 +60,7 @@ pub(crate) struct Store {
     namespace: Namespace,
     engine: EngineId,
     growth: Growth,
+    reading: Use,
 }
 
 /// What this process has written, and has yet to add to the store's [`Usage`].
@@ -70,9 +73,30 @@ impl Growth {
     }
 }
 
-/// Creates the store at `folder` if need be, and gives the folder of this format version. Refuses
-/// a store that another user could put code into.
-pub fn open_store(folder: &Path) -> io::Result<PathBuf> {
+/// The folder of this format version in the store that `config` names, or `None` if the cache is off.
+fn open_store(config: &Config) -> io::Result<Option<PathBuf>> {
+    let open = if config.read_only { open_baked } else { open_own };
+    config.store.as_deref().map(open).transpose()
+}
+
+fn open_to_others(folder: &Path) -> io::Error {
+    io::Error::other(format!("other users can write to {}", folder.display()))
+}
+
+/// To name a store that is only read is to trust its owner, but nobody else.
+fn open_baked(folder: &Path) -> io::Result<PathBuf> {
+    let folder = std::path::absolute(folder)?.join("v1");
+    let is_mounted_read_only =
+        || statvfs(&folder).is_ok_and(|mount| mount.f_flag.contains(StatVfsMountFlags::RDONLY));
+    // Unlike its metadata, a folder's listing shows whether this user may read it.
+    if fs_err::File::open(&folder)?.metadata()?.mode() & 0o022 != 0 && !is_mounted_read_only() {
+        return Err(open_to_others(&folder));
+    }
+    Ok(folder)
+}
+
+/// Creates the store if need be. Refuses one that another user could put code into.
+fn open_own(folder: &Path) -> io::Result<PathBuf> {
     let folder = std::path::absolute(folder)?.join("v1");
     let found = match fs_err::metadata(&folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -84,14 +108,17 @@ pub fn open_store(folder: &Path) -> io::Result<PathBuf> {
     };
     let is_trusted_owner = [0, rustix::process::geteuid().as_raw()].contains(&found.uid());
     if !is_trusted_owner || found.mode() & 0o022 != 0 {
-        return Err(io::Error::other(format!("other users can write to {}", folder.display())));
+        return Err(open_to_others(&folder));
     }
     Ok(folder)
 }
 
 impl Store {
-    pub fn open(folder: &Path, namespace: Namespace, engine: EngineId) -> io::Result<Self> {
-        Ok(Self { folder: open_store(folder)?, namespace, engine, growth: Growth::default() })
+    /// `None` if the cache is off.
+    pub fn open(config: &Config, engine: EngineId) -> io::Result<Option<Self>> {
+        let (namespace, growth) = (config.partition(), Growth::default());
+        let reading = if config.read_only { Use::Looking } else { Use::Real };
+        Ok(open_store(config)?.map(|folder| Self { folder, namespace, engine, growth, reading }))
     }
 
     /// Accounts for what was written since the last call, and says if that calls for a trim.
@@ -120,7 +147,7 @@ impl Store {
     }
 
     pub fn payload(&self, key: SourceKey) -> io::Result<Option<Verified>> {
-        read_sealed(&self.payload_path(key), Use::Real)
+        read_sealed(&self.payload_path(key), self.reading)
     }
 
     pub fn has_payload(&self, key: SourceKey) -> bool {
@@ -142,7 +169,24 @@ impl Store {
         let linking = [&resolver.0.0, variant.as_bytes()].concat();
         let name = self.name("preheat store program", &linking, entry.as_str().as_bytes());
         let folder = self.folder.join("programs").join(name);
-        ProgramFolder::new(folder, (self.engine, resolver), self.growth.clone())
+        ProgramFolder::new(folder, (self.engine, resolver), (self.growth.clone(), self.reading))
+    }
+
+    /// The programs that differ from this one only in their root, each with the root that it has here.
+    pub fn namesakes(
+        &self,
+        resolver: ResolverId,
+        variant: &str,
+        entry: &Utf8Path,
+    ) -> Vec<(ProgramFolder, Root)> {
+        let namesake = |path: PathBuf| {
+            let Record { about, root, .. } = program::peek(&path).ok()??;
+            let folder = self.program(resolver, variant, &about.entry);
+            let root = root.moved(&about.entry, entry).filter(|_| folder.path() == path)?;
+            Some((folder, root))
+        };
+        let folders = self.folder.join("programs").read_dir().into_iter().flatten().flatten();
+        folders.filter_map(|folder| namesake(folder.path())).collect()
     }
 
     /// How long ago a server last failed any process on this host.

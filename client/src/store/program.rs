@@ -26,7 +26,12 @@ use super::{
     Growth,
     files::{Lock, Use, create_private_folder, read_value, write_atomically, write_value},
 };
-use crate::{Image, facts::Stamp, image::ImageError, project::Root};
+use crate::{
+    Image,
+    facts::Stamp,
+    image::{ImageError, Seal},
+    project::Root,
+};
 
 /// The blocks of a program's folders and small files.
 const FOLDER_OVERHEAD: usize = 32 << 10;
@@ -67,7 +72,7 @@ pub(crate) struct About {
 pub(crate) struct Record {
     pub about: About,
     pub image: Digest,
-    pub image_stamp: Stamp,
+    pub seal: Seal,
     pub root: Root,
     /// For each of the graph's facts.
     pub stamps: Vec<Option<Stamp>>,
@@ -88,6 +93,7 @@ pub(crate) struct ProgramFolder {
     folder: PathBuf,
     ids: (EngineId, ResolverId),
     growth: Growth,
+    reading: Use,
 }
 
 /// Removes a program's folder, unless a process is linking or publishing there.
@@ -117,8 +123,12 @@ pub(super) fn is_sound(folder: &Path) -> bool {
 }
 
 impl ProgramFolder {
-    pub(super) fn new(folder: PathBuf, ids: (EngineId, ResolverId), growth: Growth) -> Self {
-        Self { folder, ids, growth }
+    pub(super) fn new(
+        folder: PathBuf,
+        ids: (EngineId, ResolverId),
+        (growth, reading): (Growth, Use),
+    ) -> Self {
+        Self { folder, ids, growth, reading }
     }
 
     pub fn path(&self) -> &Path {
@@ -141,11 +151,11 @@ impl ProgramFolder {
     }
 
     fn open_once(&self) -> Result<Option<Linked>, ImageError> {
-        let Some(record) = read_value::<Record>(&self.folder.join("record"), Use::Real)? else {
+        let Some(record) = read_value::<Record>(&self.folder.join("record"), self.reading)? else {
             return Ok(None);
         };
         let file = fs_err::File::open(self.image_path(record.image))?.into_file();
-        let image = Image::open(file, self.ids, record.image, record.image_stamp)?;
+        let image = Image::open(file, self.ids, record.seal)?;
         Ok(Some(Linked { image: Arc::new(image), record }))
     }
 
@@ -169,12 +179,12 @@ impl ProgramFolder {
         file.set_modified(SystemTime::now() - Duration::from_secs(60))?;
         let stamp = Stamp::of(&rustix::fs::fstat(&file).map_err(io::Error::from)?);
         let file = fs_err::File::open(self.image_path(bytes.digest()))?.into_file();
-        Image::open(file, self.ids, bytes.digest(), stamp)
+        Image::open(file, self.ids, Seal::new(stamp, bytes))
     }
 
     /// Makes `linked` the current image. Processes that have mapped the old one keep it.
     pub fn commit(&self, _: &Lock, linked: &Linked) -> io::Result<()> {
-        // The record's stamp vouches for the image, so the image must reach the disk first.
+        // The record's seal vouches for the image, so the image must reach the disk first.
         linked.image.sync()?;
         write_value(&self.folder.join("record"), &linked.record)?;
 

@@ -4,12 +4,12 @@ use std::{
     env, io,
     os::unix::process::CommandExt,
     path,
-    process::{Command, ExitCode},
+    process::{self, Command},
 };
 
 use preheat_node::{Config, Package, Reason, flags::with_preload, report_uncached};
 
-use crate::program::complain;
+use crate::output::complain;
 
 pub const PACKAGE: Package = {
     let (addon, hash) = preheat_node_embed::addon!();
@@ -18,15 +18,22 @@ pub const PACKAGE: Package = {
 
 /// The path of the preload. `None` if there can be none, which is then in the report.
 pub fn preload(config: &Config) -> Option<String> {
-    let Some(store) = &config.store else {
+    if config.store.is_none() {
         Config::from_env().1.into_iter().for_each(complain);
         report_uncached(config, Reason::Disabled, "");
         return None;
-    };
-    let preload = PACKAGE.install_in_store(store).and_then(|path| {
-        path.into_os_string().into_string().map_err(|_| io::Error::other("its path is not UTF-8"))
-    });
+    }
+    let preload = preload_in_store(config);
     preload.map_err(|error| report_uncached(config, Reason::StoreUnusable, error)).ok()
+}
+
+pub fn preload_in_store(config: &Config) -> io::Result<String> {
+    let store = config.store.as_ref().ok_or(io::Error::other("the cache is off"))?;
+    let path = match config.read_only {
+        true => PACKAGE.find_in_store(store)?,
+        false => PACKAGE.install_in_store(store)?,
+    };
+    path.into_os_string().into_string().map_err(|_| io::Error::other("its path is not UTF-8"))
 }
 
 /// Makes the settings' paths mean the same to processes that start in other folders.
@@ -49,13 +56,13 @@ pub fn inject(command: &mut Command, preload: &str) {
 }
 
 /// Becomes `command`, so that the pid, the signals, the terminal and the status are its own.
-pub fn replace_with(command: &mut Command) -> ExitCode {
+pub fn replace_with(command: &mut Command) -> ! {
     let error = command.exec();
-    cannot_run(command, &error)
+    process::exit(cannot_run(command, &error).into())
 }
 
 /// Gives the status that a shell would.
-pub fn cannot_run(command: &Command, error: &io::Error) -> ExitCode {
+pub fn cannot_run(command: &Command, error: &io::Error) -> u8 {
     complain(format_args!("cannot run {}: {error}", command.get_program().display()));
-    ExitCode::from(if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 })
+    if error.kind() == io::ErrorKind::NotFound { 127 } else { 126 }
 }

@@ -1,10 +1,10 @@
 //! The `preheat` command. It is a library so that the whole-system tests can build it too.
 
 mod commands;
+mod embedded;
 mod launch;
 mod output;
 mod probe;
-mod program;
 mod relay;
 mod server_log;
 mod summary;
@@ -53,22 +53,19 @@ enum Command {
     Publish(publish::Args),
 }
 
-impl Command {
-    /// Everything after `node` is Node's, `--help` and `--` included, so clap must not see it.
-    fn read() -> Self {
-        let mut arguments = std::env::args_os().skip(1);
-        match arguments.next() {
-            Some(name) if name == "node" => {
-                Self::Node(node::Args { arguments: arguments.collect() })
-            }
-            _ => Self::parse(),
-        }
+/// Becomes Node if the arguments start with `node`, and otherwise does nothing. Everything after that
+/// word is Node's, `--help` and `--` included, so clap must not see it.
+pub fn become_node_if_asked() {
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.next().is_some_and(|name| name == "node") {
+        node::run(node::Args { arguments: arguments.collect() });
     }
 }
 
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
-    let status = match Command::read() {
+    become_node_if_asked();
+    let status = match Command::parse() {
         Command::Node(args) => node::run(args),
         Command::Exec(args) => exec::run(args),
         Command::Package(args) => package::run(args),
@@ -95,7 +92,7 @@ pub fn main() -> ExitCode {
         Command::Publish(args) => publish::run(args),
     };
     status.unwrap_or_else(|error| {
-        program::complain(format_args!("{error:#}"));
+        output::complain(format_args!("{error:#}"));
         ExitCode::FAILURE
     })
 }

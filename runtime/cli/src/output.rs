@@ -1,11 +1,18 @@
 //! How the commands print: as text or as JSON, and their progress.
 
 use std::{
+    fmt::Display,
     io::{self, IsTerminal, Write},
     process::ExitCode,
 };
 
 use serde::Serialize;
+
+/// Tells the user of something that they have to fix.
+pub fn complain(problem: impl Display) {
+    // With standard error closed there is nobody to tell.
+    let _ = writeln!(io::stderr(), "preheat: {problem}");
+}
 
 /// The status of a command that did its work, and found what it checks for to be untrue.
 const CHECK_FAILED: u8 = 3;

@@ -26,12 +26,16 @@ pub struct Probe {
 impl Probe {
     /// This also puts the loader, and its bytecode for that Node, into the store.
     pub fn run(place: &Workplace, options: &[OsString]) -> anyhow::Result<Self> {
-        let script = place.catalog()?.folder().join("probe.cjs");
+        // Its path is the program's name in the store, so it is the same each time if it can be.
+        let scratch = place.config.read_only.then(tempfile::tempdir).transpose()?;
+        let catalog = place.catalog()?;
+        let folder = scratch.as_ref().map_or(catalog.folder(), |scratch| scratch.path());
+        let script = folder.join("probe.cjs");
         if !script.exists() {
             // A preload among the options may have started something that never ends.
             fs_err::write(&script, "process.exit(0);\n")?;
         }
-        let report = NamedTempFile::new_in(script.parent().expect("it lies in the store"))?;
+        let report = NamedTempFile::new_in(folder)?;
         let mut node = Command::new(env::current_exe()?);
         node.arg("node").args(options).arg(&script).stdin(Stdio::null());
         node.env_remove("PREHEAT_SERVER")
@@ -52,9 +56,4 @@ impl Probe {
             ids.with_context(|| format!("Node runs without the cache: {why}"))?;
         Ok((EngineId(engine), ResolverId(resolver)))
     }
-}
-
-/// Node's own cache is the only way to give it an ES module's bytecode, and has one owner.
-pub fn is_compile_cache_taken() -> bool {
-    env::var_os("NODE_COMPILE_CACHE").is_some_and(|folder| !folder.is_empty())
 }

@@ -12,7 +12,7 @@ use std::{
 use preheat_client::{Config, Outbox, remote::SigningKey, spawn_detached};
 use tempfile::TempDir;
 
-use crate::{commands::publish_outbox, program::complain};
+use crate::{commands::publish_outbox, output::complain};
 
 /// How often the outbox is looked at. A service may never end, so this cannot wait for the end.
 const POLL: Duration = Duration::from_millis(500);
@@ -39,6 +39,7 @@ pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
 pub struct Relay {
     folder: TempDir,
     is_sync: bool,
+    namespace: String,
     stop: mpsc::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -53,6 +54,7 @@ impl Relay {
         let private = PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
+        let namespace = config.namespace.to_string();
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let (mut is_running, mut has_complained) = (true, false);
@@ -72,7 +74,7 @@ impl Relay {
             }
         })?;
         command.env("PREHEAT_OUTBOX", folder.path());
-        Ok(Self { folder, is_sync, stop, thread })
+        Ok(Self { folder, is_sync, namespace, stop, thread })
     }
 
     /// Publishes the rest, or leaves it to a detached process.
@@ -84,7 +86,9 @@ impl Relay {
             return;
         }
         let detached = env::current_exe().and_then(|preheat| {
-            spawn_detached(Command::new(preheat).arg(publish_outbox::NAME).arg(self.folder.path()))
+            let mut publish = Command::new(preheat);
+            publish.arg(publish_outbox::NAME).arg(self.folder.path());
+            spawn_detached(publish.env("PREHEAT_NAMESPACE", &self.namespace))
         });
         // If it cannot start, the programs stay unpublished, and their next runs try again.
         self.folder.disable_cleanup(detached.is_ok());

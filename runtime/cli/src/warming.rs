@@ -11,10 +11,10 @@ use preheat_proto::{ProgramKey, ResolverId, TagName, TaggedProgram};
 use serde::Serialize;
 
 use crate::{
-    output::{Format, Progress, count, status_of_check},
-    probe::{Probe, is_compile_cache_taken},
-    program::{Linking, complain},
-    workplace::Workplace,
+    embedded::Linking,
+    output::{Format, Progress, complain, count, status_of_check},
+    probe::Probe,
+    workplace::{Workplace, ensure_writable},
 };
 
 #[derive(clap::Args)]
@@ -63,6 +63,7 @@ impl Warming {
         programs: &[TaggedProgram],
         mut parcel: impl FnMut(usize) -> Result<Parcel, FleetError>,
     ) -> anyhow::Result<ExitCode> {
+        ensure_writable(&place.config)?;
         let (engines, no_node) = self.engines(place, programs);
         let engine_for = |key: &ProgramKey| {
             let fits = |(engine, resolver): &&(Arc<dyn Engine>, _)| {
@@ -105,8 +106,7 @@ impl Warming {
                 installed => {
                     let installed =
                         installed.with_context(|| format!("cannot warm {}", key.entry))?;
-                    let loses_es_modules = key.engine != embedded && is_compile_cache_taken();
-                    Warmed::linked(place, runtime, installed, loses_es_modules)
+                    Warmed::linked(place, runtime, installed)
                 }
             });
         }
@@ -131,7 +131,7 @@ impl Warming {
         place: &Workplace,
         programs: &[TaggedProgram],
     ) -> (Engines, Option<anyhow::Error>) {
-        let embedded = preheat_quickjs::linker(&self.linking.options());
+        let embedded = preheat_quickjs::linker(&self.linking.options(place.config.clone()));
         if programs.iter().all(|program| program.key.engine == embedded.0.id()) {
             return (vec![embedded], None);
         }
@@ -171,17 +171,8 @@ impl Warmed {
         Self { entry, runtime: None, skipped: Some(why), modules: 0, hit_rate: 0.0, cold }
     }
 
-    fn linked(
-        place: &Workplace,
-        runtime: String,
-        installed: Installed,
-        loses_es_modules: bool,
-    ) -> Self {
-        let Installed { entry, modules, mut cold, es_modules, .. } = installed;
-        if loses_es_modules && !es_modules.is_empty() {
-            complain("NODE_COMPILE_CACHE is set, so Node will compile the ES modules");
-            cold.extend(es_modules);
-        }
+    fn linked(place: &Workplace, runtime: String, installed: Installed) -> Self {
+        let Installed { entry, modules, cold, .. } = installed;
         let hit_rate = (modules - cold.len()) as f64 / modules.max(1) as f64;
         let entry = place.short(entry.as_str()).into();
         Self { entry, runtime: Some(runtime), skipped: None, modules, hit_rate, cold }

@@ -4,10 +4,12 @@ use std::env;
 
 use anyhow::{Context, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Catalog, Config, StoredProgram, fleet::Parcel, project_root, remote::Remote};
+use preheat_client::{
+    Catalog, Config, ConfigProblem, StoredProgram, fleet::Parcel, project_root, remote::Remote,
+};
 use preheat_proto::{Tag, TagName};
 
-use crate::output::{Progress, count};
+use crate::output::{Progress, complain, count};
 
 /// Which of the store's programs leave the machine.
 #[derive(clap::Args)]
@@ -26,19 +28,27 @@ pub struct Workplace {
     pub root: Utf8PathBuf,
 }
 
+pub fn ensure_writable(config: &Config) -> anyhow::Result<()> {
+    ensure!(
+        !config.read_only,
+        "this writes to the store: unset PREHEAT_READ_ONLY and PREHEAT_FROZEN"
+    );
+    Ok(())
+}
+
 impl Workplace {
     pub fn here() -> anyhow::Result<Self> {
-        let (config, problems) = Config::from_env();
-        if let Some(problem) = problems.into_iter().next() {
-            bail!(problem);
-        }
-        Self::with(config)
+        let (place, problems) = Self::with_problems()?;
+        problems.into_iter().next().map_or(Ok(place), |problem| Err(problem.into()))
     }
 
-    pub fn with(config: Config) -> anyhow::Result<Self> {
+    pub fn with_problems() -> anyhow::Result<(Self, Vec<ConfigProblem>)> {
         let folder =
             Utf8PathBuf::try_from(env::current_dir().context("the current folder is gone")?)?;
-        Ok(Self { config, root: project_root(&folder) })
+        let (config, mut problems) = Config::from_env();
+        let (config, problem) = config.in_project(&folder);
+        problems.extend(problem);
+        Ok((Self { config, root: project_root(&folder) }, problems))
     }
 
     pub fn catalog(&self) -> anyhow::Result<Catalog> {
@@ -47,6 +57,12 @@ impl Workplace {
 
     pub fn remote(&self) -> anyhow::Result<Remote> {
         ensure!(self.config.server.is_some(), "no server is set: name one in PREHEAT_SERVER");
+        if self.config.project.as_ref().is_some_and(|file| file.withholds_credentials) {
+            complain(
+                "only preheat.toml names the server, so your credentials are not used; \
+                 if you trust it with them, name it in PREHEAT_SERVER",
+            );
+        }
         Ok(Remote::from_config(&self.config)?)
     }
 

@@ -1,19 +1,16 @@
 // What `addon/` exports. The Rust functions of the same names say more.
 
-/** A CommonJS module from the image. */
+/** A module from the image. */
 export interface Served {
   ticket: number;
   text: string;
   /** Whether its name or its package says that it is CommonJS. */
   isDeclared: boolean;
-  /** Where its bytecode lies in `Cache.bytecode()`. */
-  start: number;
-  end: number;
 }
 
 export interface Arrived {
   ticket: number;
-  bytecode?: Uint8Array;
+  hasBytecode: boolean;
   isTrained: boolean;
 }
 
@@ -21,16 +18,21 @@ export interface Arrived {
 export interface Cache {
   readonly canReplay: boolean;
   readonly hasAsyncHooks: boolean;
+  readonly mayRequireModules: boolean;
+  readonly isReadOnly: boolean;
+  readonly isLoaderKept: boolean;
 
-  /** Says whether V8 can be told. */
-  setIsLoading(isLoading: boolean): boolean;
-
+  /** Saves the loader's own bytecode, if it now holds more functions. */
+  keepLoader(): void;
+  hasCoverage(): boolean;
   /** Unless they are all, those that the options name are added. */
   setConditions(conditions: string[], areAll: boolean): void;
+
   begin(entry: string): boolean;
-  bytecode(): ArrayBuffer | null;
+  /** Says whether V8 was told, which it is not for a program that is known to be small. */
+  setIsLoading(isLoading: boolean): boolean;
   yieldToProgram(): void;
-  setV8Flags(probe: Uint8Array): void;
+  refreshFlags(): void;
   miss(reason: "foreign_hooks" | "compile_cache_taken" | "stepped_aside", detail: string): void;
 
   replayRequire(importer: string, specifier: string): string | null;
@@ -38,25 +40,20 @@ export interface Cache {
   replayImport(importer: string, specifier: string): string | null;
   witness(importer: string, specifier: string, isImport: boolean, target: string): void;
 
-  serve(path: string): Served | null;
-  arrive(path: string, text: string): Arrived | null;
-  count(ticket: number, isCached: boolean): void;
+  serve(path: string, isModule: boolean): Served | null;
+  isCommonJs(path: string): boolean;
+  arrive(path: string, text: string, isModule: boolean): Arrived | null;
+  /** `true` stands for an ES module. Null if V8 refused the bytecode, which is then forgotten. */
+  compile(ticket: number, model: Function, text: string, name: string): Function | true | null;
+  /** Takes the bytecode of all that V8 has compiled of this text so far. */
+  train(ticket: number, model: Function, text: string, name: string, atOnce: boolean): void;
   countUncached(): undefined;
-  keep(ticket: number, bytecode: Uint8Array, atOnce: boolean): void;
+  /** This and `entrust` say whether there is nothing to learn. */
+  decline(path: string): boolean;
 
   compileCacheParent(): string | null;
   useCompileCache(folder: string): void;
-  offerAhead(): void;
-  serveModule(path: string, url: string): string | null;
-  /** How many other URLs have the name that this one has in the compile cache. */
-  namesakes(url: string): number;
-  isCommonJs(path: string): boolean;
-  /** These two say whether there is nothing to learn. */
-  offer(path: string, name: string, text: string, isModule: boolean, mayBeCached: boolean): boolean;
   entrust(path: string, url: string): boolean;
-
-  /** Says whether Node should now compile this ES module again. */
-  awaitRicher(path: string, url: string, text: string): boolean;
   bypass(name: string, isModule: boolean): void;
 
   isRicherRun(): boolean;
@@ -75,18 +72,10 @@ export interface Node {
   execArgv: string[];
 }
 
-/** The loader's text, with what an earlier start has kept. */
-export interface Loader {
-  text: string;
-  bytecode?: Uint8Array;
-  probe?: Uint8Array;
-}
+export type Boot = OmitThisParameter<typeof import("./boot.cjs").boot>;
 
-export function recallLoader(node: Node): Loader;
-export function keepLoader(node: Node, probe: Uint8Array, bytecode: Uint8Array): void;
-
-/** `null` if this thread has to run without the cache. The report then says why. */
-export function attach(node: Node, probe: Uint8Array, folder: string): Cache | null;
+/** Compiles the loader. There is no cache if this thread has to run without: the report says why. */
+export function load(node: Node, folder: string): [(process: object) => Boot, Cache | null];
 
 /** Keeps the process's descriptors open through `execve`. */
 export function keepDescriptors(): void;

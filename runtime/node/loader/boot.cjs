@@ -2,24 +2,17 @@
 "use strict";
 
 /**
- * @typedef {object} Host
- * @property {typeof import("./addon")} addon
- * @property {NodeJS.Module} preload the module that is running now
- * @property {import("./addon").Node} node
- * @property {import("./addon").Loader} loader
- * @property {import("vm").CompileFunctionOptions} options how the loader was compiled
- * @property {boolean} isCached whether V8 took the loader's bytecode
- */
-
-/**
  * @this {Record<string, (module: object, require: (name: string) => unknown) => void>}
  * @param {(name: string) => unknown} builtin
- * @param {Host} host
+ * @param {import("./addon").Cache} cache
+ * @param {NodeJS.Module} preload the module that is running now
+ * @param {Function} sample a function in that module
  * @returns {string} why the loader did not start, or nothing
  */
-function boot(builtin, host) {
+function boot(builtin, cache, preload, sample) {
+  // This is what `node:module` gives, without the time that it takes to load.
   /** @type {Record<string, unknown>} */
-  const loaded = { __proto__: null };
+  const loaded = { __proto__: null, module: preload.constructor };
   /** @param {string} name @returns {any} */
   const requirePart = (name) => {
     if (!(name in loaded)) {
@@ -31,7 +24,7 @@ function boot(builtin, host) {
   };
   /** @type {typeof import("./start.cjs")} */
   const { start } = requirePart("./start.cjs");
-  return start(host);
+  return start(cache, preload, sample);
 }
 
 module.exports = { boot };

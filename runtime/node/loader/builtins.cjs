@@ -10,16 +10,41 @@ const { apply } = Reflect;
  */
 const unbound = (method) => Function.prototype.call.bind(method);
 
-/** A map from strings that inherits nothing. @returns {Record<string, any>} */
-const table = () => /** @type {any} */ ({ __proto__: null });
+const { Map, Proxy } = globalThis;
+const { defineProperty, setPrototypeOf } = Object;
+const { forEach, get, set } = Map.prototype;
+const TABLE = { __proto__: null, forEach, get, set };
+
+/** A map that has only those methods. @returns {Map<string, any>} */
+const table = () => setPrototypeOf(new Map(), TABLE);
+
+/**
+ * A `get` that a program adds to `Object.prototype` must not become a trap, or a getter.
+ * @type {<Fields extends object>(fields: Fields) => Fields}
+ */
+const alone = (fields) => ({ __proto__: null, ...fields });
+
+/**
+ * A proxy leaves a function's name, length and stack frames as they are.
+ * @template {Function} Original
+ * @param {Original} original
+ * @param {(original: Original, self: unknown, parameters: any[]) => unknown} call
+ */
+const intercepted = (original, call) => new Proxy(original, alone({ apply: call }));
+
+/** @param {object} holder @param {string} name @param {PropertyDescriptor} descriptor */
+const define = (holder, name, descriptor) => defineProperty(holder, name, alone(descriptor));
 
 module.exports = {
-  Uint8Array,
   apply,
+  define,
   endsWith: unbound(String.prototype.endsWith),
   getOwnPropertySymbols: Object.getOwnPropertySymbols,
   has: unbound(Set.prototype.has),
   includes: unbound(String.prototype.includes),
+  includesItem: unbound(Array.prototype.includes),
+  intercepted,
+  isExtensible: Object.isExtensible,
   isFrozen: Object.isFrozen,
   isWellFormed: unbound(String.prototype.isWellFormed),
   join: unbound(Array.prototype.join),
@@ -28,7 +53,7 @@ module.exports = {
   matches: unbound(RegExp.prototype.exec),
   slice: unbound(String.prototype.slice),
   sliceArray: unbound(Array.prototype.slice),
+  sourceOf: unbound(Function.prototype.toString),
   startsWith: unbound(String.prototype.startsWith),
   table,
-  values: Object.values,
 };

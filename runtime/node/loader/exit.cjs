@@ -1,7 +1,7 @@
 // Notices the end of a thread. A listener would count towards the program's limit, and could be removed.
 "use strict";
 
-const { apply } = require("./builtins.cjs");
+const { apply, define } = require("./builtins.cjs");
 
 /** @param {() => void} callback called before the program's listeners, which may not return */
 function onExit(callback) {
@@ -14,7 +14,7 @@ function onExit(callback) {
     // Looked up each time, because `node:domain` replaces it.
     return apply(earlier ?? emitter.emit, this, arguments);
   }
-  Object.defineProperty(holder, "emit", { value: emit, writable: true, configurable: true });
+  define(holder, "emit", { value: emit, writable: true, configurable: true });
 }
 
 module.exports = { onExit };

@@ -2,13 +2,23 @@
 "use strict";
 
 const fs = require("fs");
-const { apply, getOwnPropertySymbols, includes, slice } = require("./builtins.cjs");
+const path = require("path");
+const {
+  apply,
+  define,
+  getOwnPropertySymbols,
+  includes,
+  intercepted,
+  slice,
+  sourceOf,
+} = require("./builtins.cjs");
 const Module = /** @type {import("./internals").ModuleInternals} */ (
   /** @type {unknown} */ (require("module"))
 );
 
 const nodesCompile = Module.prototype._compile;
 
+const PROBE = "preheat:conditions";
 const EXTENSIONS = [".js", ".json", ".node"];
 const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 
@@ -19,9 +29,26 @@ const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { 
  * @param {string} name
  */
 function isNodes(candidate, name) {
-  return (
-    typeof candidate === "function" && Function.prototype.toString.call(candidate).includes(name)
-  );
+  return typeof candidate === "function" && includes(sourceOf(candidate), name);
+}
+
+/**
+ * Node adds public functions to `Module` when `node:module` is first loaded, which many programs
+ * never do. This calls back as soon as they are there.
+ * @param {() => void} callback
+ */
+function whenPublic(callback) {
+  // Older releases end with another function.
+  if (!Module.registerHooks) require("node:module");
+  if (Module.register) return callback();
+  const last = "setSourceMapsSupport";
+  define(Module, last, {
+    configurable: true,
+    set(value) {
+      define(this, last, { value, configurable: true, enumerable: true, writable: true });
+      if (this === Module) callback();
+    },
+  });
 }
 
 /** Whether Node registers a source map as it compiles this. @param {string} text */
@@ -43,14 +70,16 @@ function askConditions() {
   /** @type {string[] | undefined} */
   let conditions;
   const hooks = Module.registerHooks?.({
-    resolve(_, context) {
+    resolve(specifier, context, next) {
+      // An earlier tool's patch may require something meanwhile.
+      if (specifier !== PROBE) return next(specifier, context);
       conditions = [...context.conditions];
       throw null;
     },
   });
   if (!hooks) return undefined;
   try {
-    Module.prototype.require.call(new Module(""), "preheat:conditions");
+    Module.prototype.require.call(new Module(""), PROBE);
   } catch {
     // That is how the hook ends the request, before any other hook sees it.
   }
@@ -59,14 +88,14 @@ function askConditions() {
 }
 
 class Foreign {
-  /** Called when another tool registers hooks. */
-  onHooks = () => {};
+  /** Called when another tool has registered hooks, or is found to have patched `node:path`. */
+  onChange = () => {};
   #registerHooks = Module.registerHooks;
   canHook = this.#registerHooks !== undefined;
   #hasSyncHooks;
   #lastHookNumber;
   /** An earlier preload may have kept Node's `registerHooks`, and so get past the proxy. */
-  #isPreceded = Object.keys(Module._cache).length > 0;
+  isPreceded = Object.keys(Module._cache).length > 0;
   #run;
   /** Node's own functions, to tell when they have been replaced. */
   nodes = {
@@ -79,6 +108,8 @@ class Foreign {
     wrapper: Module.wrapper,
     readFile: fs.readFileSync,
     realpath: fs.realpathSync,
+    resolve: path.resolve,
+    dirname: path.dirname,
   };
   /** What was still Node's own when the loader started. */
   found = {
@@ -93,6 +124,7 @@ class Foreign {
     files:
       isNodes(fs.readFileSync, "binding.readFileUtf8(") &&
       isNodes(fs.realpathSync, "realpathCacheKey"),
+    paths: isNodes(path.resolve, "validateString(") && isNodes(path.dirname, "validateString("),
     reader: isNodes(Module._extensions[".js"], "StringPrototypeEndsWith("),
     compiler:
       isNodes(Module.prototype._compile, "wrapSafe(") &&
@@ -104,19 +136,17 @@ class Foreign {
     this.#run = run;
     this.#lastHookNumber = asked?.hookNumber ?? NaN;
     this.#hasSyncHooks = this.canHook && this.#lastHookNumber !== 0;
-    for (const name of /** @type {const} */ (["registerHooks", "register"])) {
-      const nodes = Module[name];
-      if (!nodes) continue;
-      // A proxy leaves the function's name, length and stack frames as they are.
-      Module[name] = new Proxy(/** @type {any} */ (nodes), {
-        apply: (target, self, parameters) => {
-          const result = apply(target, self, parameters);
-          this.#hasSyncHooks ||= name === "registerHooks";
-          this.onHooks();
-          return result;
-        },
-      });
-    }
+    this.watch("registerHooks");
+  }
+
+  /** @param {"register" | "registerHooks"} name a function that registers hooks */
+  watch(name) {
+    Module[name] &&= intercepted(/** @type {any} */ (Module[name]), (nodes, self, parameters) => {
+      const result = apply(nodes, self, parameters);
+      this.#hasSyncHooks ||= name === "registerHooks";
+      this.onChange();
+      return result;
+    });
   }
 
   /** Registers the loader's own hooks. @param {import("module").RegisterHooksOptions} hooks */
@@ -134,7 +164,7 @@ class Foreign {
 
   /** Whether Node's loaders, left alone, would find and read files as the addon does. */
   get leavesFilesAlone() {
-    if (this.#isPreceded && this.canHook && !this.#hasSyncHooks) this.register({});
+    if (this.isPreceded && this.canHook && !this.#hasSyncHooks) this.register({});
     const isUnhooked = !this.#hasSyncHooks && !this.hasAsyncHooks;
     const hasNodesFs =
       fs.readFileSync === this.nodes.readFile && fs.realpathSync === this.nodes.realpath;
@@ -158,6 +188,12 @@ class Foreign {
     );
   }
 
+  /** Node calls these for a hook and for a compilation, so the loader's own would run a patch. */
+  get leavesPathsAlone() {
+    const { resolve, dirname } = this.nodes;
+    return this.found.paths && path.resolve === resolve && path.dirname === dirname;
+  }
+
   get leavesWrapperAlone() {
     const { wrap, wrapper } = this.nodes;
     return (
@@ -169,4 +205,4 @@ class Foreign {
   }
 }
 
-module.exports = { Foreign, Module, askConditions, hasMapInUse, isNodes, nodesCompile };
+module.exports = { Foreign, Module, askConditions, hasMapInUse, isNodes, nodesCompile, whenPublic };

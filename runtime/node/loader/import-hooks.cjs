@@ -16,13 +16,11 @@ const isTypeScript = (path) =>
 
 /**
  * A hook that answers by itself silences those behind it, so these do so only if there are none.
- * @param {import("./run.cjs").Run} run
- * @param {import("./foreign.cjs").Foreign} foreign
- * @param {import("./compile-cache.cjs").CompileCache} compileCache
+ * @param {import("./start.cjs").Parts} parts
  * @param {() => void} stepAside takes the hooks away until the next import
  * @returns {{ resolve: Resolve, load: Load }}
  */
-function makeHooks(run, foreign, compileCache, stepAside) {
+function makeHooks({ run, foreign, compileCache, compiler }, stepAside) {
   const { cache, v8 } = run;
   const asked = table();
   const decoder = new TextDecoder();
@@ -41,8 +39,8 @@ function makeHooks(run, foreign, compileCache, stepAside) {
     if (IS_22 && result.format !== "module" && isFrozen(context.importAttributes)) {
       // It asks again to word the error for a missing export of CommonJS, which any hook spoils.
       const request = `${context.parentURL}\0${specifier}`;
-      if (request in asked) stepAside();
-      asked[request] = true;
+      if (asked.get(request)) stepAside();
+      asked.set(request, true);
     }
     const target = replayed === null && pathOf(result.url);
     if (target && urlOf(target) === result.url) {
@@ -59,14 +57,12 @@ function makeHooks(run, foreign, compileCache, stepAside) {
       if (context.importAttributes && !startsWith(url, "node:")) compileCache.bypass(url, true);
       return next(url, context);
     }
-    compileCache.claim();
-    const isInspected = v8.isInspected();
     const isAlone = foreign.leavesFilesAlone;
     if (!isAlone) cache.miss("foreign_hooks", `${path} was loaded through them`);
 
-    if (isAlone && !isInspected && keys(context.importAttributes).length === 0) {
-      const source = compileCache.serve(path, url);
-      if (source !== null) return { format: "module", source, shortCircuit: true };
+    if (isAlone && !v8.isInspected() && keys(context.importAttributes).length === 0) {
+      const source = compiler.serveModule(path, url);
+      if (source !== undefined) return { format: "module", source, shortCircuit: true };
       if (cache.isCommonJs(path)) return next(url, { ...context, format: "commonjs" });
     }
     // Node may strip types just to tell the format, so its entries are seen to first.
@@ -76,15 +72,11 @@ function makeHooks(run, foreign, compileCache, stepAside) {
     const result = next(url, context);
     const { format, source } = result;
     if (format === "module" && source != null) {
-      let text = typeof source === "string" ? source : decoder.decode(source);
-      // Node would take a namesake's bytecode if their texts had one length and checksum too.
-      const namesakes = cache.namesakes(url);
-      for (let n = 0; n < namesakes; n++) text += "\n";
-      compileCache.offer(path, url, text, true, isInspected);
-      if (namesakes > 0) return { ...result, source: text };
-    } else if (format === "module-typescript" && !isStripped) {
-      compileCache.entrust(path, url);
+      const text = typeof source === "string" ? source : decoder.decode(source);
+      compiler.readyModule(path, url, text, null);
+      return { ...result, source: text };
     }
+    if (format === "module-typescript" && !isStripped) compileCache.entrust(path, url);
     return result;
   }
 

@@ -17,7 +17,7 @@ const ALWAYS_BLOCKS = MAJOR >= 24;
 class ImportSwitch {
   #run;
   #foreign;
-  #compileCache;
+  #parts;
   /** @type {Context} */
   #context = "nothing";
   #pending = 0;
@@ -28,18 +28,14 @@ class ImportSwitch {
   #registered;
   #isOnHookThread;
 
-  /**
-   * @param {import("./run.cjs").Run} run
-   * @param {import("./foreign.cjs").Foreign} foreign
-   * @param {import("./compile-cache.cjs").CompileCache} compileCache
-   */
-  constructor(run, foreign, compileCache) {
+  /** @param {import("./start.cjs").Parts} parts */
+  constructor(parts) {
+    const { run, foreign } = (this.#parts = parts);
     this.#run = run;
     this.#foreign = foreign;
-    this.#compileCache = compileCache;
     this.#isOnHookThread = run.isWorker && require("worker_threads").isInternalThread !== false;
     // Registering again makes these the outermost hooks, which see the text that V8 gets.
-    foreign.onHooks = () => {
+    foreign.onChange = () => {
       this.#switch(false);
       this.#update();
     };
@@ -51,8 +47,9 @@ class ImportSwitch {
 
   /** Whether an import made now would go through the hooks. */
   get areHooked() {
-    const isPossible = HOOKS_ARE_NEUTRAL && this.#foreign.canHook && !this.#isOnHookThread;
-    return isPossible && (ALWAYS_BLOCKS || !this.#foreign.hasAsyncHooks);
+    const foreign = this.#foreign;
+    const isPossible = HOOKS_ARE_NEUTRAL && foreign.canHook && !this.#isOnHookThread;
+    return isPossible && foreign.leavesPathsAlone && (ALWAYS_BLOCKS || !foreign.hasAsyncHooks);
   }
 
   /** @param {boolean} isModule @returns {Context} what to give to `leave` */
@@ -86,16 +83,13 @@ class ImportSwitch {
   }
 
   #prepare() {
-    const isFirst = !this.#hasImported;
     this.#hasImported = true;
-    this.#run.refreshFlags();
+    this.#run.v8.refreshFlags();
     if (!HOOKS_ARE_NEUTRAL) {
       this.#run.cache.miss("stepped_aside", `Node ${process.version} cannot cache ES modules`);
     } else if (!this.areHooked) {
-      this.#compileCache.claim();
+      this.#parts.compileCache.claim();
       this.#run.cache.miss("foreign_hooks", "ES modules are left to Node's own cache");
-    } else if (this.#compileCache.claim() && isFirst && this.#foreign.leavesFilesAlone) {
-      this.#run.cache.offerAhead();
     }
   }
 
@@ -112,12 +106,7 @@ class ImportSwitch {
       this.#registered = undefined;
     } else if (!this.#registered) {
       const { makeHooks } = require("./import-hooks.cjs");
-      const { resolve, load } = (this.#hooks ??= makeHooks(
-        this.#run,
-        this.#foreign,
-        this.#compileCache,
-        () => this.#switch(false),
-      ));
+      const { resolve, load } = (this.#hooks ??= makeHooks(this.#parts, () => this.#switch(false)));
       this.#registered = this.#foreign.register(
         this.#foreign.leavesFilesAlone ? { resolve, load } : { load },
       );

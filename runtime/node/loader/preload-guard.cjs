@@ -8,8 +8,8 @@ const { existsSync, mkdirSync, writeFileSync } = require("fs");
 /** @param {string} folder @param {string} preload */
 function guardPreload(folder, preload) {
   const restore = () => {
-    if (existsSync(preload)) return;
     try {
+      if (existsSync(preload)) return;
       mkdirSync(folder, { recursive: true, mode: 0o700 });
       writeFileSync(preload, "", { flag: "wx" });
     } catch {

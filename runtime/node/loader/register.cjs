@@ -1,5 +1,5 @@
 // The preload. Any release of Node may read this file, so it uses nothing recent, and whatever
-// goes wrong here, the program runs. Every start compiles it, so it is short and has no functions.
+// goes wrong here, the program runs. Every start compiles it, so it is short.
 "use strict";
 
 const LOADED = Symbol.for("preheat.loader");
@@ -9,7 +9,7 @@ const RELEASES = { 20: 12, 22: 0, 24: 0, 26: 0 };
 delete require.cache[__filename];
 // Another copy of the loader may have come first.
 const isFirst = !(LOADED in module.constructor);
-Object.defineProperty(module.constructor, LOADED, { value: true });
+Object.defineProperty(module.constructor, LOADED, Object.create(null));
 
 const { env, execArgv, versions } = process;
 const release = versions.node.split(".");
@@ -36,29 +36,10 @@ try {
     process.dlopen(addon, __dirname + "/preheat.node");
     // A program may stub what `require` gives, and some parts are loaded late.
     const builtin = process.getBuiltinModule || require;
-    const vm = /** @type {typeof import("vm")} */ (builtin("vm"));
-
     const nodeOptions = env.NODE_OPTIONS || "";
     const node = { versions: JSON.stringify(versions), nodeOptions, execArgv };
-    const loader = addon.exports.recallLoader(node);
-    const options = {
-      // Node looks past frames of this scheme to tell whether a package has caused a warning.
-      filename: "node:preheat",
-      cachedData: loader.bytecode,
-      importModuleDynamically: vm.constants.USE_MAIN_CONTEXT_DEFAULT_LOADER,
-    };
-    const compiled = vm.compileFunction(loader.text, ["process"], options);
-    /** @type {OmitThisParameter<typeof import("./boot.cjs").boot>} */
-    const boot = compiled(process);
-    const isCached = compiled.cachedDataRejected === false;
-    obstacle = boot(builtin, {
-      addon: addon.exports,
-      preload: module,
-      node,
-      loader,
-      options,
-      isCached,
-    });
+    const loaded = addon.exports.load(node, __dirname);
+    if (loaded[1]) obstacle = loaded[0](process)(builtin, loaded[1], module, () => {});
   }
 } catch (error) {
   obstacle = "the loader did not start: " + error;

@@ -2,21 +2,20 @@
 "use strict";
 
 const { dirname } = require("path");
-const { Uint8Array, apply, endsWith, isWellFormed } = require("./builtins.cjs");
+const { apply, endsWith } = require("./builtins.cjs");
 const { Module, hasMapInUse, nodesCompile } = require("./foreign.cjs");
 const { makeRequire } = require("./require-function.cjs");
 const { urlOf } = require("./urls.cjs");
-const { compile } = require("./v8-state.cjs");
+
+/** Node 20's V8 does not look among the functions that it has compiled. */
+const FINDS_FUNCTIONS = !process.version.startsWith("v20.");
 
 /**
- * @param {object} parts
- * @param {import("./run.cjs").Run} parts.run
- * @param {import("./foreign.cjs").Foreign} parts.foreign
- * @param {import("./compile-cache.cjs").CompileCache} parts.compileCache
- * @param {import("./import-switch.cjs").ImportSwitch} parts.imports
- * @param {symbol | undefined} parts.isExecuting marks a module whose body is running
+ * @param {import("./start.cjs").Parts} parts
+ * @param {import("./import-switch.cjs").ImportSwitch} imports
+ * @param {symbol | undefined} isExecuting marks a module whose body is running
  */
-function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
+function installLoading({ run, foreign, compileCache, compiler }, imports, isExecuting) {
   const { cache, v8 } = run;
   const nodesReader = Module._extensions[".js"];
   /** The module on its way from the reader to the compiler. @type {import("./addon").Served | null} */
@@ -27,7 +26,7 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
     Module._extensions[".js"] = function (module, filename) {
       const isPlain =
         typeof filename === "string" && filename[0] === "/" && foreign.leavesFilesAlone;
-      served = isPlain && run.begin(filename) ? cache.serve(filename) : null;
+      served = isPlain && run.begin(filename) ? cache.serve(filename, false) : null;
       if (!served) return apply(nodesReader, this, arguments);
       servedFile = filename;
       module._compile(served.text, filename, served.isDeclared ? "commonjs" : undefined);
@@ -49,7 +48,7 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
       const { exports } = this;
       const parameters = [
         exports,
-        makeRequire(this, isExecuting),
+        makeRequire(this, foreign, isExecuting),
         this,
         filename,
         dirname(filename),
@@ -88,33 +87,19 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
     }
     // Only Node can register a source map.
     const hasMap = hasMapInUse(text);
-    const isInspected = v8.isInspected();
-    // The addon takes text as UTF-8, in which lone surrogates all look alike.
-    if (hasMap || isInspected || !(fromImage || isWellFormed(text))) {
-      if (format === undefined && !isCommonJs(text, filename, fromImage))
-        return offerModule(module, text, filename);
+    const mayCache = (fromImage && !v8.isInspected()) || compiler.mayCache(text);
+    if (!mayCache || (hasMap && !FINDS_FUNCTIONS)) {
       cache.yieldToProgram();
-      compileCache.offer(filename, filename, text, false, isInspected);
-      return "commonjs";
+      compileCache.bypass(urlOf(filename), true);
+      compiler.decline(filename, filename, false);
+      return format === undefined ? "module" : "commonjs";
     }
     try {
-      return (
-        (fromImage && compileServed(fromImage, filename)) ??
-        compileArrived(text, filename) ??
-        "module"
-      );
+      const compiled = compiler.commonJs(filename, text, fromImage);
+      return compiled === null ? "module" : hasMap ? "commonjs" : compiled;
     } catch {
       // It is an ES module, or else Node will throw its own error.
       return format === undefined ? offerModule(module, text, filename) : "commonjs";
-    }
-  }
-
-  /** @param {string} text @param {string} filename @param {unknown} fromImage */
-  function isCommonJs(text, filename, fromImage) {
-    try {
-      return !!(fromImage ?? compile(text, filename, undefined, false));
-    } catch {
-      return false;
     }
   }
 
@@ -126,34 +111,9 @@ function installLoading({ run, foreign, compileCache, imports, isExecuting }) {
       cache.countUncached();
     } else if (module.id !== ".") {
       cache.yieldToProgram();
-      compileCache.offer(filename, urlOf(filename), text, true, v8.isInspected());
+      compiler.readyModule(filename, urlOf(filename), text, null);
     }
     return "module";
-  }
-
-  /** @param {import("./addon").Served} module @param {string} filename */
-  function compileServed({ ticket, text, start, end }, filename) {
-    const bytecode = new Uint8Array(/** @type {ArrayBuffer} */ (run.bytecode), start, end - start);
-    const compiled = compile(text, filename, bytecode, false);
-    if (compiled.cachedDataRejected) return undefined;
-    cache.count(ticket, true);
-    run.add({ ticket, text, filename, compiled }, true);
-    return compiled;
-  }
-
-  /** @param {string} text @param {string} filename */
-  function compileArrived(text, filename) {
-    run.refreshFlags();
-    const arrived = cache.arrive(filename, text);
-    if (!arrived) return run.learned();
-    const { ticket, bytecode, isTrained } = arrived;
-    const cannotWait = !bytecode && (run.isPooled || cache.changesV8Flags());
-    const compiled = compile(text, filename, bytecode, cannotWait);
-    const isCached = bytecode !== undefined && !compiled.cachedDataRejected;
-    cache.count(ticket, isCached);
-    if (compiled.cachedData) cache.keep(ticket, compiled.cachedData, run.isPooled);
-    run.add({ ticket, text, filename, compiled }, isCached && isTrained);
-    return compiled;
   }
 }
 

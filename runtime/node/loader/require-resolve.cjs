@@ -1,8 +1,22 @@
 // Replays the resolution of `require`.
 "use strict";
 
-const { apply, has, join, lastIndexOf, slice, sliceArray, table } = require("./builtins.cjs");
+const {
+  apply,
+  endsWith,
+  has,
+  includes,
+  join,
+  lastIndexOf,
+  slice,
+  sliceArray,
+  table,
+} = require("./builtins.cjs");
 const { Module } = require("./foreign.cjs");
+
+/** A regular expression would change the program's `RegExp.$1`. @param {string} path */
+const isNormal = (path) =>
+  path[0] === "/" && !includes(path, "//") && !includes(path, "/./") && !includes(path, "/../");
 
 /**
  * @param {import("./run.cjs").Run} run
@@ -13,13 +27,32 @@ function installResolving(run, foreign, conditions) {
   if (!run.canReplay || !foreign.found.resolver) return;
   const { cache } = run;
   const { _resolveFilename: nodes, _nodeModulePaths: nodesPaths, isBuiltin } = Module;
-  /** The `node_modules` that Node searches from each folder. @type {Record<string, string[]>} */
+  /** @type {Map<string, string[]>} */
   const searched = table();
+
+  /**
+   * The `node_modules` that Node searches from a folder: its own, and then its parent's.
+   * @param {string} folder
+   * @returns {string[]}
+   */
+  function searchedFrom(folder) {
+    let paths = searched.get(folder);
+    if (paths) return paths;
+    if (isNormal(`${folder}/`)) {
+      const above = searchedFrom(slice(folder, 0, lastIndexOf(folder, "/")) || "/");
+      paths = endsWith(folder, "/node_modules") ? [] : [`${folder}/node_modules`];
+      for (let n = 0; n < above.length; n++) paths[paths.length] = above[n];
+    } else {
+      paths = nodesPaths(folder);
+    }
+    searched.set(folder, paths);
+    return paths;
+  }
 
   /** Node works these out again for every module, which shows in a warm start. */
   Module._nodeModulePaths = foreign.nodes.modulePaths = function (from) {
     if (typeof from !== "string" || from[0] !== "/") return nodesPaths(from);
-    return sliceArray((searched[from] ??= nodesPaths(from)));
+    return sliceArray(searchedFrom(from));
   };
 
   /** @param {import("./internals").ResolveOptions} options */
@@ -43,7 +76,7 @@ function installResolving(run, foreign, conditions) {
       return `${request}\0${folder}`;
     }
     if (isBuiltin(request)) return undefined;
-    const usual = (searched[folder] ??= nodesPaths(folder));
+    const usual = searchedFrom(folder);
     if (parent.paths?.length !== usual.length) return undefined;
     for (let n = 0; n < usual.length; n++) if (parent.paths[n] !== usual[n]) return undefined;
     // `NODE_PATH` comes last, so it has no say in an answer that the graph has.

@@ -2,10 +2,9 @@
 "use strict";
 
 const { setTimeout } = require("timers");
-const { table } = require("./builtins.cjs");
+const { apply, table } = require("./builtins.cjs");
 const { onExit } = require("./exit.cjs");
 const { Module } = require("./foreign.cjs");
-const { compile } = require("./v8-state.cjs");
 
 /** A program that has loaded nothing for this long has probably started. */
 const QUIET_MS = 1000;
@@ -13,61 +12,61 @@ const QUIET_MS = 1000;
 const POOL_QUIET_MS = 20;
 /** One that keeps loading is saved after this many such waits. */
 const MAX_WAITS = 4;
-/** With more than this, a start would see a full garbage collection. */
-const LARGE_BYTECODE = 500_000;
 
 /**
- * A compiled CommonJS module. Holding its function keeps V8 from dropping what it has compiled.
- * @typedef {{ ticket: number, text: string, filename: string, compiled: Function }} Unit
+ * A compiled module. Holding its function keeps V8 from dropping what it has compiled.
+ * @typedef {{ ticket: number, model: Function, text: string, name: string, compiled: unknown }} Unit
  */
 
-/** Which modules' bytecode is made anew. @typedef {"none" | "untrained" | "all"} Training */
+const { _findPath } = Module;
 
-/** @returns {string | undefined} */
-function findEntry() {
-  const script = process.argv[1];
-  if (!script?.startsWith("/")) return undefined;
-  const found = Module._findPath(script, null, true);
-  // Node must look again, since a later preload may add an extension.
-  delete Module._pathCache[`${script}\0`];
-  return found || undefined;
+/** An earlier preload's fake timer may be only a number. @param {() => void} work @param {number} ms */
+const later = (work, ms) => setTimeout(work, ms)?.unref?.();
+
+/** @param {string} script as Node was given it */
+function findEntry(script) {
+  const key = `${script}\0`;
+  const wasKnown = key in Module._pathCache;
+  try {
+    return apply(_findPath, Module, [script, null, true]) || undefined;
+  } catch {
+    // Under `-e` it is only an argument, and may be a folder with a broken `package.json`.
+    return undefined;
+  } finally {
+    // Node must look again, since a later preload may add an extension.
+    if (!wasKnown) delete Module._pathCache[key];
+  }
 }
 
 class Run {
   /** Workers get a stub in place of `chdir`. */
   isWorker = "disabled" in process.chdir;
   isPooled = this.isWorker || process.send !== undefined;
-  /** Makes Node write the entries of its compile cache. @type {(training: Training) => void} */
+  /** Makes Node write the entries of its compile cache. */
   flushEntries = () => {};
-  /** @type {"waiting" | "active" | "over"} */
+  /** @type {"waiting" | "finding" | "active" | "over"} */
   #state = "waiting";
   /** Units whose bytecode has not been through a run of this program. @type {Unit[]} */
   #untrained = [];
-  /** The latest unit of each file. @type {Record<string, Unit>} */
+  /** The latest unit of each file. @type {Map<string, Unit>} */
   #units = table();
-  #keepLoader;
   #isLoaderKept;
+  #learns;
+  #script;
   #isUnsettled;
   #hasNews = false;
   #isWaiting = false;
 
-  /**
-   * @param {import("./addon").Cache} cache
-   * @param {import("./v8-state.cjs").V8State} v8
-   * @param {() => void} keepLoader saves the loader's own bytecode
-   * @param {boolean} isLoaderKept
-   */
-  constructor(cache, v8, keepLoader, isLoaderKept) {
-    this.#keepLoader = keepLoader;
-    this.#isLoaderKept = isLoaderKept;
-    this.#isUnsettled = !isLoaderKept;
+  /** @param {import("./addon").Cache} cache @param {import("./v8-state.cjs").V8State} v8 */
+  constructor(cache, v8) {
+    this.#isLoaderKept = cache.isLoaderKept;
+    this.#isUnsettled = !this.#isLoaderKept;
+    this.#learns = !cache.isReadOnly;
     this.cache = cache;
     this.v8 = v8;
     this.canReplay = cache.canReplay && process.env.NODE_PRESERVE_SYMLINKS !== "1";
     this.hasAsyncHooks = cache.hasAsyncHooks;
-    /** The bytecode of the image's modules. @type {ArrayBuffer | null} */
-    this.bytecode = null;
-    this.entry = this.isWorker ? undefined : findEntry();
+    this.#script = this.isWorker || process.argv[1]?.[0] !== "/" ? undefined : process.argv[1];
     onExit(() => this.#end());
   }
 
@@ -77,27 +76,32 @@ class Run {
    * @param {boolean} [isEntryImport] whether no program code has run, or will until it has loaded
    */
   begin(filename, isEntryImport = false) {
-    const entry = this.#state === "waiting" && (this.entry ?? filename);
+    if (this.#state !== "waiting") return this.#state === "active";
+    const script = this.#script;
+    // Another tool's patch of `fs` may call `require` meanwhile.
+    this.#state = "finding";
+    const entry = (script && script !== filename && findEntry(script)) || filename;
+    this.#state = "waiting";
     if (entry) {
       this.#state = this.cache.begin(entry) ? "active" : "over";
-      this.bytecode = this.cache.bytecode();
       if (!isEntryImport) this.cache.yieldToProgram();
-      if ((this.bytecode?.byteLength ?? 0) > LARGE_BYTECODE && this.cache.setIsLoading(true)) {
-        setTimeout(() => this.cache.setIsLoading(false), QUIET_MS).unref();
+      if (this.cache.setIsLoading(true)) {
+        later(() => this.cache.setIsLoading(false), QUIET_MS);
       }
     }
-    return this.#state === "active";
+    return /** @type {string} */ (this.#state) === "active";
   }
 
-  /** Tells the addon of V8's flags, in case the program has changed them. */
-  refreshFlags() {
-    const probe = this.v8.probeFlags();
-    if (probe) this.cache.setV8Flags(probe);
+  /** Some programs leave no time for making bytecode after they have run. @param {Unit} unit */
+  handInEarly(unit) {
+    if (this.#learns && (this.isPooled || this.cache.changesV8Flags()))
+      this.#handIn(unit, this.isPooled);
   }
 
   /** @param {Unit} unit @param {boolean} isTrained */
   add(unit, isTrained) {
-    this.#units[unit.filename] = unit;
+    if (!this.#learns) return;
+    this.#units.set(unit.name, unit);
     if (isTrained) return;
     this.#untrained[this.#untrained.length] = unit;
     this.learned();
@@ -106,7 +110,7 @@ class Run {
   /** Notes that there is something to save. Services never exit, so it is saved soon. */
   learned() {
     this.#isUnsettled = this.#hasNews = true;
-    if (!this.#isWaiting) this.#wait(MAX_WAITS);
+    if (this.#learns && !this.#isWaiting) this.#wait(MAX_WAITS);
   }
 
   /** @param {number} waitsLeft */
@@ -118,7 +122,7 @@ class Run {
       if (this.#hasNews && waitsLeft > 1) this.#wait(waitsLeft - 1);
       else this.settle();
     };
-    setTimeout(proceed, this.isPooled ? POOL_QUIET_MS : QUIET_MS).unref();
+    later(proceed, this.isPooled ? POOL_QUIET_MS : QUIET_MS);
   }
 
   /**
@@ -126,29 +130,27 @@ class Run {
    * @param {boolean} [isEnding] whether the program has done all that it will
    */
   settle(isEnding = false) {
-    if (this.#state !== "active" || !(this.#isUnsettled || isEnding)) return;
+    if (this.#state !== "active" || !this.#learns || !(this.#isUnsettled || isEnding)) return;
     const isRicher = this.cache.isRicherRun();
     if (!this.#isUnsettled && !isRicher) return;
     const untrained = this.#untrained;
     this.#untrained = [];
     this.#isUnsettled = false;
     // Under coverage, bytecode would be made with counters in it.
-    const training = this.v8.isInspected() ? "none" : isRicher ? "all" : "untrained";
-    if (training !== "none") {
-      if (isRicher) for (const filename in this.#units) this.#handIn(this.#units[filename]);
-      else for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n]);
-      if (!this.#isLoaderKept) this.#keepLoader();
+    if (!this.v8.isInspected()) {
+      if (isRicher) this.#units.forEach((unit) => this.#handIn(unit, false));
+      else for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n], false);
+      if (!this.#isLoaderKept) this.cache.keepLoader();
       this.#isLoaderKept = true;
     }
-    this.flushEntries(training);
+    this.flushEntries();
     this.cache.settle();
   }
 
-  /** @param {Unit} unit */
-  #handIn({ ticket, text, filename }) {
+  /** @param {Unit} unit @param {boolean} atOnce */
+  #handIn({ ticket, model, text, name }, atOnce) {
     try {
-      const { cachedData } = compile(text, filename, undefined, true);
-      if (cachedData) this.cache.keep(ticket, cachedData, false);
+      this.cache.train(ticket, model, text, name, atOnce);
     } catch {
       // The stack is nearly full, or the text is no longer valid under V8's flags.
     }
@@ -157,7 +159,8 @@ class Run {
   #end() {
     this.settle(true);
     // A warm start calls other functions of the loader than a cold one.
-    if (!this.v8.isInspected() && this.cache.isFirstWarmRun()) this.#keepLoader();
+    if (this.#learns && !this.v8.isInspected() && this.cache.isFirstWarmRun())
+      this.cache.keepLoader();
     this.#state = "over";
     this.cache.end(!this.isWorker);
   }

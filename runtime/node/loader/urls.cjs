@@ -7,18 +7,18 @@ const { matches, startsWith, table } = require("./builtins.cjs");
 /** A character that may need an escape, or a step that a URL would drop. */
 const NOT_PLAIN = /[^\w/.@+-]|\/\.{0,2}\//;
 
-/** @type {Record<string, string | undefined>} */
+/** @type {Map<string, string>} */
 const urls = table();
-/** @type {Record<string, string | undefined>} */
+/** @type {Map<string, string>} */
 const paths = table();
 
 /** @param {string} path absolute */
 function urlOf(path) {
-  let url = urls[path];
+  let url = urls.get(path);
   if (url === undefined) {
     url = matches(NOT_PLAIN, path) ? pathToFileURL(path).href : `file://${path}`;
-    urls[path] = url;
-    paths[url] = path;
+    urls.set(path, url);
+    paths.set(url, path);
   }
   return url;
 }
@@ -27,7 +27,7 @@ function urlOf(path) {
 function pathOf(url) {
   if (typeof url !== "string") return undefined;
   try {
-    return paths[url] ?? (startsWith(url, "file:///") ? fileURLToPath(url) : undefined);
+    return paths.get(url) ?? (startsWith(url, "file:///") ? fileURLToPath(url) : undefined);
   } catch {
     // Node will refuse this URL itself.
     return undefined;

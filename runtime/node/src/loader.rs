@@ -6,7 +6,6 @@ use std::sync::LazyLock;
 
 use preheat_client::Shelf;
 use preheat_proto::{Digest, EngineId, SourceKey, SourceKind, Verified};
-use serde::{Deserialize, Serialize};
 use zerocopy::IntoBytes;
 
 use crate::{
@@ -33,11 +32,11 @@ pub const LOADER: &str = bundle![
     "boot.cjs",
     "builtins.cjs",
     "compile-cache.cjs",
+    "compiler.cjs",
     "exit.cjs",
     "foreign.cjs",
     "import-hooks.cjs",
     "import-switch.cjs",
-    "import-training.cjs",
     "preload-guard.cjs",
     "require-function.cjs",
     "require-load.cjs",
@@ -48,31 +47,35 @@ pub const LOADER: &str = bundle![
     "v8-state.cjs",
 ];
 
+const _: () = assert!(LOADER.is_ascii(), "V8 reads it as Latin-1");
+
 pub(crate) static LOADER_HASH: LazyLock<Digest> = LazyLock::new(|| Digest::of(LOADER.as_bytes()));
 
 /// What a start can take from an earlier one of the same Node, if V8 accepts the bytecode.
-#[derive(Serialize, Deserialize)]
-pub struct Compiled {
+pub struct KeptLoader {
     /// The bytecode of a probe, as in [`Build`](crate::Build).
-    #[serde(with = "serde_bytes")]
     pub probe: Vec<u8>,
     /// The bytecode of [`LOADER`].
-    #[serde(with = "serde_bytes")]
     pub bytecode: Vec<u8>,
 }
 
-impl Compiled {
+impl KeptLoader {
     /// What was last kept for this executable, these `process.versions` and options of these names.
     pub fn recall(versions: &str, flags: &Flags) -> Option<Self> {
         let (shelf, key) = place(versions, flags)?;
-        postcard::from_bytes(&shelf.get(key)?).ok()
+        let mut bytes = shelf.get(key)?.into_inner();
+        let (probe, rest) = postcard::take_from_bytes(&bytes).ok()?;
+        // The bytecode is the rest. A copy of it would have to fault in its own pages.
+        bytes.drain(..bytes.len() - rest.len());
+        Some(Self { probe, bytecode: bytes })
     }
 
     /// Keeps it, unless V8's flags have changed since the probe.
     pub fn keep(&self, versions: &str, flags: &Flags) {
         let is_coherent = V8Flags::of(&self.bytecode) == V8Flags::of(&self.probe);
         if let Some((shelf, key)) = place(versions, flags).filter(|_| is_coherent) {
-            let bytes = postcard::to_stdvec(self).expect("a vector takes any value");
+            let mut bytes = postcard::to_stdvec(&self.probe).expect("a vector takes any value");
+            bytes.extend_from_slice(&self.bytecode);
             // A store that cannot be written is reported when the program is saved.
             let _ = shelf.put(key, &Verified::made_here(bytes));
         }

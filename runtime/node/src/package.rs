@@ -10,13 +10,14 @@
 
 use std::{
     env,
+    fs::File,
     io::{self, Write},
     os::unix::{ffi::OsStrExt, fs::PermissionsExt},
     path::{Path, PathBuf},
     time::{Duration, SystemTime},
 };
 
-use preheat_client::{LASTING_LOADER_FILE, loader_folder};
+use preheat_client::{LASTING_LOADER_FILE, baked_loaders, loader_folder};
 use preheat_proto::Digest;
 use tempfile::NamedTempFile;
 
@@ -32,8 +33,11 @@ const _: () = {
     let length = report.len() + restart.len() + preload.len();
     assert!(length <= LASTING_LOADER_FILE, "a trim must spare the scripts");
 };
+/// Coverage tools leave out what is in a folder of this name.
+const INNER_FOLDER: &str = "node_modules";
 pub(crate) const COMMAND_FILE: &str = "command";
-/// Every file is given this time. Any later write replaces it, so it vouches for the content.
+/// A file is given this time once it is known to be on the disk. Any later write replaces the time,
+/// so it vouches for the content.
 const INSTALLED: Duration = Duration::from_secs(1_000_000_000);
 
 /// The loader, as the `preheat` command carries it.
@@ -49,13 +53,32 @@ impl Package {
     pub fn install_in_store(&self, store: &Path) -> io::Result<PathBuf> {
         let command = env::current_exe()?;
         let command = command.as_os_str().as_bytes();
-        let parts: Vec<_> =
-            SCRIPTS.iter().map(|script| script.1).chain([self.hash.as_bytes(), command]).collect();
-        let id = Digest::of_parts("preheat node loader", &parts).to_string();
-        // Coverage tools leave out what is in a folder of this name.
-        let folder = loader_folder(store, &id[..16], self.addon.len())?.join("node_modules");
+        // Short, because Node walks the preload's path three times, a character at a time.
+        let id = format!("{}{}", self.id(), &Digest::of(command).to_string()[..6]);
+        let folder = loader_folder(store, &id, self.addon.len())?.join(INNER_FOLDER);
         self.write_loader(&folder, command)?;
         Ok(folder.join(PRELOAD))
+    }
+
+    /// The preload of this loader in a store that is only read, wherever the command was then.
+    pub fn find_in_store(&self, store: &Path) -> io::Result<PathBuf> {
+        let is_whole = |folder: &PathBuf| {
+            let mut files = self.files(b"").filter(|&(name, _)| name != COMMAND_FILE);
+            files.all(|(name, bytes)| {
+                let found = File::open(folder.join(name)).and_then(|file| file.metadata());
+                found.is_ok_and(|found| found.len() == bytes.len() as u64)
+            })
+        };
+        let folders = baked_loaders(store, &self.id())?.into_iter();
+        let folder = folders.map(|folder| folder.join(INNER_FOLDER)).find(is_whole);
+        let missing = || format!("{} has no loader of this build of Preheat", store.display());
+        Ok(folder.ok_or_else(|| io::Error::other(missing()))?.join(PRELOAD))
+    }
+
+    fn id(&self) -> String {
+        let parts =
+            Vec::from_iter(SCRIPTS.iter().map(|script| script.1).chain([self.hash.as_bytes()]));
+        Digest::of_parts("preheat node loader", &parts).to_string()[..8].to_owned()
     }
 
     /// Writes the npm package `preheat` into `folder`, with a copy of this command.
@@ -65,6 +88,8 @@ impl Package {
             "version": env!("CARGO_PKG_VERSION"),
             "description": "A shared compile cache that makes JavaScript programs start fast",
             "license": env!("CARGO_PKG_LICENSE"),
+            "os": [if cfg!(target_os = "macos") { "darwin" } else { env::consts::OS }],
+            "cpu": [if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }],
             "bin": { "preheat": "bin/preheat" },
             "exports": { "./register": format!("./{PRELOAD}"), "./package.json": "./package.json" },
         });
@@ -90,12 +115,19 @@ impl Package {
 }
 
 fn holds(path: &Path, bytes: &[u8]) -> bool {
-    path.metadata().is_ok_and(|found| {
-        let is_untouched =
-            found.modified().is_ok_and(|time| time == SystemTime::UNIX_EPOCH + INSTALLED);
-        found.len() == bytes.len() as u64
-            && (is_untouched || fs_err::read(path).is_ok_and(|content| content == bytes))
-    })
+    let Some(found) = path.metadata().ok().filter(|found| found.len() == bytes.len() as u64) else {
+        return false;
+    };
+    let vouching = SystemTime::UNIX_EPOCH + INSTALLED;
+    if found.modified().is_ok_and(|time| time == vouching) {
+        return true;
+    }
+    let is_same = fs_err::read(path).is_ok_and(|content| content == bytes);
+    if is_same && let Ok(file) = File::open(path) {
+        // Only now, since many stores are used once. If this fails, the next start compares again.
+        let _ = file.sync_data().and_then(|()| file.set_modified(vouching));
+    }
+    is_same
 }
 
 fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
@@ -103,9 +135,6 @@ fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
     fs_err::create_dir_all(folder)?;
     let mut file = NamedTempFile::new_in(folder)?;
     file.write_all(bytes)?;
-    // The time vouches for the content, so the content must reach the disk first.
-    file.as_file().sync_data()?;
-    file.as_file().set_modified(SystemTime::UNIX_EPOCH + INSTALLED)?;
     file.as_file().set_permissions(PermissionsExt::from_mode(mode))?;
     file.persist(path)?;
     Ok(())

@@ -2,22 +2,19 @@
 //!
 //! ```text
 //! rows      a `Row` for each module
-//! entries   per module: the header of a compile-cache entry, then V8's bytecode at a multiple of 8
+//! code      each module's bytecode, at a multiple of 8
 //! texts     sources that are not ASCII, again as V8 holds them; and names that code is bound to
 //! ```
 
-use std::{borrow::Cow, ops::Range};
+use std::borrow::Cow;
 
 use preheat_client::{Graph, Image, Malformed, ModuleId, Object, Span};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
-use crate::{
-    code::{BOM, Code},
-    compile_cache::{Header, TextSum},
-};
+use crate::code::{BOM, Code};
 
 const ROWS: usize = 0;
-pub(crate) const ENTRIES: usize = 1;
+pub(crate) const CODE: usize = 1;
 const TEXTS: usize = 2;
 /// V8 copies bytecode that is not aligned to this.
 const ALIGNMENT: usize = 8;
@@ -26,7 +23,7 @@ const ALIGNMENT: usize = 8;
 #[repr(C)]
 struct Row {
     /// Empty if the module has no bytecode.
-    entry: Span,
+    bytecode: Span,
     /// Empty if the image's own UTF-8 is ASCII, and so serves as Latin-1.
     text: Span,
     /// Empty if the bytecode is right at any path.
@@ -46,8 +43,8 @@ pub enum Text<'a> {
 
 pub(crate) fn link(graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed> {
     let mut rows = Vec::with_capacity(graph.modules().len());
-    let size = objects.iter().flatten().map(|object| object.code.len() + 32).sum();
-    let (mut entries, mut texts) = (Vec::with_capacity(size), Vec::new());
+    let size = objects.iter().flatten().map(|object| object.code.len() + ALIGNMENT).sum();
+    let (mut code, mut texts) = (Vec::with_capacity(size), Vec::new());
     for object in objects {
         let mut row = Row::new_zeroed();
         if let Some(object) = object {
@@ -55,11 +52,8 @@ pub(crate) fn link(graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<
             let text: Cow<str> =
                 if has_bom { [BOM, object.text].concat().into() } else { object.text.into() };
             if !bytecode.is_empty() {
-                let header = Header::new(TextSum::of(&text), bytecode);
-                let start = (entries.len() + size_of::<Header>()).next_multiple_of(ALIGNMENT);
-                entries.resize(start - size_of::<Header>(), 0);
-                row.entry =
-                    Span::append_bytes(&mut entries, &[header.as_bytes(), bytecode].concat());
+                code.resize(code.len().next_multiple_of(ALIGNMENT), 0);
+                row.bytecode = Span::append_bytes(&mut code, bytecode);
                 (row.text, row.is_wide) = append_text(&mut texts, &text);
             }
             row.bound_to = Span::append_bytes(&mut texts, bound_to.unwrap_or("").as_bytes());
@@ -67,7 +61,7 @@ pub(crate) fn link(graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<
         }
         rows.push(row);
     }
-    Ok(vec![rows.as_bytes().to_vec(), entries, texts])
+    Ok(vec![rows.as_bytes().to_vec(), code, texts])
 }
 
 fn append_text(texts: &mut Vec<u8>, text: &str) -> (Span, u16) {
@@ -95,23 +89,12 @@ impl<'a> Placed<'a> {
         Self { image, module, row: &rows[module.index()] }
     }
 
-    /// Its entry for Node's compile cache, or nothing.
-    pub fn entry(self) -> &'a [u8] {
-        &self.image.engine_section(ENTRIES)[self.row.entry.range()]
-    }
-
-    /// Where its bytecode lies in the section of entries.
-    pub fn bytecode_range(self) -> Range<usize> {
-        let Range { start, end } = self.row.entry.range();
-        (start + size_of::<Header>()).min(end)..end
-    }
-
     pub fn code(self) -> Code<'a> {
         let bound_to = &self.image.engine_section(TEXTS)[self.row.bound_to.range()];
         Code {
             has_bom: self.row.has_bom != 0,
             bound_to: str::from_utf8(bound_to).ok().filter(|name| !name.is_empty()),
-            bytecode: &self.image.engine_section(ENTRIES)[self.bytecode_range()],
+            bytecode: &self.image.engine_section(CODE)[self.row.bytecode.range()],
         }
     }
 

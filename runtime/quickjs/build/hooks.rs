@@ -68,7 +68,6 @@ const HOOKS: &[(&str, usize, &str)] = &[
             sp += pushed; } BREAK;",
     ),
     // scopes.c
-    ("rt->in_free = true;", 1, "$0 ph_end_scope(rt, 0);"),
     ("JS_EnqueueJob(fre->ctx,", 1, "ph_enqueue_outside_scopes(fre->ctx,"),
     (
         "e->ctx = ctx;\n    e->job_func",
@@ -104,7 +103,7 @@ const HOOKS: &[(&str, usize, &str)] = &[
     // A correction: a module that waited only for its imports stays marked as running once it has
     // run, so a later `import()` of anything that imports it would wait for ever.
     ("js_set_module_evaluated(ctx, m);", 1, "m->async_evaluation = false; $0"),
-    // The engine leaves bits that it does not know of as it finds them.
+    // reads.c: the engine does not initialise the bit that we add.
     ("cv = &s->closure_var[s->closure_var_count++];", 6, "$0 cv->ph_is_unread = false;"),
     // pacing.c
     ("force_gc = ((rt->malloc_state.malloc_size + size) >", 1, "ph_follow_shrinking_heap(rt); $0"),

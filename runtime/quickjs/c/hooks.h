@@ -68,8 +68,6 @@ static JSValue ph_module_reaction(JSContext *ctx, JSValueConst module, bool thre
 static inline int ph_follow_link(JSContext *ctx, struct JSFunctionBytecode *b,
                                  struct JSStackFrame *frame, uint8_t **pc, JSValue *sp);
 
-// Puts back the jobs that drain scopes have set aside, so that the runtime frees them.
-void ph_end_scope(JSRuntime *rt, uint64_t number);
 // Keeps finalization callbacks out of drain scopes.
 static int ph_enqueue_outside_scopes(JSContext *ctx, JSJobFunc *job, int argc, JSValueConst *argv);
 

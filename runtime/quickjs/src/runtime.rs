@@ -241,6 +241,8 @@ impl Runtime {
     }
 
     /// Waits until what the program taught the cache is saved, and says how the cache was used.
+    ///
+    /// An added program is saved by its own `finish`, or when the runtime is dropped.
     pub fn finish(&mut self) -> Report {
         let mut report = self.program.finish();
         let Counters { direct_links, namespaces, .. } = self.counters();

@@ -70,6 +70,15 @@ fn exec_ends_as_its_command_does() {
 }
 
 #[test]
+fn a_warning_that_nobody_reads_does_not_stop_the_program() {
+    let p = Project::new(24, &[]).with("PREHEAT_NAMESPACE", "bad name");
+    assert!(p.cached("-p 1").stderr.contains("PREHEAT_NAMESPACE"));
+    let (reader, writer) = std::io::pipe().unwrap();
+    drop(reader);
+    p.finish(p.cached_command("-p 1").stderr(writer)).prints("1");
+}
+
+#[test]
 fn a_missing_node_is_named() {
     let run = Project::new(24, &[]).cached("PATH=ballast main.js");
     assert!(run.status != Some(0) && run.stderr.contains("node"), "{}", run.stderr);

@@ -255,3 +255,22 @@ fn the_loader_does_not_use_what_a_program_has_stubbed() {
         p.warm("main.cjs").prints("20 ./a.cjs");
     }
 }
+
+#[test]
+fn the_folders_that_are_searched_are_nodes_own() {
+    let main = "const folders = ['/', '/a', '/a/', '/a//b', '/a/.', '/a/../b', '/node_modules', '/a b/c', 'a',
+                                 '/a/node_modules', '/a/node_modules/node_modules/b', '/a/my_node_modules'];
+                console.log(folders.map(require('module')._nodeModulePaths), module.paths);";
+    for p in Project::on(ALL, &[("main.cjs", main)]) {
+        p.warm("main.cjs");
+    }
+}
+
+#[test]
+fn neither_a_broken_package_among_the_arguments_nor_a_folders_name_shows() {
+    let files = [("broken/package.json", "{"), ("a b/quiet.cjs", "")];
+    for p in Project::on(ALL, &files) {
+        let script = "/(kept)/.test('kept');require('./a%20b/quiet.cjs');console.log(RegExp.$1)";
+        p.twice(&format!("-e {script} {}/broken", p.root.display())).prints("kept");
+    }
+}

@@ -1,4 +1,4 @@
-//! Node's compile cache, through which ES modules get their bytecode and which has one owner.
+//! The bytecode of what Node compiles itself, and Node's own compile cache, which has one owner.
 
 use super::support::{FULL, Project};
 use crate::support::Server;
@@ -11,13 +11,15 @@ const PROGRAM: &[(&str, &str)] = &[
     ("n.cjs", "module.exports = 1;"),
 ];
 
-/// How many of the project's ES modules V8 took bytecode for, by Node's own account.
+/// How many of the project's modules came from bytecode and were then found by Node, by V8's own log.
 #[track_caller]
-fn accepted(p: &Project, entry: &str) -> usize {
-    let run = p.cached(&format!("NODE_DEBUG_NATIVE=COMPILE_CACHE {entry}"));
-    assert_eq!((&*run.stdout, run.status), ("21\n", Some(0)), "{}", run.stderr);
-    let own = format!("file://{}/", p.root.display());
-    run.stderr.lines().filter(|line| line.contains(&own) && line.contains("was accepted")).count()
+fn accepted(p: &Project, arguments: &str) -> usize {
+    let logging = "--log-function-events --no-logfile-per-isolate --logfile=v8.log";
+    p.cached(&format!("{logging} {arguments}")).prints("21");
+    let log = String::from_utf8_lossy(&fs_err::read(p.root.join("v8.log")).unwrap()).into_owned();
+    let own = log.lines().filter(|line| line.contains(p.root.to_str().unwrap()));
+    let ids = own.filter_map(|line| line.strip_prefix("function,deserialize,")?.split(',').next());
+    ids.filter(|id| log.contains(&format!("\ncompilation-cache,hit,script,{id},"))).count()
 }
 
 #[test]
@@ -30,6 +32,10 @@ fn v8_accepts_the_bytecode_of_es_modules_here_and_on_another_machine() {
 
         a.write("ballast/3.mjs", "export const v3 = 1; // edited");
         assert_eq!([accepted(&a, "main.mjs"), accepted(&a, "main.mjs")], [21, 22]);
+
+        a.write("n.cjs", "module.exports = 1;\n//# sourceMappingURL=absent.map");
+        let mapped = "--enable-source-maps main.mjs";
+        assert_eq!([accepted(&a, mapped), accepted(&a, mapped)], [22, 23]);
     }
 }
 
@@ -42,7 +48,7 @@ fn a_program_that_enables_and_flushes_the_cache_itself_is_warm() {
     for p in Project::on(FULL, PROGRAM) {
         p.write("tool.cjs", tool);
         assert!(p.warm("tool.cjs show").stdout.contains("status: 1"));
-        assert_eq!(accepted(&p, "tool.cjs"), 22);
+        assert_eq!([accepted(&p, "tool.cjs"), accepted(&p, "tool.cjs")], [0, 22]);
     }
 }
 
@@ -58,22 +64,29 @@ fn options_are_taken_or_refused_as_node_does() {
 
 #[test]
 fn the_variables_that_shape_nodes_cache_do_not_reach_the_loaders() {
-    let line = "NODE_COMPILE_CACHE_PORTABLE=1 NODE_COMPILE_CACHE_READONLY=1 main.mjs";
-    for p in Project::on(FULL, PROGRAM) {
-        assert_eq!([accepted(&p, line), accepted(&p, line)], [0, 22]);
+    for p in Project::on(FULL, &[("typed.mts", "console.log(21 as number);")]) {
+        p.warm("NODE_COMPILE_CACHE_PORTABLE=1 NODE_COMPILE_CACHE_READONLY=1 typed.mts");
     }
 }
 
 #[test]
-fn a_folder_that_the_user_names_stays_nodes_and_commonjs_is_still_served() {
+fn a_folder_that_the_user_names_stays_nodes_and_costs_only_typescript() {
     for p in Project::on(FULL, PROGRAM) {
-        p.cached("main.mjs").prints("21");
-        p.cached("NODE_COMPILE_CACHE=theirs main.mjs").prints("21");
-        assert_eq!(accepted(&p, "NODE_COMPILE_CACHE=theirs main.mjs"), 22);
-        let run = p.once("NODE_COMPILE_CACHE=theirs main.mjs");
-        assert_eq!(run.compiled(22).missed("compile_cache_taken").count("cached"), 1);
+        let p = p.with("NODE_COMPILE_CACHE", "theirs");
+        assert_eq!([accepted(&p, "main.mjs"), accepted(&p, "main.mjs")], [0, 22]);
         assert!(p.root.join("theirs").is_dir());
-        p.cached("main.mjs").prints("21").hit();
+        p.write("typed.mts", "import './main.mjs'; const size: number = 1;");
+        p.twice("typed.mts").compiled(1).missed("compile_cache_taken");
+    }
+}
+
+#[test]
+fn where_es_modules_cannot_be_required_they_are_left_to_nodes_cache() {
+    for p in Project::on(FULL, PROGRAM) {
+        for word in ["plumless", "buckeroo"] {
+            p.write("word.mjs", format!("import './main.mjs'; console.log('{word}');"));
+            p.warm("--no-experimental-require-module word.mjs").prints(&format!("21\n{word}"));
+        }
     }
 }
 

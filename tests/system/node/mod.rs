@@ -11,6 +11,7 @@ mod freshness;
 mod hooks;
 mod modes;
 mod modules;
+mod patches;
 mod processes;
 mod resolution;
 mod sharing;

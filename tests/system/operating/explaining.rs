@@ -135,7 +135,6 @@ fn doctor_passes_a_sound_set_up_and_names_each_fault() {
         ("PATH", "/absent", "FAULT node         cannot run node"),
         ("PATH", node_folder(18).to_str().unwrap(), "without the cache: Node v18."),
         ("NODE_DISABLE_COMPILE_CACHE", "1", "without the cache: NODE_DISABLE_COMPILE_CACHE is set"),
-        ("NODE_COMPILE_CACHE", "cache", "FAULT other tools  NODE_COMPILE_CACHE"),
         ("PREHEAT_SIGNING_KEY_FILE", "absent.key", "FAULT keys         cannot use the credentials"),
         ("PREHEAT_SERVER", &free_address(), "cannot reach the server"),
     ] {

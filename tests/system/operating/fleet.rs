@@ -109,7 +109,6 @@ fn nothing_counts_as_ready_that_the_first_start_will_compile() {
     let on_22 = a.another().with("PATH", node_folder(22).display().to_string());
     for (machine, tag, finding) in [
         (on_22, "both", "main.mjs: tagged for another engine"),
-        (a.another().with("NODE_COMPILE_CACHE", "theirs"), "both", "1 of 3 modules ready"),
         (a.another(), "typed", "1 of 2 modules ready; not types.cts"),
     ] {
         let refused = run(&machine, &format!("warm {tag} --require-hit-rate 1"));

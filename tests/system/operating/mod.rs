@@ -1,7 +1,9 @@
 //! The commands that move programs to a fleet, and those that explain the cache.
 
+pub mod baked;
 mod explaining;
 mod fleet;
+mod project_file;
 mod upkeep;
 
 use serde_json::Value;

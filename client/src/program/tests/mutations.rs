@@ -9,6 +9,7 @@ use super::{ENGINE, Lesson, Program};
 use crate::{
     Graph, Image, Payload,
     facts::Stamp,
+    image::Seal,
     resolve::Mode,
     strings::{DecodedStrings, Interner},
 };
@@ -145,18 +146,18 @@ fn a_mutated_image_header() {
         let image =
             Image::write((ENGINE, RESOLVER), strings.table(), &graph, &texts, &[vec![1; 9]]);
         let image = image.unwrap();
-        (image.to_vec(), image.digest())
+        (image.to_vec(), image)
     };
     // The framing of seven sections, and then the two ids.
-    assert_refused_or_harmless(16 + 7 * 16 + 64, write, |bytes, &digest| {
-        let open = |digest| {
+    assert_refused_or_harmless(16 + 7 * 16 + 64, write, |bytes, image| {
+        let open = |sealed: &Verified| {
             let mut file = tempfile::tempfile().unwrap();
             file.write_all(bytes).unwrap();
             let another_file = Stamp::of(&rustix::fs::stat("/").unwrap());
-            Image::open(file, (ENGINE, RESOLVER), digest, another_file).is_ok()
+            Image::open(file, (ENGINE, RESOLVER), Seal::new(another_file, sealed)).is_ok()
         };
-        assert_eq!(open(digest), Digest::of(bytes) == digest);
-        // The reader is safe even where the digest was made to fit.
-        open(Digest::of(bytes))
+        assert_eq!(open(image), bytes == &image[..]);
+        // The reader is safe even where the seal was made to fit.
+        open(&Verified::made_here(bytes.to_vec()))
     });
 }

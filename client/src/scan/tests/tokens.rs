@@ -83,6 +83,8 @@ fn an_inline_source_map_is_found_anywhere() {
         "//# sourceMappingURL=a.map\n/*# sourceMappingURL=data:, */ f()"
     ));
     assert!(has_inline_source_map("//@ sourceMappingURL= DATA:application/json,{}"));
+    assert!(has_inline_source_map("//#\u{a0}sourceMappingURL=data:,"));
+    assert!(!has_inline_source_map(r"const isInline = /^[#@]\s+sourceMappingURL=data:/"));
     assert!(!has_inline_source_map("//# sourceMappingURL=data.js.map"));
     assert!(!has_inline_source_map("//# sourceMappingURL=ééé"));
 }

@@ -6,12 +6,14 @@ use anyhow::bail;
 use preheat_quickjs::{Ending, Reason, Runtime};
 
 use crate::{
-    output::count,
-    program::{Linking, complain, finish, status_of},
+    embedded::{Linking, finish, status_of},
+    output::{complain, count},
+    workplace::ensure_writable,
 };
 
 /// Compile and link a program for the embedded runtime, without running it
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat build app.mjs")]
 pub struct Args {
     #[command(flatten)]
     linking: Linking,
@@ -21,7 +23,8 @@ pub struct Args {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let mut options = args.linking.options();
+    let mut options = args.linking.options_for(&args.file);
+    ensure_writable(&options.cache)?;
     options.cache.sync = true;
     let report_file = options.cache.report.clone();
     let mut runtime = Runtime::load(&args.file, options)?;

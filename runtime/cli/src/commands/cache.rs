@@ -9,11 +9,12 @@ use serde_json::json;
 
 use crate::{
     output::{Format, status_of_check},
-    workplace::Workplace,
+    workplace::{Workplace, ensure_writable},
 };
 
 /// Find, check and tidy the local store; running programs are not disturbed
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat cache prune --max-size 500MB")]
 pub struct Args {
     #[command(subcommand)]
     action: Action,
@@ -40,6 +41,9 @@ enum Action {
 
 pub fn run(Args { action, format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
+    if !matches!(action, Action::Dir) {
+        ensure_writable(&place.config)?;
+    }
     let shrink = |work: &dyn Fn(&Catalog) -> std::io::Result<()>| {
         let catalog = place.catalog()?;
         let before = catalog.contents().bytes;

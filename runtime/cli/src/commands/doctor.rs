@@ -9,12 +9,13 @@ use serde::Serialize;
 
 use crate::{
     output::{Format, count, status_of_check},
-    probe::{Probe, is_compile_cache_taken},
+    probe::Probe,
     workplace::Workplace,
 };
 
 /// Check the project, the engine, the keys, the store and the server; exit with 3 if one is at fault
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat doctor --json")]
 pub struct Args {
     #[command(flatten)]
     format: Format,
@@ -28,8 +29,7 @@ struct Check {
 }
 
 pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
-    let (config, problems) = Config::from_env();
-    let place = Workplace::with(config)?;
+    let (place, problems) = Workplace::with_problems()?;
     let probe = Probe::run(&place, &[]);
     let problems = Vec::from_iter(problems.iter().map(ToString::to_string)).join("; ");
     let findings = [
@@ -41,7 +41,7 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
                 Err(anyhow::anyhow!(problems))
             },
         ),
-        ("project", Ok(place.root.to_string())),
+        ("project", Ok(project(&place))),
         ("store", store(&place)),
         ("node", node(&probe)),
         ("other tools", conflicts(&place, probe.as_ref().ok())),
@@ -60,9 +60,17 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
     Ok(status_of_check(checks.iter().all(|check| check.ok)))
 }
 
+fn project(Workplace { root, config }: &Workplace) -> String {
+    format!("{root}{}", if config.project.is_some() { ", with a preheat.toml" } else { "" })
+}
+
 fn store(place: &Workplace) -> anyhow::Result<String> {
     let catalog = place.catalog()?;
     let folder = catalog.folder().display();
+    if place.config.read_only {
+        let programs = count(catalog.contents().programs, "program");
+        return Ok(format!("{folder}, which is only read, and holds {programs}"));
+    }
     tempfile::tempfile_in(catalog.folder()).with_context(|| format!("cannot write to {folder}"))?;
     let [used, cap] = [catalog.contents().bytes, place.config.max_store_size].map(ByteSize);
     Ok(format!("{folder}, which takes {used} of {cap}"))
@@ -74,7 +82,6 @@ fn node(probe: &anyhow::Result<Probe>) -> anyhow::Result<String> {
 }
 
 fn conflicts(place: &Workplace, probe: Option<&Probe>) -> anyhow::Result<String> {
-    ensure!(!is_compile_cache_taken(), "NODE_COMPILE_CACHE is set, so ES modules are left to Node");
     let has_pnp = place.root.join(".pnp.cjs").exists();
     ensure!(!has_pnp, "Yarn's Plug'n'Play resolves here, so resolutions cannot be replayed");
     let mut misses = probe.iter().flat_map(|probe| &probe.misses);

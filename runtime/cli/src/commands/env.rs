@@ -8,9 +8,11 @@ use preheat_node::flags::with_preload;
 use crate::{launch, output::Format, workplace::Workplace};
 
 /// Neither secrets nor files' paths, which are dealt with apart.
-const PASSED_ON: [&str; 5] = [
+const PASSED_ON: [&str; 7] = [
     "PREHEAT_DIR_MAX_SIZE",
+    "PREHEAT_FROZEN",
     "PREHEAT_NAMESPACE",
+    "PREHEAT_READ_ONLY",
     "PREHEAT_SERVER",
     "PREHEAT_TIMEOUT_MS",
     "PREHEAT_TRUSTED_KEYS",
@@ -40,10 +42,10 @@ enum Syntax {
 pub fn run(Args { syntax, format }: Args) -> anyhow::Result<ExitCode> {
     let config = Workplace::here()?.config;
     let store = path::absolute(config.store.as_ref().context("the cache is off")?)?;
-    let preload = launch::PACKAGE.install_in_store(&store).context("cannot use the local store")?;
+    let preload = launch::preload_in_store(&config).context("cannot use the local store")?;
     let text = |path: &path::Path| path.to_str().map(String::from).context("a path is not UTF-8");
 
-    let options = with_preload(&env::var("NODE_OPTIONS").unwrap_or_default(), &text(&preload)?);
+    let options = with_preload(&env::var("NODE_OPTIONS").unwrap_or_default(), &preload);
     let mut variables = BTreeMap::from([("NODE_OPTIONS", options), ("PREHEAT_DIR", text(&store)?)]);
     for (name, file) in config.credential_files() {
         variables.insert(name, text(file)?);

@@ -19,13 +19,15 @@ use tempfile::NamedTempFile;
 
 use crate::{
     launch,
-    program::complain,
+    output::complain,
     relay::{Relay, withhold_secrets},
     summary,
+    workplace::Workplace,
 };
 
 /// Run a command with the cache on in every Node process below it
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat exec --summary -- npm test")]
 pub struct Args {
     /// Afterwards, print a table of how each program used the cache, on standard error
     #[arg(long)]
@@ -43,7 +45,11 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 
     let (mut config, problems) = Config::from_env();
     // The loader tells the user of the others, but it never sees this variable.
-    problems.iter().filter(|problem| problem.variable == "PREHEAT_SIGNING_KEY").for_each(complain);
+    problems.iter().filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY").for_each(complain);
+    if let Ok((here, _)) = Workplace::with_problems() {
+        // The command can write a `preheat.toml`, but must not choose where its code is published.
+        (config.namespace, config.keeps_namespace) = (here.config.namespace, true);
+    }
     launch::fix_paths(&mut command, &config);
     let has_secrets = withhold_secrets(&mut command, &config);
     let reports = args.summary.then(NamedTempFile::new).transpose()?;
@@ -55,18 +61,19 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     if let Some(preload) = launch::preload(&config) {
         launch::inject(&mut command, &preload);
     }
-    let publishes = has_secrets && config.server.is_some() && config.store.is_some();
+    let publishes =
+        has_secrets && config.server.is_some() && config.store.is_some() && !config.read_only;
     let relay = publishes.then(|| Relay::start(&mut command, config)).and_then(|relay| {
         relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
     });
     if reports.is_none() && relay.is_none() {
-        return Ok(launch::replace_with(&mut command));
+        launch::replace_with(&mut command);
     }
 
     let signals = SignalsInfo::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
     let status = match command.spawn() {
         Ok(child) => wait(child, signals)?,
-        Err(error) => return Ok(launch::cannot_run(&command, &error)),
+        Err(error) => return Ok(launch::cannot_run(&command, &error).into()),
     };
     if let Some(relay) = relay {
         relay.finish();

@@ -11,6 +11,7 @@ use preheat_client::remote::SigningKey;
 
 /// Write a new secret signing key to a file, and print its public key
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat keygen ci.key")]
 pub struct Args {
     /// Where the secret key goes. The file must not exist yet
     file: PathBuf,

@@ -1,10 +1,6 @@
 //! `preheat node`: runs Node with the cache.
 
-use std::{
-    env,
-    ffi::OsString,
-    process::{Command, ExitCode},
-};
+use std::{env, ffi::OsString, process::Command};
 
 use preheat_node::{Config, Reason, flags::Flags, report_uncached};
 
@@ -12,12 +8,13 @@ use crate::launch;
 
 /// Run the `node` on PATH with the cache
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat node --enable-source-maps app.js")]
 pub struct Args {
     /// Node's options, the script, and the script's arguments
     pub arguments: Vec<OsString>,
 }
 
-pub fn run(Args { arguments }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { arguments }: Args) -> ! {
     // The loader tells the user of any problem with these.
     let (config, _) = Config::from_env();
     let words = arguments.iter().map(|argument| argument.to_string_lossy().into_owned());
@@ -34,5 +31,5 @@ pub fn run(Args { arguments }: Args) -> anyhow::Result<ExitCode> {
             launch::inject(&mut node, &preload);
         }
     }
-    Ok(launch::replace_with(node.args(arguments)))
+    launch::replace_with(node.args(arguments))
 }

@@ -8,6 +8,7 @@ use crate::launch::PACKAGE;
 
 /// Write the npm package `preheat`, for `node --require preheat/register`
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat package node_modules/preheat")]
 pub struct Args {
     /// The package's folder, such as node_modules/preheat
     #[arg(value_name = "DIR")]

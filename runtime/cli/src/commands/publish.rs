@@ -10,7 +10,7 @@ use std::{
 
 use preheat_client::spawn_detached;
 
-use crate::program::Linking;
+use crate::embedded::Linking;
 
 pub const NAME: &str = "internal-publish";
 
@@ -33,6 +33,6 @@ pub fn hand_over(entry: &Path, linking: &Linking) {
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
-    let report = preheat_quickjs::publish(args.entry, args.linking.options())?;
+    let report = preheat_quickjs::publish(&args.entry, args.linking.options_for(&args.entry))?;
     Ok(if report.misses.is_empty() { ExitCode::SUCCESS } else { ExitCode::FAILURE })
 }

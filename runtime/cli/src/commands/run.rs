@@ -6,10 +6,11 @@ use anyhow::Context;
 use preheat_quickjs::Runtime;
 
 use super::publish;
-use crate::program::{Linking, finish, status_of};
+use crate::embedded::{Linking, finish, status_of};
 
 /// Run a program on the embedded runtime
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat run app.mjs --port 8080")]
 pub struct Args {
     #[command(flatten)]
     linking: Linking,
@@ -25,7 +26,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let preheat = env::args_os().next().unwrap_or_default();
     let argv = [&preheat, entry.as_os_str()].into_iter().chain(arguments.iter().map(|a| &**a));
 
-    let mut options = args.linking.options();
+    let mut options = args.linking.options_for(&entry);
     options.host.argv = argv.map(|argument| argument.to_string_lossy().into_owned()).collect();
     let report_file = options.cache.report.clone();
     let mut runtime = Runtime::load(&entry, options)?;

@@ -23,6 +23,7 @@ const READING_THREADS: usize = 96;
 
 /// Run the cache server
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat serve --listen 127.0.0.1:7878 --tokens tokens.toml")]
 pub struct Args {
     /// A TOML file of settings, which flags and variables override
     #[arg(long, value_name = "FILE", env = "PREHEAT_SERVE_CONFIG")]

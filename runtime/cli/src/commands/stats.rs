@@ -13,6 +13,7 @@ use crate::{
 
 /// Show the hit rate of recent starts, and what the store and the server hold
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat stats --json")]
 pub struct Args {
     #[command(flatten)]
     format: Format,

@@ -8,7 +8,11 @@ use preheat_client::{
 };
 use preheat_proto::{Tag, TagName};
 
-use crate::{output::Format, program::complain, warming::Warming, workplace::Workplace};
+use crate::{
+    output::{Format, complain},
+    warming::Warming,
+    workplace::Workplace,
+};
 
 /// A watch is begun anew after this long, which also finds a connection that has died in silence.
 const WATCH: Duration = Duration::from_secs(60);

@@ -12,6 +12,7 @@ use crate::{
 
 /// Explain why recent starts in this project missed the cache
 #[derive(clap::Args)]
+#[command(after_help = "Example:\n  preheat why --last 5")]
 pub struct Args {
     /// How many starts to look at
     #[arg(long, value_name = "COUNT", default_value = "20")]
@@ -108,6 +109,7 @@ fn explain(miss: &Miss, start: &Start, earlier: Option<&Start>) -> (&'static str
             );
             return ("The server does not have the program", what);
         }
+        Reason::Excluded => "preheat.toml excludes a module",
         Reason::Changed => "A file has changed",
         Reason::NotInImage => "A module was loaded for the first time",
         Reason::DamagedImage | Reason::DamagedPayload => "Something in the cache was damaged",

@@ -2,23 +2,34 @@
 
 use std::panic::{AssertUnwindSafe, catch_unwind};
 
-use napi::{
-    Env,
-    bindgen_prelude::{ArrayBuffer, Buffer, Uint8ArraySlice},
-};
+use napi::{Env, JsString, Result, bindgen_prelude::Function};
 use napi_derive::napi;
 use preheat_node::{Format, Program, Reason, Syntax, Thread, Ticket};
 
-use crate::external::{self, ExternalString};
+use crate::{
+    external::ExternalString,
+    own_code::{self, OwnCode},
+    v8::{self, Compiled, Kind, Script},
+};
+
+const COMMONJS: Kind = Kind::Function(&["exports", "require", "module", "__filename", "__dirname"]);
 
 #[napi]
 pub struct Cache {
     thread: Thread,
+    own: OwnCode,
+    probes: i32,
     program: Option<Program>,
     #[napi(readonly)]
     pub can_replay: bool,
     #[napi(readonly)]
     pub has_async_hooks: bool,
+    #[napi(readonly)]
+    pub may_require_modules: bool,
+    #[napi(readonly)]
+    pub is_read_only: bool,
+    #[napi(readonly)]
+    pub is_loader_kept: bool,
 }
 
 #[napi(object, object_from_js = false)]
@@ -26,14 +37,12 @@ pub struct Served {
     pub ticket: u32,
     pub text: ExternalString,
     pub is_declared: bool,
-    pub start: u32,
-    pub end: u32,
 }
 
 #[napi(object, object_from_js = false)]
 pub struct Arrived {
     pub ticket: u32,
-    pub bytecode: Option<Buffer>,
+    pub has_bytecode: bool,
     pub is_trained: bool,
 }
 
@@ -41,10 +50,34 @@ fn syntax(is_module: bool) -> Syntax {
     if is_module { Syntax::Module } else { Syntax::CommonJs }
 }
 
+fn script<'env>(
+    syntax: Syntax,
+    model: Function<'env>,
+    text: JsString<'env>,
+    name: JsString<'env>,
+) -> Script<'env> {
+    let kind = if syntax == Syntax::Module { Kind::Module } else { COMMONJS };
+    Script { kind, text, name, line: 0, model: Some(model) }
+}
+
 impl Cache {
-    pub fn new(thread: Thread) -> Self {
-        let Thread { can_replay, has_async_hooks, .. } = thread;
-        Self { thread, program: None, can_replay, has_async_hooks }
+    pub fn new(thread: Thread, own: OwnCode) -> Self {
+        Self {
+            can_replay: thread.can_replay,
+            has_async_hooks: thread.has_async_hooks,
+            may_require_modules: !thread.traces_required_modules,
+            is_read_only: thread.config.read_only,
+            is_loader_kept: own.kept_length > 0,
+            thread,
+            own,
+            probes: 0,
+            program: None,
+        }
+    }
+
+    fn probe(&mut self, env: &Env) -> Result<Vec<u8>> {
+        self.probes += 1;
+        Ok(own_code::probe(env, self.probes)?.unwrap_or_default())
     }
 
     /// A bug here must not stop the program, so a panic only ends the caching.
@@ -73,16 +106,19 @@ impl Cache {
     }
 
     #[napi]
-    pub fn bytecode<'env>(&mut self, env: &'env Env) -> Option<ArrayBuffer<'env>> {
-        self.with(|program| {
-            let bytes = program.bytecode().filter(|bytes| !bytes.is_empty())?;
-            external::buffer(env, bytes, program.image()?.clone()).ok()
-        })
+    pub fn keep_loader(&mut self, env: &Env) -> Result<()> {
+        self.own.keep(env)
     }
 
     #[napi]
-    pub fn set_is_loading(&self, is_loading: bool) -> bool {
-        crate::loading::set_is_loading(is_loading).is_some()
+    pub fn has_coverage(&mut self, env: &Env) -> Result<bool> {
+        Ok(self.probe(env)?.len() != self.own.probe.len())
+    }
+
+    #[napi]
+    pub fn set_is_loading(&mut self, env: &Env, is_loading: bool) -> bool {
+        let is_called_for = !is_loading || self.with(|program| program.may_be_large());
+        is_called_for && v8::set_is_loading(env, is_loading).is_some()
     }
 
     #[napi]
@@ -90,9 +126,11 @@ impl Cache {
         self.with(Program::yield_to_program);
     }
 
-    #[napi(js_name = "setV8Flags")]
-    pub fn set_v8_flags(&mut self, probe: Uint8ArraySlice<'_>) {
+    #[napi]
+    pub fn refresh_flags(&mut self, env: &Env) -> Result<()> {
+        let probe = self.probe(env)?;
         self.with(|program| program.set_v8_flags(&probe));
+        Ok(())
     }
 
     #[napi]
@@ -130,30 +168,63 @@ impl Cache {
     }
 
     #[napi]
-    pub fn serve(&mut self, path: String) -> Option<Served> {
+    pub fn serve(&mut self, path: String, is_module: bool) -> Option<Served> {
         self.with(|program| {
             let image = program.image()?.clone();
-            let served = program.serve(path.as_ref())?;
+            let served = program.serve(path.as_ref(), syntax(is_module))?;
             Some(Served {
                 ticket: served.ticket.0,
                 text: ExternalString::new(served.text, image),
                 is_declared: served.format == Format::CommonJs,
-                start: served.bytecode.start as u32,
-                end: served.bytecode.end as u32,
             })
         })
     }
 
     #[napi]
-    pub fn arrive(&mut self, path: String, text: String) -> Option<Arrived> {
-        let arrived = self.with(|program| program.arrive(path.as_ref(), &text))?;
-        let bytecode = (!arrived.bytecode.is_empty()).then(|| arrived.bytecode.into());
-        Some(Arrived { ticket: arrived.ticket.0, bytecode, is_trained: arrived.is_trained })
+    pub fn arrive(&mut self, path: String, text: String, is_module: bool) -> Option<Arrived> {
+        let preheat_node::Arrived { ticket, has_bytecode, is_trained } =
+            self.with(|program| program.arrive(path.as_ref(), &text, syntax(is_module)))?;
+        Some(Arrived { ticket: ticket.0, has_bytecode, is_trained })
     }
 
     #[napi]
-    pub fn count(&mut self, ticket: u32, is_cached: bool) {
-        self.with(|program| program.count(Ticket(ticket), is_cached));
+    pub fn compile<'env>(
+        &mut self,
+        env: &'env Env,
+        ticket: u32,
+        model: Function<'env>,
+        text: JsString<'env>,
+        name: JsString<'env>,
+    ) -> Option<Compiled<'env>> {
+        self.with(|program| {
+            let (syntax, bytecode) = program.bytecode(Ticket(ticket));
+            let compiled = script(syntax, model, text, name).compile(env, bytecode).ok()??;
+            if compiled.is_rejected {
+                program.reject(Ticket(ticket));
+                return None;
+            }
+            program.count(Ticket(ticket));
+            Some(compiled)
+        })
+    }
+
+    /// V8 finds the script that it has run, with all the functions that it has compiled since.
+    #[napi]
+    pub fn train<'env>(
+        &mut self,
+        env: &'env Env,
+        ticket: u32,
+        model: Function<'env>,
+        text: JsString<'env>,
+        name: JsString<'env>,
+        at_once: bool,
+    ) {
+        self.with(|program| {
+            let (syntax, _) = program.bytecode(Ticket(ticket));
+            let bytecode = script(syntax, model, text, name).compile(env, &[]).ok()??.bytecode()?;
+            program.keep(Ticket(ticket), &bytecode, at_once);
+            Some(())
+        });
     }
 
     #[napi]
@@ -162,8 +233,8 @@ impl Cache {
     }
 
     #[napi]
-    pub fn keep(&mut self, ticket: u32, bytecode: Uint8ArraySlice<'_>, at_once: bool) {
-        self.with(|program| program.keep(Ticket(ticket), &bytecode, at_once));
+    pub fn decline(&mut self, path: String) -> bool {
+        self.with(|program| program.decline(path.as_ref()))
     }
 
     #[napi]
@@ -176,51 +247,14 @@ impl Cache {
         self.with(|program| program.use_compile_cache(folder.into()));
     }
 
-    #[napi]
-    pub fn offer_ahead(&mut self) {
-        self.with(|program| program.offer_ahead());
-    }
-
-    #[napi]
-    pub fn serve_module(&mut self, path: String, url: String) -> Option<ExternalString> {
-        self.with(|program| {
-            let image = program.image()?.clone();
-            Some(ExternalString::new(program.serve_module(path.as_ref(), &url)?, image))
-        })
-    }
-
-    #[napi]
-    pub fn namesakes(&mut self, url: String) -> u32 {
-        self.with(|program| program.namesakes(&url) as u32)
-    }
-
     #[napi(js_name = "isCommonJs")]
     pub fn is_commonjs(&mut self, path: String) -> bool {
         self.with(|program| program.is_commonjs(path.as_ref()))
     }
 
     #[napi]
-    pub fn offer(
-        &mut self,
-        path: String,
-        name: String,
-        text: String,
-        is_module: bool,
-        may_be_cached: bool,
-    ) -> bool {
-        self.with(|program| {
-            program.offer(path.as_ref(), &name, &text, syntax(is_module), may_be_cached)
-        })
-    }
-
-    #[napi]
     pub fn entrust(&mut self, path: String, url: String) -> bool {
         self.with(|program| program.entrust(path.as_ref(), &url))
-    }
-
-    #[napi]
-    pub fn await_richer(&mut self, path: String, url: String, text: String) -> bool {
-        self.with(|program| program.await_richer(path.as_ref(), &url, &text)).is_some()
     }
 
     #[napi]

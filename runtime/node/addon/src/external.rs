@@ -1,12 +1,12 @@
-//! Lets V8 use strings and bytes where they lie in an image.
+//! Lets V8 use strings where they lie.
 
 #![allow(unsafe_code, reason = "Node-API calls that hand V8 pointers into a mapping")]
 
 use std::{ffi::c_void, ptr, sync::Arc};
 
 use napi::{
-    Env, Result,
-    bindgen_prelude::{ArrayBuffer, ToNapiValue},
+    Env, JsString, Result,
+    bindgen_prelude::{FromNapiValue, ToNapiValue},
     check_status,
     sys::{napi_env, napi_finalize, napi_status, napi_value},
 };
@@ -44,16 +44,14 @@ pub struct ExternalString {
 }
 
 impl ExternalString {
-    /// `text` lies in `image`, as all that a `Program` serves does.
+    /// Panics unless `text` lies in `image`, as all that a `Program` serves does.
     pub fn new(text: Text<'_>, image: Arc<Image>) -> Self {
-        match text {
-            Text::Latin1(text) => {
-                Self { start: text.as_ptr().cast(), length: text.len(), is_wide: false, image }
-            }
-            Text::Wide(text) => {
-                Self { start: text.as_ptr().cast(), length: text.len(), is_wide: true, image }
-            }
-        }
+        let (start, length, is_wide) = match text {
+            Text::Latin1(text) => (text.as_ptr(), text.len(), false),
+            Text::Wide(text) => (text.as_ptr().cast(), text.len(), true),
+        };
+        assert!(length == 0 || image.has_address(start), "the text is not the image's");
+        Self { start: start.cast(), length, is_wide, image }
     }
 }
 
@@ -95,17 +93,21 @@ impl ToNapiValue for ExternalString {
     }
 }
 
-/// `bytes` lie in `image`, and are not empty.
-pub fn buffer<'env>(env: &'env Env, bytes: &[u8], image: Arc<Image>) -> Result<ArrayBuffer<'env>> {
-    // SAFETY: the hint keeps the mapping until V8 lets go. Only the loader sees the buffer, and it
-    // never writes to it.
+/// `text` is ASCII.
+pub fn static_string<'env>(env: &'env Env, text: &'static str) -> Result<JsString<'env>> {
+    let (mut string, mut is_copied) = (ptr::null_mut(), false);
+    // SAFETY: the addon is never unloaded, so the text outlives the string.
     unsafe {
-        ArrayBuffer::from_external(
-            env,
-            bytes.as_ptr().cast_mut(),
-            bytes.len(),
-            image,
-            |_, image| drop(image),
-        )
+        let (start, length, hint) = (text.as_ptr(), text.len(), ptr::null_mut());
+        check_status!(node_api_create_external_string_latin1(
+            env.raw(),
+            start,
+            length,
+            None,
+            hint,
+            &mut string,
+            &mut is_copied
+        ))?;
+        JsString::from_napi_value(env.raw(), string)
     }
 }

@@ -1,4 +1,4 @@
-//! The native half of the loader: a thin bridge from JavaScript to `preheat-node`.
+//! The native half of the loader: it joins the JavaScript to `preheat-node` and to V8's compiler.
 //!
 //! `loader/addon.d.ts` declares it for the JavaScript half.
 
@@ -7,13 +7,14 @@
 mod cache;
 mod descriptors;
 mod external;
-mod loading;
+mod own_code;
+mod v8;
 
-use napi::bindgen_prelude::{Buffer, Uint8ArraySlice};
+use napi::{Env, Result};
 use napi_derive::napi;
-use preheat_node::{Build, Compiled, LOADER, Thread, flags::Flags};
+use preheat_node::{Thread, flags::Flags};
 
-use crate::cache::Cache;
+use crate::{cache::Cache, own_code::OwnCode};
 
 #[napi(object, object_to_js = false)]
 pub struct Node {
@@ -22,36 +23,17 @@ pub struct Node {
     pub exec_argv: Vec<String>,
 }
 
-impl Node {
-    fn flags(&self) -> Flags {
-        Flags::new(&self.node_options, self.exec_argv.clone())
-    }
-}
-
-#[napi(object, object_from_js = false)]
-pub struct Loader {
-    pub text: &'static str,
-    pub bytecode: Option<Buffer>,
-    pub probe: Option<Buffer>,
-}
+/// The loader's function, and the cache unless this thread has to run without.
+pub type Loaded<'env> = (v8::Compiled<'env>, Option<Cache>);
 
 #[napi]
-pub fn recall_loader(node: Node) -> Loader {
-    let kept = Compiled::recall(&node.versions, &node.flags());
-    let (bytecode, probe) = kept.map(|kept| (kept.bytecode.into(), kept.probe.into())).unzip();
-    Loader { text: LOADER, bytecode, probe }
-}
-
-#[napi]
-pub fn keep_loader(node: Node, probe: Uint8ArraySlice<'_>, bytecode: Uint8ArraySlice<'_>) {
-    Compiled { probe: probe.to_vec(), bytecode: bytecode.to_vec() }
-        .keep(&node.versions, &node.flags());
-}
-
-#[napi]
-pub fn attach(node: Node, probe: Uint8ArraySlice<'_>, folder: String) -> Option<Cache> {
-    let build = Build { versions: &node.versions, probe: &probe };
-    Thread::new(&build, &node.flags(), folder.into()).map(Cache::new)
+pub fn load(env: &Env, node: Node, folder: String) -> Result<Option<Loaded<'_>>> {
+    let flags = Flags::new(&node.node_options, node.exec_argv);
+    let Some((compiled, own)) = OwnCode::compile(env, node.versions, flags)? else {
+        return Ok(None);
+    };
+    let thread = Thread::new(&own.build(), &own.flags, folder.into());
+    Ok(Some((compiled, thread.map(|thread| Cache::new(thread, own)))))
 }
 
 #[napi]

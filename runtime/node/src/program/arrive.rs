@@ -8,7 +8,7 @@ use preheat_proto::{Digest, SourceKey, SourceKind, Verified};
 
 use super::{
     Program, Ticket,
-    keep::{Home, Unit},
+    unit::{Home, Unit},
 };
 use crate::{
     code::{BOM, Code, interface},
@@ -20,18 +20,23 @@ const LOOSE: SourceKind = SourceKind(16);
 
 /// A text, with what the cache has for it.
 pub struct Arrived {
-    /// For [`Program::count`] and [`Program::keep`].
+    /// For [`Program::bytecode`], [`Program::count`] and [`Program::keep`].
     pub ticket: Ticket,
-    /// Empty if there is none.
-    pub bytecode: Vec<u8>,
+    /// Whether there is any.
+    pub has_bytecode: bool,
     /// Whether the bytecode is from the image, and so has been through a run of this program.
     pub is_trained: bool,
 }
 
 impl Program {
-    /// Looks for the bytecode of a CommonJS module. `None` if none can be right for it.
-    pub fn arrive(&mut self, path: &Utf8Path, text: &str) -> Option<Arrived> {
-        self.yield_to_program();
+    /// Looks for the bytecode of a text. `None` if none can be right for it, or may be kept.
+    pub fn arrive(&mut self, path: &Utf8Path, text: &str, syntax: Syntax) -> Option<Arrived> {
+        self.yield_before(syntax);
+        if self.session.excludes(path) {
+            self.count_uncached();
+            self.miss(Reason::Excluded, path.as_str());
+            return None;
+        }
         // The V8 that binds paths also forgets how cached code may import.
         if self.thread.release.binds_paths() && scan::may_call_import(text) {
             self.leave_to_node(path);
@@ -42,22 +47,23 @@ impl Program {
             );
             return None;
         }
-        let arrived = self.match_text(path, text, Syntax::CommonJs);
-        self.training.begin_compiling();
-        Some(arrived)
-    }
-
-    pub(super) fn match_text(&mut self, path: &Utf8Path, text: &str, syntax: Syntax) -> Arrived {
         let place = self.session.place(path);
         let of_file = match self.session.find(&place) {
             Ok(Found::InImage(_)) => self.match_image(&place, path, text, syntax),
             Ok(Found::Source(source)) => self.match_file(place.clone(), source, text, syntax),
             Err(_) => None,
         };
-        let (unit, bytecode) =
-            of_file.unwrap_or_else(|| self.match_loose(place, path, text, syntax));
-        let is_trained = unit.is_in_place;
-        Arrived { ticket: self.add(unit), bytecode, is_trained }
+        let unit = of_file.unwrap_or_else(|| self.match_loose(place, path, text, syntax));
+        let (has_bytecode, is_trained) = (unit.has_bytecode(), unit.is_in_place());
+        self.training.begin_compiling();
+        Some(Arrived { ticket: self.add(unit), has_bytecode, is_trained })
+    }
+
+    /// Counts a file that Node compiles from its text. Says whether there is nothing to learn.
+    pub fn decline(&mut self, path: &Utf8Path) -> bool {
+        self.yield_unless_linking();
+        self.count_uncached();
+        self.leave_to_node(path)
     }
 
     /// Whether a module's own payload is the one for this compilation, or may become it.
@@ -66,13 +72,13 @@ impl Program {
             && (code.bytecode.is_empty() || (made_as == syntax && code.fits(path)))
     }
 
-    pub(super) fn match_image(
+    fn match_image(
         &mut self,
         place: &Place,
         path: &Utf8Path,
         text: &str,
         syntax: Syntax,
-    ) -> Option<(Unit, Vec<u8>)> {
+    ) -> Option<Unit> {
         let (&Place::Listed(module), image) = (place, self.image.clone()?) else { return None };
         let (graph, code) = (image.graph(), Placed::new(&image, module).code());
         self.session.admit(module);
@@ -81,7 +87,7 @@ impl Program {
         if !is_files_text || !is_own {
             return None;
         }
-        Some((self.unit_in_image(module)?, code.bytecode.to_vec()))
+        self.unit_in_image(module)
     }
 
     /// Whatever the text is, the file joins the graph.
@@ -91,7 +97,7 @@ impl Program {
         source: Source,
         text: &str,
         syntax: Syntax,
-    ) -> Option<(Unit, Vec<u8>)> {
+    ) -> Option<Unit> {
         let (key, path) = (source.key()?, source.path().to_owned());
         let has_bom = source.has_bom && syntax == Syntax::CommonJs;
         let is_files_text = without_bom(text, has_bom) == Some(&*source.text);
@@ -105,25 +111,18 @@ impl Program {
             return None;
         }
         let home = Home::File { interface: Some(interface(syntax, text).into()), has_bom };
-        let unit = Unit::new(place, key, home, self.v8_flags, code.bytecode.len());
-        Some((unit, code.bytecode.to_vec()))
+        Some(Unit::new((place, syntax), key, home, self.v8_flags, code.bytecode.to_vec()))
     }
 
     /// For a text that a hook changed, or that is compiled under other flags or at another path.
-    fn match_loose(
-        &mut self,
-        place: Place,
-        path: &Utf8Path,
-        text: &str,
-        syntax: Syntax,
-    ) -> (Unit, Vec<u8>) {
+    fn match_loose(&mut self, place: Place, path: &Utf8Path, text: &str, syntax: Syntax) -> Unit {
         let bound_to = if self.thread.release.binds_paths() { path.as_str() } else { "" };
         let parts = [&[syntax as u8][..], &self.v8_flags.0, bound_to.as_bytes(), text.as_bytes()];
         let key = SourceKey { kind: LOOSE, hash: Digest::of_parts("preheat node text", &parts) };
         let payload = self.session.stored(key);
         let code = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
         let bytecode = code.map(|(code, _)| code.bytecode.to_vec()).unwrap_or_default();
-        (Unit::new(place, key, Home::Loose, self.v8_flags, bytecode.len()), bytecode)
+        Unit::new((place, syntax), key, Home::Loose, self.v8_flags, bytecode)
     }
 
     /// Adds a file that Node compiles unaided to the graph. Says whether the image had it already.

@@ -1,17 +1,19 @@
 //! One thread's run of one program: what may be served to Node, and what is worth keeping.
 //!
-//! A module takes one of two paths. If the image has it as the checkout has it, it is *served*:
+//! If the image has a module as the checkout has it, it is *served*:
 //! text and bytecode come from the mapping. Otherwise Node, or another tool's hook, produces a
-//! text, which *arrives* here and is matched with bytecode by its content.
+//! text, which *arrives* here and is matched with bytecode by its content. A text that is out of
+//! sight, as stripped TypeScript is, is *entrusted* to Node's own cache.
 
 mod arrive;
 mod edges;
 mod entries;
 mod keep;
 mod training;
+mod unit;
 mod verify;
 
-use std::{ops::Range, path::PathBuf, sync::Arc};
+use std::{path::PathBuf, sync::Arc};
 
 use camino::Utf8Path;
 use preheat_client::{
@@ -21,30 +23,31 @@ use preheat_client::{
 
 pub use self::arrive::Arrived;
 use self::{
-    edges::Edges, entries::Entries, keep::Unit, keep::Unlearned, training::Training,
+    edges::Edges, entries::Entries, keep::Unlearned, training::Training, unit::Unit,
     verify::Verification,
 };
 use crate::{
     Text, Thread,
     engine::{V8Flags, linker},
-    process::{report_uncached, write_report},
+    process::{config_for, report_uncached, write_report},
     sections::{self, Placed},
 };
+
+/// In bytes of bytecode.
+const LARGE: usize = 500_000;
 
 /// Names one compilation, so that its bytecode can be handed in later.
 #[derive(Clone, Copy)]
 pub struct Ticket(pub u32);
 
-/// A CommonJS module from the image.
+/// A module from the image.
 pub struct Served<'a> {
-    /// For [`Program::count`] and [`Program::keep`].
+    /// For [`Program::bytecode`], [`Program::count`] and [`Program::keep`].
     pub ticket: Ticket,
     /// What its name and package say that it is.
     pub format: Format,
     /// Its text, in the mapping.
     pub text: Text<'a>,
-    /// Where its bytecode lies in [`Program::bytecode`].
-    pub bytecode: Range<usize>,
 }
 
 /// The state behind one thread's loader. No fault of the cache ever comes out of it.
@@ -72,7 +75,8 @@ impl Program {
     pub fn begin(thread: Thread, entry: &Utf8Path) -> Option<Self> {
         let (engine, resolver) =
             (linker(thread.engine, thread.setup.clone()), Resolver::new(thread.conditions.clone()));
-        let session = Session::begin(thread.config.clone(), engine, resolver, entry.as_ref());
+        let session =
+            Session::begin(config_for(thread.config, entry), engine, resolver, entry.as_ref());
         let mut session =
             session.map_err(|e| report_uncached(thread.config, Reason::SteppedAside, e)).ok()?;
         let Some(engine_folder) = session.engine_folder() else {
@@ -104,9 +108,9 @@ impl Program {
         self.image.as_ref()
     }
 
-    /// The bytecode of all the image's modules.
-    pub fn bytecode(&self) -> Option<&[u8]> {
-        Some(self.image.as_ref()?.engine_section(sections::ENTRIES))
+    /// Whether the start may be large enough to see a full garbage collection.
+    pub fn may_be_large(&self) -> bool {
+        self.image.as_ref().is_none_or(|image| image.engine_section(sections::CODE).len() > LARGE)
     }
 
     /// Call this if program code may have run since the last call. Every call for CommonJS
@@ -120,6 +124,11 @@ impl Program {
         if !self.is_linking_entry {
             self.session.yield_to_program();
         }
+    }
+
+    fn yield_before(&mut self, syntax: Syntax) {
+        self.is_linking_entry &= syntax == Syntax::Module;
+        self.yield_unless_linking();
     }
 
     /// Takes V8's flags from a new probe, after the program may have changed them.
@@ -147,14 +156,24 @@ impl Program {
         (is_plain && fits && self.has_first_flags() && self.session.admit(module)).then_some(module)
     }
 
-    /// The CommonJS module at `path`, if the image has it.
-    pub fn serve(&mut self, path: &Utf8Path) -> Option<Served<'_>> {
-        self.yield_to_program();
-        let module = self.servable(path, Syntax::CommonJs)?;
+    /// The module at `path`, if the image has it with this syntax.
+    pub fn serve(&mut self, path: &Utf8Path, syntax: Syntax) -> Option<Served<'_>> {
+        self.yield_before(syntax);
+        let module = self.servable(path, syntax)?;
+        let format = self.image.as_ref()?.graph().format(module);
+        // Outside packages, Node warns of an ES module that nothing declares to be one.
+        let is_undeclared = syntax == Syntax::Module && format != Format::Module;
+        if is_undeclared && !path.as_str().contains("/node_modules/") {
+            return None;
+        }
         let ticket = self.add(self.unit_in_image(module)?);
-        let image = self.image.as_ref()?;
-        let (placed, format) = (Placed::new(image, module), image.graph().format(module));
-        Some(Served { ticket, format, text: placed.text(), bytecode: placed.bytecode_range() })
+        Some(Served { ticket, format, text: Placed::new(self.image.as_ref()?, module).text() })
+    }
+
+    /// Whether the image knows the file at `path` to be CommonJS, which spares Node a parse.
+    pub fn is_commonjs(&mut self, path: &Utf8Path) -> bool {
+        self.yield_unless_linking();
+        self.servable(path, Syntax::CommonJs).is_some()
     }
 
     /// Waits until all that was learned is saved.
@@ -162,13 +181,17 @@ impl Program {
         self.session.wait_until_saved();
         if std::mem::take(&mut self.session.report().is_unpublished) {
             let entry = self.session.path(&self.session.entry());
-            let handed_over = self.thread.hand_over(entry.into());
+            let handed_over = self.thread.hand_over(entry);
             handed_over.unwrap_or_else(|error| self.session.report().miss(Reason::NotSaved, error));
         }
     }
 
     /// Flushes, and reports what was loaded since the last report.
     pub fn finish(&mut self) {
+        if self.thread.config.read_only {
+            // Nothing is saved, but this names what the image lacks.
+            self.settle();
+        }
         let verified = self.finish_verifying();
         self.flush();
         let mut report = self.session.finish();

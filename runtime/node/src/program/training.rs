@@ -5,7 +5,8 @@
 //! has taken far more CPU time than any that made them, which soon stops happening.
 
 use std::{
-    fs::File,
+    fs::{DirBuilder, File},
+    os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
     time::Duration,
 };
@@ -35,7 +36,8 @@ fn thread_time() -> Duration {
 
 /// These notes are only hints, so a store that cannot take them loses little.
 fn write_note(file: &Path, text: &str) {
-    let _ = file.parent().map(fs_err::create_dir_all);
+    let _ =
+        file.parent().map(|folder| DirBuilder::new().recursive(true).mode(0o700).create(folder));
     let _ = fs_err::write(file, text);
 }
 

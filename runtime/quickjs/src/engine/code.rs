@@ -1,33 +1,20 @@
 //! Executables: code that lies outside the engine's heap, in an image or in a copy, and that any
 //! number of records can run.
 
-#![allow(
-    unsafe_code,
-    reason = "calls into `atoms.c`, `functions.c`, `links.c`, `relocate.c` and `pacing.c`"
-)]
+#![allow(unsafe_code, reason = "calls into `functions.c`, `links.c` and `pacing.c`")]
 
-use std::{
-    any::Any,
-    cell::{OnceCell, RefCell},
-    ffi::c_void,
-    ptr,
-    sync::Arc,
-};
+use std::{any::Any, ffi::c_void, sync::Arc};
 
-use preheat_client::{Image, ModuleId, Ordinal, Syntax, Variable};
-use rquickjs::{Context, Ctx, Error, Result, Runtime, qjs};
-use rustc_hash::FxHashMap;
-use zerocopy::{FromBytes, Immutable, IntoBytes};
+use preheat_client::Syntax;
+use rquickjs::{Ctx, Error, Result, qjs};
+use zerocopy::IntoBytes;
 
 use super::{
     Atom, FileName, Module,
     ffi::{self, owned, raw, succeeded},
     module::Wrapper,
 };
-use crate::{
-    linker::{LinkRow, Placement, section},
-    object::{ObjectCode, Written},
-};
+use crate::object::{ObjectCode, Written};
 
 /// A root function for one record, which must go on to [`super::Owner::adopt`].
 pub(crate) enum Instance<'js> {
@@ -39,50 +26,15 @@ pub(crate) enum Instance<'js> {
 /// for, and it lives as long as that runtime.
 #[derive(Clone, Copy)]
 pub(crate) struct Executable {
-    unit: ffi::Unit,
-    length: usize,
-    root: u32,
-    awaits: bool,
-    syntax: Syntax,
-}
-
-/// An image's code, in one runtime.
-pub(crate) struct InPlace {
-    image: Arc<Image>,
-    /// `None` if the image's strings are the runtime's atoms, so that its code runs where it lies.
-    relocated: Option<Relocated>,
-    executables: Box<[OnceCell<Executable>]>,
-    /// For modules that have direct links, as some record has needed them.
-    without_links: RefCell<FxHashMap<ModuleId, Executable>>,
-}
-
-struct Relocated {
-    /// A copy-on-write mapping of the code, which the runtime keeps.
-    code: *mut u8,
-    /// This runtime's atom for each ordinal.
-    atoms: Vec<u32>,
-}
-
-/// Makes a runtime and its context, with `image`'s strings pinned.
-pub(crate) fn new_context(image: Option<&Arc<Image>>) -> Result<(Context, Option<InPlace>)> {
-    let Some(image) = image else { return Ok((Context::full(&Runtime::new()?)?, None)) };
-    let mut records = image.private_engine_section(section::STRING_RECORDS)?;
-    // SAFETY: `ph_build_atoms` wrote both sections, in an image that was verified and is for this
-    // engine id. They outlive the runtime: on failure it drops first, and else it keeps them.
-    let runtime = unsafe {
-        let table = image.engine_section(section::ATOM_TABLE);
-        ffi::ph_pin_in_next_runtime(table.as_ptr(), records.as_mut_ptr());
-        let runtime = Runtime::new();
-        ffi::ph_pin_in_next_runtime(ptr::null(), ptr::null_mut());
-        runtime
-    };
-    let context = Context::full(&runtime?)?;
-    context.with(|ctx| keep_until_runtime_ends(&ctx, Box::new((image.clone(), records))))?;
-    Ok((context, Some(InPlace::new(image, None))))
+    pub(super) unit: ffi::Unit,
+    pub(super) length: usize,
+    pub(super) root: u32,
+    pub(super) awaits: bool,
+    pub(super) syntax: Syntax,
 }
 
 /// On failure, `value` is leaked, because the engine may refer to it already.
-fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Result<()> {
+pub(super) fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Result<()> {
     unsafe extern "C" fn release(_: *mut qjs::JSRuntime, value: *mut c_void) {
         // SAFETY: this is the box made below, and the engine calls each finalizer once.
         drop(unsafe { Box::from_raw(value.cast::<Box<dyn Any>>()) });
@@ -92,98 +44,6 @@ fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Result<()> {
     let status =
         unsafe { qjs::JS_AddRuntimeFinalizer(qjs::JS_GetRuntime(raw(ctx)), Some(release), value) };
     succeeded(status).map_err(|_| Error::Allocation)
-}
-
-impl InPlace {
-    fn new(image: &Arc<Image>, relocated: Option<Relocated>) -> Self {
-        let executables = image.graph().modules().map(|_| OnceCell::new()).collect();
-        Self { image: image.clone(), relocated, executables, without_links: RefCell::default() }
-    }
-
-    /// Takes an image into a runtime that was not made for it.
-    pub fn relocated(ctx: &Ctx<'_>, image: &Arc<Image>) -> Result<Self> {
-        let atom = |(text, &atom)| if atom == 0 { Ok(0) } else { Ok(Atom::new(ctx, text)?.0) };
-        let atoms = image.graph().strings.iter().zip(linked_atoms(image)).map(atom);
-        let atoms = atoms.collect::<Result<_>>()?;
-        let mut copy = image.private_engine_section(section::CODE)?;
-        let code = copy.as_mut_ptr();
-        keep_until_runtime_ends(ctx, Box::new((image.clone(), copy)))?;
-        Ok(Self::new(image, Some(Relocated { code, atoms })))
-    }
-
-    pub fn image(&self) -> &Image {
-        &self.image
-    }
-
-    /// The atom of a name that is exported.
-    pub fn atom(&self, name: Ordinal) -> Atom {
-        let atoms = self.relocated.as_ref().map_or(linked_atoms(&self.image), |it| &it.atoms);
-        Atom(atoms[name.index()])
-    }
-
-    pub fn has_loaded(&self, module: ModuleId) -> bool {
-        self.executables[module.index()].get().is_some()
-    }
-
-    fn placement(&self, module: ModuleId) -> &Placement {
-        let placement = &rows::<Placement>(&self.image, section::PLACEMENTS)[module.index()];
-        assert!(placement.is_present != 0, "the image has no code for this module");
-        placement
-    }
-
-    /// The code of a JavaScript module that the image has.
-    pub fn executable(&self, ctx: &Ctx<'_>, module: ModuleId) -> &Executable {
-        self.executables[module.index()].get_or_init(|| {
-            let placement = self.placement(module);
-            add_weight(ctx, placement.weight);
-            self.load(module, placement.code)
-        })
-    }
-
-    /// The direct links in that code, and the variables that only they refer to.
-    pub fn links(&self, module: ModuleId) -> (&[LinkRow], &[Variable]) {
-        let Placement { links, hidden, .. } = self.placement(module);
-        let image = &self.image;
-        (&rows(image, section::LINKS)[links.range()], &rows(image, section::HIDDEN)[hidden.range()])
-    }
-
-    /// The other copy of the code of a module that has links.
-    pub fn without_links(&self, module: ModuleId) -> Executable {
-        let Placement { code, code_without_links, .. } = *self.placement(module);
-        assert_ne!(code, code_without_links, "this module has no links");
-        let load = || self.load(module, code_without_links);
-        *self.without_links.borrow_mut().entry(module).or_insert_with(load)
-    }
-
-    fn load(&self, module: ModuleId, offset: u32) -> Executable {
-        let (image, placement) = (&self.image, self.placement(module));
-        let mut code = image.engine_section(section::CODE)[offset as usize..].as_ptr();
-        if let Some(copy) = &self.relocated {
-            // SAFETY: the copy is as long as the section, and each part of it is relocated only once,
-            // before any of it runs. The linker put only the atoms of ordinals in it.
-            unsafe {
-                let start = copy.code.add(offset as usize);
-                ffi::ph_relocate(start, placement.root, copy.atoms.as_ptr());
-                code = start;
-            }
-        }
-        let lines = image.engine_section(section::LINES)[placement.lines as usize..].as_ptr();
-        Executable {
-            unit: ffi::Unit::new(code, lines, image.text(module).as_ptr()),
-            length: placement.length as usize,
-            root: placement.root,
-            awaits: placement.awaits != 0,
-            syntax: image.graph().syntax(module),
-        }
-    }
-}
-
-fn rows<Row: FromBytes + Immutable>(image: &Image, section: usize) -> &[Row] {
-    <[Row]>::ref_from_bytes(image.engine_section(section)).expect("the linker wrote whole rows")
-}
-
-fn linked_atoms(image: &Image) -> &[u32] {
-    rows(image, section::ATOMS)
 }
 
 /// The engine reads its tables in place, so a copy of code must be aligned.
@@ -277,7 +137,7 @@ impl Executable {
     }
 }
 
-fn add_weight(ctx: &Ctx<'_>, weight: u64) {
+pub(super) fn add_weight(ctx: &Ctx<'_>, weight: u64) {
     // SAFETY: a context's runtime is alive.
     unsafe { ffi::ph_add_weight(ffi::runtime(ctx), weight as usize) }
 }
@@ -292,28 +152,4 @@ pub(crate) fn limit_memory(ctx: &Ctx<'_>, bytes: usize) {
 pub(crate) fn collections(ctx: &Ctx<'_>) -> u64 {
     // SAFETY: a context's runtime is alive.
     unsafe { ffi::ph_collections(qjs::JS_GetRuntime(raw(ctx))) }
-}
-
-/// For a table whose identifiers are `Some`: each string's atom, the atom table and the string
-/// records. `None` if memory runs out.
-pub(crate) fn build_atoms(strings: &[Option<&[u8]>]) -> Option<(Vec<u32>, Vec<u8>, Vec<u8>)> {
-    let bytes = |string: &Option<&[u8]>| ffi::Bytes {
-        start: string.map_or(ptr::null(), <[u8]>::as_ptr),
-        length: string.map_or(0, <[u8]>::len),
-    };
-    let inputs: Vec<_> = strings.iter().map(bytes).collect();
-    let (mut atoms, mut table, mut records) = (vec![0; strings.len()], Vec::new(), Vec::new());
-    let (count, atoms_out) = (u32::try_from(strings.len()).ok()?, atoms.as_mut_ptr());
-    // SAFETY: both arrays have `count` items, and the vectors outlive the call.
-    let status = unsafe {
-        ffi::ph_build_atoms(
-            inputs.as_ptr(),
-            count,
-            atoms_out,
-            ffi::append,
-            &mut table,
-            &mut records,
-        )
-    };
-    (status == 0).then_some((atoms, table, records))
 }

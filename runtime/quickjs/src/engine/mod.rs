@@ -3,6 +3,7 @@
 mod code;
 mod compile;
 mod ffi;
+mod in_place;
 mod jobs;
 mod links;
 mod module;
@@ -11,8 +12,10 @@ mod owner;
 #[cfg(feature = "tokio")]
 pub(crate) use self::jobs::{culprit, has_jobs};
 pub(crate) use self::{
-    code::{Executable, InPlace, Instance, build_atoms, collections, limit_memory, new_context},
+    code::{Executable, Instance, collections, limit_memory},
     compile::{Compiled, atom_bytes, check_script, compile_commonjs, compile_module, parse_json},
+    ffi::{owned, raw},
+    in_place::{InPlace, build_atoms, new_context},
     jobs::{ContextId, JobScope, halt, halt_after, is_halted, lift_halt, mark_handled, retire},
     links::{LinkTarget, MAX_LINK_DEPTH, Rewriter},
     module::{Atom, FileName, Module, Target, fill_namespace, new_namespace},

@@ -3,7 +3,7 @@
 //!
 //! Every block relies on one fact: a `Ctx` or a `Value` is live, and its runtime is locked by this
 //! thread, for as long as it is borrowed.
-#![allow(unsafe_code)]
+#![allow(unsafe_code, reason = "engine calls that rquickjs does not wrap")]
 
 use std::ffi::c_int;
 use std::mem::MaybeUninit;
@@ -16,6 +16,7 @@ use super::lazy::Lazy;
 use super::state::State;
 use super::timers::{Immediate, Timer};
 use super::web::{Decoder, Encoder, Location, PairIterator, SearchParams};
+use crate::engine::{owned, raw};
 use crate::loader::{Attached, Bound, ScriptLoader};
 
 macro_rules! js_lifetime {
@@ -32,22 +33,6 @@ macro_rules! js_lifetime {
 js_lifetime!(State<'js>, Lazy<'js>, Timer<'js>, Location<'js>, PairIterator<'js>);
 js_lifetime!(SearchParams, Encoder, Decoder, Immediate);
 js_lifetime!(Attached, Bound<'js>, ScriptLoader<'js>);
-
-fn raw(ctx: &Ctx<'_>) -> *mut qjs::JSContext {
-    ctx.as_raw().as_ptr()
-}
-
-/// # Safety
-/// The caller must own `value`, which must come from `ctx`.
-unsafe fn adopt<'js>(ctx: &Ctx<'js>, value: qjs::JSValue) -> Result<Value<'js>> {
-    // SAFETY: the caller's promise.
-    unsafe {
-        if qjs::JS_IsException(value) {
-            return Err(Error::Exception);
-        }
-        Ok(Value::from_raw(ctx.clone(), value))
-    }
-}
 
 /// The engine's own class of an object, which no script can change.
 #[derive(Clone, Copy, PartialEq)]
@@ -72,7 +57,7 @@ pub fn class_name(object: &Object<'_>) -> Result<String> {
         let atom = qjs::JS_GetClassName(qjs::JS_GetRuntime(raw(ctx)), ClassId::of(object).0);
         let name = qjs::JS_AtomToString(raw(ctx), atom);
         qjs::JS_FreeAtom(raw(ctx), atom);
-        adopt(ctx, name)
+        owned(ctx, name)
     };
     name?.get()
 }
@@ -81,14 +66,14 @@ pub fn class_name(object: &Object<'_>) -> Result<String> {
 pub fn class_prototype<'js>(object: &Object<'js>) -> Result<Object<'js>> {
     let ctx = object.ctx();
     // SAFETY: an object's class is registered, and the call returns a new reference.
-    unsafe { adopt(ctx, qjs::JS_GetClassProto(raw(ctx), ClassId::of(object).0)) }?.get()
+    unsafe { owned(ctx, qjs::JS_GetClassProto(raw(ctx), ClassId::of(object).0)) }?.get()
 }
 
 /// Unlike `Object::get_prototype`, allows for a proxy whose trap throws.
 pub fn prototype<'js>(object: &Object<'js>) -> Result<Option<Object<'js>>> {
     let ctx = object.ctx();
     // SAFETY: the call returns a new reference.
-    Ok(unsafe { adopt(ctx, qjs::JS_GetPrototype(raw(ctx), object.as_raw())) }?.into_object())
+    Ok(unsafe { owned(ctx, qjs::JS_GetPrototype(raw(ctx), object.as_raw())) }?.into_object())
 }
 
 /// `value instanceof class`.
@@ -124,7 +109,7 @@ pub fn own_keys<'js>(object: &Object<'js>, enumerable_only: bool) -> Result<Keys
         }
         for atom in (0..length as usize).map(|entry| (*table.add(entry)).atom) {
             if atom & INDEX_TAG == 0 {
-                names.push(adopt(ctx, qjs::JS_AtomToValue(raw(ctx), atom)));
+                names.push(owned(ctx, qjs::JS_AtomToValue(raw(ctx), atom)));
             } else {
                 indices.push(atom & !INDEX_TAG);
             }
@@ -190,7 +175,7 @@ pub fn code_units(string: &rquickjs::String<'_>) -> Result<Vec<u16>> {
 
 pub fn new_uint8_array<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
     // SAFETY: the engine copies the bytes and returns a new reference.
-    unsafe { adopt(ctx, qjs::JS_NewUint8ArrayCopy(raw(ctx), bytes.as_ptr(), bytes.len() as _)) }
+    unsafe { owned(ctx, qjs::JS_NewUint8ArrayCopy(raw(ctx), bytes.as_ptr(), bytes.len() as _)) }
 }
 
 /// Copies a range of a buffer. `None` if the buffer is detached or too short.

@@ -51,9 +51,8 @@ pub(super) fn evaluate_for_import<'js>(
             module.set_variable(variable, &exports)?;
         } else if let Some(object) = exports.as_object() {
             // As in Node, a getter that throws leaves its export undefined.
-            match own_property(object, &name) {
-                Ok(value) => module.set_variable(variable, &value)?,
-                Err(error) => ignore_catchable(ctx, error)?,
+            if let Some(value) = reflect::attempt(ctx, own_property(object, &name))? {
+                module.set_variable(variable, &value)?;
             }
         }
     }
@@ -65,16 +64,6 @@ fn own_property<'js>(object: &Object<'js>, name: &str) -> Result<Value<'js>> {
         object.get(name)
     } else {
         Ok(Value::new_undefined(object.ctx().clone()))
-    }
-}
-
-fn ignore_catchable(ctx: &Ctx<'_>, error: Error) -> Result<()> {
-    match error {
-        Error::Exception => match ctx.catch() {
-            thrown if thrown.is_uncatchable_error() => Err(ctx.throw(thrown)),
-            _ => Ok(()),
-        },
-        error => Err(error),
     }
 }
 

@@ -21,7 +21,7 @@ pub struct Counters {
     pub loaders: u64,
     /// Their instances of modules.
     pub records: u64,
-    /// How often a module's code was compiled, or taken from the cache for the first time.
+    /// How often a module's code was compiled, first taken from the cache, or linked anew.
     pub executables: u64,
     /// How many records were made over code that an earlier one had.
     pub executables_shared: u64,

@@ -1,6 +1,7 @@
 //! Servers on loopback.
 
 use super::workspace::Workspace;
+use crate::operating::baked::in_container;
 
 #[test]
 fn a_cluster_answers_alike_and_all_its_processes_are_warm() {
@@ -25,4 +26,21 @@ fn opentelemetry_produces_the_same_spans_for_commonjs() {
 #[test]
 fn opentelemetry_produces_the_same_spans_for_es_modules() {
     produces_the_same_spans("node --import ./traced/setup.mjs traced/main.mjs");
+}
+
+#[test]
+fn a_tree_from_pnpm_deploy_starts_warm_in_a_container() {
+    let w = Workspace::new("service");
+    let main =
+        "require('./client.cjs').askOnce(require('http').createServer(require('./app.cjs')), '/')
+                  .then((answer) => console.log(answer.slice(0, 3)));";
+    w.write("packages/service/main.cjs", main);
+    let deploy = "pnpm --filter @shop/service deploy --prod --offline --store-dir ~/pnpm \
+                  --package-import-method copy --config.inject-workspace-packages=true ../../out";
+    w.plain(deploy).passes();
+    let baked = w.once("cd ../../out && node main.cjs");
+    for start in in_container(&w, &w.root.join("out"), "node main.cjs") {
+        start.prints(baked.stdout.trim_end()).is_warm();
+        assert!(start.count("modules") > 100 && start.count("replayed") > 100, "{}", start.report);
+    }
 }

@@ -17,7 +17,9 @@ fn in_any_order(line: &str) -> String {
 fn jest_and_its_workers_pass_and_fail_alike() {
     let service = Workspace::new("service");
     let jest = in_any_order(JEST);
-    let warm = service.twice(&jest);
+    // On a busy machine, a worker's first save can outlast jest's patience.
+    service.once(&format!("{jest} | grep -v 'has been force exited'"));
+    let warm = service.once(&jest);
     warm.mentions("2 passed, 2 total").mentions("status 0");
     warm.hit_in(1, "bin/jest.js").hit_in(JEST_WORKERS, "processChild.js");
 

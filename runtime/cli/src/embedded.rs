@@ -1,14 +1,16 @@
 //! What the commands for the embedded runtime share: their settings, and how they end.
 
 use std::{
-    fmt::Display,
     io::{self, Write},
     path::{Path, PathBuf},
     process::ExitCode,
 };
 
+use camino::Utf8Path;
 use preheat_quickjs::{Config, Ending, Options, Report, Runtime};
 use rustix::process::{Resource, getrlimit};
+
+use crate::output::complain;
 
 /// Node's status when a top-level `await` never settles.
 const UNSETTLED: u8 = 13;
@@ -28,17 +30,23 @@ pub struct Linking {
     pub redefinable: Vec<PathBuf>,
 }
 
-/// Tells the user of something that they have to fix.
-pub fn complain(problem: impl Display) {
-    // With standard error closed there is nobody to tell.
-    let _ = writeln!(io::stderr(), "preheat: {problem}");
-}
-
 impl Linking {
-    /// The options that the environment and these flags give.
-    pub fn options(&self) -> Options {
-        let (cache, problems) = Config::from_env();
+    /// The options that the environment, the project of `entry` and these flags give.
+    pub fn options_for(&self, entry: &Path) -> Options {
+        let (mut cache, mut problems) = Config::from_env();
+        // An entry that cannot be opened is reported when it is loaded.
+        if let Ok(entry) = entry.canonicalize()
+            && let Some(folder) = entry.parent().and_then(Utf8Path::from_path)
+        {
+            let problem;
+            (cache, problem) = cache.in_project(folder);
+            problems.extend(problem);
+        }
         problems.into_iter().for_each(complain);
+        self.options(cache)
+    }
+
+    pub fn options(&self, cache: Config) -> Options {
         let mut options = Options::default();
         options.cache = cache;
         options.conditions = self.conditions.clone();

@@ -1,0 +1,134 @@
+//! The settings that environment variables give.
+
+use std::{
+    env,
+    path::{self, Path, PathBuf},
+    time::Duration,
+};
+
+use preheat_proto::{Namespace, Token};
+
+use super::{Config, ConfigProblem, TlsFiles, TraceContext};
+use crate::TrustedKeys;
+
+const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
+const SIGNING_KEY_FILE: &str = "PREHEAT_SIGNING_KEY_FILE";
+const TLS_CA: &str = "PREHEAT_TLS_CA";
+const TLS_CERT: &str = "PREHEAT_TLS_CERT";
+const TLS_KEY: &str = "PREHEAT_TLS_KEY";
+
+impl Config {
+    /// Reads the `PREHEAT_*` variables. An empty one counts as unset.
+    pub fn from_env() -> (Self, Vec<ConfigProblem>) {
+        let mut variables = Variables::default();
+        let default = Self::default();
+        let is_disabled = variables.parse("PREHEAT_DISABLE", switch).unwrap_or(false);
+        let namespace = variables.parse("PREHEAT_NAMESPACE", |name| {
+            name.parse::<Namespace>().map_err(|error| format!("{error}; the cache is off"))
+        });
+        // Falling back to the default namespace would run other people's code.
+        let is_misnamed = namespace.is_none() && path("PREHEAT_NAMESPACE").is_some();
+        let trusted_keys = variables.parse("PREHEAT_TRUSTED_KEYS", |keys| {
+            keys.parse::<TrustedKeys>().map_err(|error| format!("{error}; the cache is off"))
+        });
+        // So would falling back to no keys.
+        let is_misnamed =
+            is_misnamed || (trusted_keys.is_none() && path("PREHEAT_TRUSTED_KEYS").is_some());
+        let frozen = variables.parse("PREHEAT_FROZEN", switch).unwrap_or(false);
+        let config = Self {
+            store: path("PREHEAT_DIR").or(default.store).filter(|_| !is_disabled && !is_misnamed),
+            read_only: variables.parse("PREHEAT_READ_ONLY", switch).unwrap_or(false) || frozen,
+            frozen,
+            max_store_size: variables
+                .parse("PREHEAT_DIR_MAX_SIZE", size)
+                .unwrap_or(default.max_store_size),
+            server: variables.parse("PREHEAT_SERVER", |url| {
+                crate::sharing::plain_address(url).map(|_| url.to_owned())
+            }),
+            token: variables.parse("PREHEAT_TOKEN", |token| Ok(Token(token.to_owned()))),
+            token_file: absolute(TOKEN_FILE),
+            tls: TlsFiles {
+                ca: absolute(TLS_CA),
+                cert: absolute(TLS_CERT),
+                key: absolute(TLS_KEY),
+            },
+            trusted_keys: trusted_keys.unwrap_or_default(),
+            signing_key: variables.parse("PREHEAT_SIGNING_KEY", |key| Ok(Token(key.to_owned()))),
+            signing_key_file: absolute(SIGNING_KEY_FILE),
+            outbox: path("PREHEAT_OUTBOX"),
+            keeps_namespace: namespace.is_some(),
+            namespace: namespace.unwrap_or_default(),
+            project: None,
+            timeout: variables.parse("PREHEAT_TIMEOUT_MS", milliseconds).unwrap_or(default.timeout),
+            trace: TraceContext {
+                parent: env::var("TRACEPARENT").ok(),
+                state: env::var("TRACESTATE").ok(),
+            },
+            sync: variables.parse("PREHEAT_SYNC", switch).unwrap_or(false),
+            verify: variables.parse("PREHEAT_VERIFY", switch).unwrap_or(false),
+            report: path("PREHEAT_REPORT"),
+        };
+        if config.signs() && config.trusted_keys.is_empty() {
+            let problem = "signing needs PREHEAT_TRUSTED_KEYS too, so nothing is published".into();
+            variables.problems.push(ConfigProblem::new("PREHEAT_SIGNING_KEY", problem));
+        }
+        (config, variables.problems)
+    }
+
+    /// The variables that name files of credentials, for a process that starts in another folder.
+    pub fn credential_files(&self) -> impl Iterator<Item = (&'static str, &Path)> {
+        let files = [
+            (TOKEN_FILE, &self.token_file),
+            (SIGNING_KEY_FILE, &self.signing_key_file),
+            (TLS_CA, &self.tls.ca),
+            (TLS_CERT, &self.tls.cert),
+            (TLS_KEY, &self.tls.key),
+        ];
+        files.into_iter().filter_map(|(variable, file)| Some((variable, file.as_deref()?)))
+    }
+}
+
+#[derive(Default)]
+struct Variables {
+    problems: Vec<ConfigProblem>,
+}
+
+impl Variables {
+    fn parse<T>(
+        &mut self,
+        variable: &'static str,
+        parse: impl FnOnce(&str) -> Result<T, String>,
+    ) -> Option<T> {
+        let value = env::var_os(variable).filter(|value| !value.is_empty())?;
+        parse(value.to_string_lossy().trim())
+            .map_err(|problem| self.problems.push(ConfigProblem::new(variable, problem)))
+            .ok()
+    }
+}
+
+fn path(variable: &str) -> Option<PathBuf> {
+    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
+}
+
+/// For a file that is read later, by when the program may have changed its folder.
+fn absolute(variable: &str) -> Option<PathBuf> {
+    path(variable).map(|file| path::absolute(&file).unwrap_or(file))
+}
+
+fn switch(value: &str) -> Result<bool, String> {
+    match value.to_ascii_lowercase().as_str() {
+        "1" | "true" | "yes" | "on" => Ok(true),
+        "0" | "false" | "no" | "off" => Ok(false),
+        _ => Err(format!("{value:?} is neither 1 nor 0")),
+    }
+}
+
+fn size(value: &str) -> Result<u64, String> {
+    let size = value.parse::<bytesize::ByteSize>();
+    Ok(size.map_err(|_| format!("{value:?} is not a size such as 500MB or 2GiB"))?.as_u64())
+}
+
+fn milliseconds(value: &str) -> Result<Duration, String> {
+    let count: u32 = value.parse().map_err(|_| format!("{value:?} is not a number of ms"))?;
+    Ok(Duration::from_millis(count.into()))
+}

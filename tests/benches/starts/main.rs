@@ -1,0 +1,53 @@
+//! Whole-process starts on both engines, beside their peers. `tests/bench` runs this.
+//!
+//! Each part rewrites its tables in the docs, unless `BENCH_ROUNDS` is set. The run fails at once if
+//! a program's output is wrong or a warm start is not one, and at its end if a target is missed.
+
+mod chart;
+mod embedded;
+mod first_starts;
+mod mechanisms;
+mod memory;
+mod node;
+mod page_cache;
+mod peers;
+mod program;
+mod read_only;
+mod results;
+mod scale;
+mod small;
+mod tools;
+
+use anyhow::{Result, ensure};
+
+use crate::results::Targets;
+
+type Part = fn(&mut Targets) -> Result<()>;
+
+const PARTS: [(&str, Part); 10] = [
+    ("node", node::run),
+    ("small", small::run),
+    ("first-starts", first_starts::run),
+    ("memory", memory::run),
+    ("embedded", embedded::run),
+    ("read-only", read_only::run),
+    ("tools", tools::run),
+    ("scale", scale::run),
+    ("mechanisms", mechanisms::run),
+    ("page-cache", page_cache::run),
+];
+
+fn main() -> Result<()> {
+    let wanted = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
+    let names = PARTS.map(|(name, _)| name);
+    for word in &wanted {
+        ensure!(names.contains(&&**word), "{word} is none of {}", names.join(", "));
+    }
+    let mut targets = Targets::default();
+    for (name, run) in PARTS {
+        if wanted.is_empty() || wanted.iter().any(|word| word == name) {
+            run(&mut targets)?;
+        }
+    }
+    targets.verdict()
+}

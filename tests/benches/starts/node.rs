@@ -1,0 +1,105 @@
+//! Warm starts on Node 24, beside Node's own cache, Bun and bundles.
+
+use anyhow::{Result, ensure};
+use preheat_tests::{
+    disk_usage,
+    measure::{self, cells},
+};
+
+use crate::{
+    chart,
+    peers::Peer,
+    program::{Engine, Program, label, output_of},
+    results::{self, Table, Targets},
+};
+
+const ROUNDS: usize = 15;
+
+#[derive(Clone, Copy)]
+enum Start {
+    Warm,
+    Plain,
+    CompileCache,
+    Other(Peer),
+}
+
+const STARTS: [(&str, Start); 6] = [
+    ("Preheat", Start::Warm),
+    ("Plain Node", Start::Plain),
+    ("`NODE_COMPILE_CACHE`", Start::CompileCache),
+    ("Bun from source", Start::Other(Peer::Bun)),
+    ("An esbuild bundle on Node", Start::Other(Peer::EsbuildBundle)),
+    ("`bun build --compile --bytecode`", Start::Other(Peer::BunExecutable)),
+];
+
+fn times(workload: &str) -> Result<[f64; 6]> {
+    let program = Program::workload(Engine::Node, workload)?;
+    output_of(&mut program.with_compile_cache())?;
+    ensure!(
+        disk_usage(&program.path("compile-cache")) > 64 << 10,
+        "Node has cached next to nothing"
+    );
+    let starts = STARTS.map(|(_, start)| match start {
+        Start::Other(peer) => {
+            let output = peer.prepare(&program);
+            (
+                start,
+                output.inspect_err(|why| eprintln!("{workload}: {:.300}", why.to_string())).ok(),
+            )
+        }
+        _ => (start, Some(program.output.clone())),
+    });
+    let times =
+        measure::medians(starts.each_ref(), measure::rounds(ROUNDS), |(start, expected)| {
+            let Some(expected) = expected else { return Ok(f64::NAN) };
+            let mut command = match start {
+                Start::Warm => program.warm(),
+                Start::Plain => program.plain(),
+                Start::CompileCache => program.with_compile_cache(),
+                Start::Other(peer) => peer.command(&program),
+            };
+            measure::time(&mut command, expected)
+        })?;
+    program.ensure_warm(&|| Ok(program.warm()))?;
+    Ok(times)
+}
+
+pub fn run(targets: &mut Targets) -> Result<()> {
+    let names = STARTS.map(|(name, _)| name);
+    let (mut table, mut rows) = (Table::new(1, &[&["Workload"][..], &names].concat()), Vec::new());
+    for workload in Engine::Node.workloads() {
+        let times = times(workload)?;
+        table.row(&[label(workload), cells(times, 1, " ms")]);
+        rows.push(times);
+    }
+    let leads = Vec::from_iter(rows.iter().map(|times| times.map(|time| time / times[0])));
+    let leads = measure::geometric_means(&leads);
+    table.row(&["Times Preheat's, as a geometric mean".into(), cells(leads, 2, "×")]);
+    table.publish("node")?;
+
+    let working = |column: usize| rows.iter().filter(|times| !times[column].is_nan()).count();
+    let mut headline = Table::new(
+        1,
+        &["Beside a warm start on Node 24", "Takes as long as", "Workloads that work"],
+    );
+    for column in 1..names.len() {
+        let share = format!("{} of {}", working(column), rows.len());
+        headline.row(&[names[column].into(), cells([leads[column]], 2, "×"), share]);
+    }
+    headline.publish_in("README.md", "node")?;
+    let bars = (0..names.len()).map(|column| {
+        let name = names[column].replace('`', "");
+        match working(column) {
+            all if all == rows.len() => (name, leads[column]),
+            some => (format!("{name}, on {some} of {}", rows.len()), leads[column]),
+        }
+    });
+    let title =
+        "Time to start and finish, as a multiple of Preheat's on Node 24. Shorter is faster.";
+    results::write("docs/starts.svg", &chart::bars(title, &Vec::from_iter(bars)))?;
+
+    targets.at_least(2.4, leads[1], "the lead over plain Node");
+    targets.at_least(2.0, leads[2], "the lead over NODE_COMPILE_CACHE");
+    targets.at_least(1.0, leads[3], "the lead over Bun from source");
+    Ok(())
+}

@@ -1,0 +1,173 @@
+//! Follows `docs/quick-start.md` as it is written, outside the checkout, after each way to install.
+//!
+//! What Cargo gets through Git is the last commit, and not the working tree.
+
+use std::{
+    net::TcpStream,
+    path::{Path, PathBuf},
+    process::Command,
+};
+
+use preheat_tests::{Running, checkout, eventually, free_address, isolated, node_folder};
+use serde_json::Value;
+use tempfile::TempDir;
+
+const GUIDE: &str = include_str!("../docs/quick-start.md");
+const PROJECT: [(&str, &str); 3] = [
+    (
+        "package.json",
+        r#"{ "name": "app", "type": "module", "scripts": { "test": "node app.js" } }"#,
+    ),
+    ("app.js", "import word from './word.cjs'; console.log(word);"),
+    ("word.cjs", "module.exports = 'hello';"),
+];
+
+fn blocks(heading: &str) -> Vec<&'static str> {
+    let section = GUIDE.split("\n## ").find(|section| section.starts_with(heading)).unwrap();
+    section.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap()).collect()
+}
+
+#[track_caller]
+fn passes(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let [stdout, stderr] =
+        [&output.stdout, &output.stderr].map(|text| String::from_utf8_lossy(text));
+    assert!(output.status.success(), "{command:?}\n{stdout}\n{stderr}");
+    stdout.into_owned()
+}
+
+/// A prefix that `preheat` is installed into, beside the machines that use it.
+struct Site(TempDir);
+
+impl Site {
+    fn new() -> Self {
+        Self(tempfile::tempdir().unwrap())
+    }
+
+    fn shell(&self, folder: &Path, script: &str) -> Command {
+        let (prefix, rest) = (self.0.path(), std::env::var("PATH").unwrap());
+        let path = format!("{}/bin:{}:{rest}", prefix.display(), node_folder(24).display());
+        let mut shell = isolated("bash");
+        shell.args(["-euc", script]).current_dir(folder).env("PATH", path);
+        shell.env("npm_config_prefix", prefix).env("CARGO_INSTALL_ROOT", prefix);
+        shell.env("npm_config_offline", "true").env("npm_config_update_notifier", "false");
+        shell
+    }
+
+    /// A fresh checkout, and a shell there whose home is that folder.
+    fn machine(&self, script: &str) -> (PathBuf, Command) {
+        let folder = tempfile::tempdir_in(self.0.path()).unwrap().keep().canonicalize().unwrap();
+        PROJECT.iter().for_each(|(name, text)| fs_err::write(folder.join(name), text).unwrap());
+        let mut shell = self.shell(&folder, script);
+        shell.env("HOME", &folder).env_remove("XDG_CACHE_HOME").env_remove("XDG_DATA_HOME");
+        shell.env("PREHEAT_REPORT", folder.join("report")).env("PREHEAT_TIMEOUT_MS", "60000");
+        (folder, shell)
+    }
+
+    /// For each machine but the server, how many modules its first and last `app.js` compiled.
+    fn follow(&self, heading: &str) -> Vec<[u64; 2]> {
+        let (address, mut server, mut compiled) = (free_address(), None, Vec::new());
+        for block in blocks(heading).iter().map(|block| block.replace("127.0.0.1:7878", &address)) {
+            let (folder, mut shell) =
+                self.machine(&block.replace("preheat serve", "exec preheat serve"));
+            let role = block.lines().next().unwrap();
+            if role == "# On the server" {
+                server = Some((folder, Running::quietly(&mut shell)));
+                eventually(|| TcpStream::connect(&address).is_ok());
+                continue;
+            }
+            if let Some((_, token)) = role.split_once(", with ") {
+                fs_err::copy(server.as_ref().unwrap().0.join(token), folder.join(token)).unwrap();
+            }
+            assert!(passes(&mut shell).contains("hello\n"));
+            compiled.push(compiled_by_app(&folder));
+        }
+        compiled
+    }
+
+    fn follow_all(&self) {
+        assert_eq!(self.follow("One machine"), [[2, 0]]);
+        assert_eq!(self.follow("A team's cache"), [[2, 2], [0, 0]]);
+        assert_eq!(self.follow("A fleet"), [[2, 2], [0, 0], [2, 0]]);
+        self.warms_up("preheat run app.js");
+    }
+
+    #[track_caller]
+    fn warms_up(&self, line: &str) {
+        let (folder, mut shell) = self.machine(&format!("{line}\n{line}"));
+        assert!(passes(&mut shell).ends_with("hello\n"));
+        assert_eq!(compiled_by_app(&folder), [2, 0]);
+    }
+}
+
+fn compiled_by_app(folder: &Path) -> [u64; 2] {
+    let reports = fs_err::read_to_string(folder.join("report")).unwrap();
+    let reports = reports.lines().map(|line| serde_json::from_str::<Value>(line).unwrap());
+    let starts: Vec<_> = reports
+        .filter(|report| report["entry"].as_str().unwrap().ends_with("/app.js"))
+        .filter(|report| report["modules"] == 2)
+        .map(|report| report["compiled"].as_u64().unwrap())
+        .collect();
+    [starts[0], starts[starts.len() - 1]]
+}
+
+fn cargo(site: &Site, script: &str) -> Command {
+    let mut shell = site.shell(site.0.path(), script);
+    shell.env("URL", format!("file://{}", checkout().display()));
+    // The dependencies that were compiled for this test are used again.
+    shell.env("CARGO_BUILD_BUILD_DIR", Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap());
+    shell.env("CARGO_TARGET_DIR", site.0.path().join("target"));
+    // `ring` is built anew if these differ, and Cargo has set them for this process.
+    for (name, _) in std::env::vars() {
+        if name.starts_with("CARGO_PKG_") || name.starts_with("CARGO_MANIFEST_") {
+            shell.env_remove(name);
+        }
+    }
+    shell
+}
+
+#[test]
+fn the_quick_starts_work_from_the_npm_tarball() {
+    let site = Site::new();
+    let (here, command) = (site.0.path(), env!("CARGO_BIN_EXE_preheat-under-test"));
+    passes(isolated(checkout().join("runtime/node/pack")).arg(command).current_dir(here));
+    passes(&mut site.shell(here, blocks("Install")[0]));
+    site.follow_all();
+    site.warms_up("npm install --silent ../preheat-*.tgz; node --require preheat/register app.js");
+}
+
+#[test]
+#[ignore = "builds the command anew, which takes minutes"]
+fn the_quick_starts_work_from_cargo_install() {
+    let site = Site::new();
+    // An optimised build would take half of the time that CI has.
+    passes(&mut cargo(&site, &format!("{} --debug", blocks("Install")[1].trim_end())));
+    site.follow_all();
+}
+
+#[test]
+#[ignore = "builds the libraries anew, which takes minutes"]
+fn the_libraries_work_as_git_dependencies() {
+    let site = Site::new();
+    let main = r#"
+        use {preheat_cache_server as _, preheat_client as _, preheat_node as _, preheat_proto as _};
+        fn main() {
+            let mut options = preheat_quickjs::Options::default();
+            options.cache.store = Some("store".into());
+            let mut runtime = preheat_quickjs::Runtime::load("main.mjs", options).unwrap();
+            runtime.run();
+            println!("{} cached", runtime.finish().cached);
+        }"#;
+    // With the command's features and profiles, this shares the work of the test above.
+    let script = r#"cargo new --quiet --vcs none host && cd host
+        cp "$CHECKOUT/Cargo.lock" .
+        echo "$MAIN" > src/main.rs && echo "console.log(6 * 7)" > main.mjs
+        for crate in preheat{,-cache-server,-client,-node,-proto,-quickjs}; do
+          echo "$crate = { git = \"$URL\", default-features = false }" >> Cargo.toml
+        done
+        sed -n '/^\[profile/,$p' "$CHECKOUT/Cargo.toml" >> Cargo.toml
+        cargo run --quiet && cargo run --quiet"#;
+    let mut host = cargo(&site, script);
+    host.env("CHECKOUT", checkout()).env("MAIN", main);
+    assert_eq!(passes(&mut host), "42\n0 cached\n42\n1 cached\n");
+}
