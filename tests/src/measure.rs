@@ -54,9 +54,13 @@ pub fn median(mut values: Vec<f64>) -> f64 {
     values.get(values.len() / 2).copied().unwrap_or(f64::NAN)
 }
 
-/// The private memory in MiB of the last of eight processes, which `command` must pause.
-pub fn private_memory(command: &mut Command) -> Result<f64> {
+/// The private memory in MiB of the last of eight processes, which must print `expected` and pause.
+pub fn private_memory(command: &mut Command, expected: &[u8]) -> Result<f64> {
     let processes = (0..8).map(|_| Paused::start(command)).collect::<Result<Vec<_>>>()?;
+    for Paused { output, .. } in &processes {
+        let is_right = output.as_bytes().trim_ascii_end() == expected.trim_ascii_end();
+        ensure!(is_right, "{command:?} printed {output:?}");
+    }
     Ok(processes[7].memory(|_, _| true)?.private as f64 / 1024.0)
 }
 

@@ -5,7 +5,7 @@ use std::{
     process::{Child, Command, Stdio},
 };
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, bail};
 
 /// Sizes in KiB.
 #[derive(Clone, Copy, Debug, Default)]
@@ -19,7 +19,11 @@ pub struct Memory {
 }
 
 /// A program that has printed `paused` and now waits. It is killed when this is dropped.
-pub struct Paused(Child);
+pub struct Paused {
+    process: Child,
+    /// The lines that it printed before that.
+    pub output: String,
+}
 
 impl Paused {
     /// JavaScript for the end of such a program. It stops by itself if nobody kills it.
@@ -27,17 +31,22 @@ impl Paused {
 
     /// Starts `command`, and waits until it has paused.
     pub fn start(command: &mut Command) -> Result<Self> {
-        let mut paused = Self(command.stdout(Stdio::piped()).spawn()?);
-        let mut lines = BufReader::new(paused.0.stdout.take().context("no pipe")?).lines();
-        while lines.next().context("the program ended before it paused")?? != "paused" {}
-        Ok(paused)
+        let process = command.stdout(Stdio::piped()).spawn()?;
+        let mut paused = Self { process, output: String::new() };
+        for line in BufReader::new(paused.process.stdout.take().context("no pipe")?).lines() {
+            match line?.as_str() {
+                "paused" => return Ok(paused),
+                line => paused.output.extend([line, "\n"]),
+            }
+        }
+        bail!("the program ended before it paused")
     }
 
     /// The sum over the mappings whose permissions and path are `wanted`.
     pub fn memory(&self, wanted: impl Fn(&str, &str) -> bool) -> Result<Memory> {
         let mut sum = Memory::default();
         let mut counts = false;
-        for line in fs_err::read_to_string(format!("/proc/{}/smaps", self.0.id()))?.lines() {
+        for line in fs_err::read_to_string(format!("/proc/{}/smaps", self.process.id()))?.lines() {
             let words: Vec<&str> = line.split_whitespace().collect();
             match words[0] {
                 "Shared_Clean:" | "Shared_Dirty:" if counts => {
@@ -57,7 +66,7 @@ impl Paused {
 
 impl Drop for Paused {
     fn drop(&mut self) {
-        let _ = self.0.kill();
-        let _ = self.0.wait();
+        let _ = self.process.kill();
+        let _ = self.process.wait();
     }
 }

@@ -79,7 +79,7 @@ pub fn run(targets: &mut Targets) -> Result<()> {
 fn compare_memory() -> Result<()> {
     let mut table = Table::new(1, &["Workload", "Warm", "From source", "Stock bytecode"]);
     for workload in Engine::Embedded.workloads() {
-        let mut p = Program::workload(Engine::Embedded, "empty.cjs")?;
+        let mut p = Program::workload(Engine::Embedded, workload)?;
         p.arguments = vec![p.path("paused.mjs")];
         fs_err::write(&p.arguments[0], format!("import {:?};\n{}", app(workload), Paused::SCRIPT))?;
         output_of(p.command(PREHEAT).arg("build").args(&p.arguments))?;
@@ -94,7 +94,8 @@ fn compare_memory() -> Result<()> {
         drop(recorder);
 
         let ways = [Program::warm, Program::plain, stock];
-        let sizes = measure::medians(ways, 1, |way| measure::private_memory(&mut way(&p)))?;
+        let sizes =
+            measure::medians(ways, 1, |way| measure::private_memory(&mut way(&p), &p.output))?;
         table.row(&[label(workload), cells(sizes, 1, " MiB")]);
     }
     table.publish("embedded-memory")

@@ -30,8 +30,9 @@ pub fn run(targets: &mut Targets) -> Result<()> {
             Program::new(Engine::Node, vec!["--require".into(), preload.clone(), app(workload)])?;
         output_of(&mut p.with_compile_cache())?;
         let ways = [Program::warm, Program::plain, Program::with_compile_cache];
-        let sizes =
-            measure::medians(ways, 1, |way| measure::private_memory(way(&p).env("PAUSE", "1")))?;
+        let sizes = measure::medians(ways, 1, |way| {
+            measure::private_memory(way(&p).env("PAUSE", "1"), &p.output)
+        })?;
         let share = [sizes[0] / sizes[1]];
         table.row(&[label(workload), cells(sizes, 1, " MiB"), cells(share, 2, "")]);
         rows.push(share);
