@@ -17,12 +17,14 @@ use crate::{
 
 const ROUNDS: usize = 9;
 /// The package, the command, and what it prints if it has done its work.
-const TOOLS: [(&str, &str, &str); 5] = [
+const TOOLS: [(&str, &str, &str); 7] = [
     ("prices", "eslint --format json .", "format.js"),
     ("service", "jest --maxWorkers 2", "2 passed, 2 total"),
     ("prices", "vitest run", "2 passed"),
     ("prices", "tsc --listFiles", "total.ts"),
     ("service", "node --test", "fail 0"),
+    ("service", "node --require ./traced/setup.cjs traced/main.cjs", "request handler, under GET"),
+    ("service", "node --import ./traced/setup.mjs traced/main.mjs", "request handler, under GET"),
 ];
 
 fn sum_of(reports: &Path, name: &str) -> Result<u64> {
