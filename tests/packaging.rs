@@ -13,6 +13,8 @@ use serde_json::Value;
 use tempfile::TempDir;
 
 const GUIDE: &str = include_str!("../docs/quick-start.md");
+/// An optimised build would take half of the time that CI has, so only `--release` installs one.
+const IS_HURRIED: bool = cfg!(debug_assertions);
 const PROJECT: [(&str, &str); 3] = [
     (
         "package.json",
@@ -129,9 +131,10 @@ fn cargo(site: &Site, script: &str) -> Command {
 #[test]
 fn the_quick_starts_work_from_the_npm_tarball() {
     let site = Site::new();
-    let (here, command) = (site.0.path(), env!("CARGO_BIN_EXE_preheat-under-test"));
-    passes(isolated(checkout().join("runtime/node/pack")).arg(command).current_dir(here));
-    passes(&mut site.shell(here, blocks("Install")[0]));
+    let mut pack = cargo(&site, r#""$@""#);
+    pack.arg("bash").arg(checkout().join("runtime/node/pack"));
+    passes(pack.args(IS_HURRIED.then_some(env!("CARGO_BIN_EXE_preheat-under-test"))));
+    passes(&mut site.shell(site.0.path(), blocks("Install")[0]));
     site.follow_all();
     site.warms_up("npm install --silent ../preheat-*.tgz; node --require preheat/register app.js");
 }
@@ -140,8 +143,8 @@ fn the_quick_starts_work_from_the_npm_tarball() {
 #[ignore = "builds the command anew, which takes minutes"]
 fn the_quick_starts_work_from_cargo_install() {
     let site = Site::new();
-    // An optimised build would take half of the time that CI has.
-    passes(&mut cargo(&site, &format!("{} --debug", blocks("Install")[1].trim_end())));
+    let profile = if IS_HURRIED { "--debug" } else { "" };
+    passes(&mut cargo(&site, &format!("{} {profile}", blocks("Install")[1].trim_end())));
     site.follow_all();
 }
 
