@@ -3,16 +3,15 @@
 use std::io;
 
 use super::Mapped;
-use crate::{program_cache::ProgramCache, project::Root, store::Linked};
+use crate::{program_cache::ProgramCache, store::Linked};
 
 impl ProgramCache {
     /// The image that was linked for this entry's path within its project, at any other root.
     /// Where several projects have such an entry, the one that fits best, and never frozen.
     pub(super) fn map_moved(&self) -> Option<Mapped> {
-        let folders = self.store.namesakes(self.resolver, self.engine.variant(), &self.entry);
-        let mut candidates: Vec<Mapped> = (folders.into_iter())
-            .filter_map(|(folder, root)| self.map_at(folder.open().ok()??, root).ok())
-            .collect();
+        let images = self.store.namesakes(self.resolver, self.engine.variant(), &self.entry);
+        let mut candidates: Vec<Mapped> =
+            images.into_iter().filter_map(|linked| self.map_here(linked).ok()).collect();
         if let [only] = &candidates[..] {
             self.freeze_if_asked(only);
             return candidates.pop();
@@ -20,8 +19,7 @@ impl ProgramCache {
         candidates.into_iter().min_by_key(|mapped| mapped.sample().stale)
     }
 
-    fn map_at(&self, mut linked: Linked, root: Root) -> io::Result<Mapped> {
-        linked.record.root = root;
+    fn map_here(&self, linked: Linked) -> io::Result<Mapped> {
         let mut mapped = Mapped::new(linked, &self.config)?;
         mapped.freshness.void_what_leaves_the_root();
         Ok(mapped)

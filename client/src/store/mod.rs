@@ -49,7 +49,7 @@ use self::{
     files::{Use, read_sealed, write_sealed},
     usage::Usage,
 };
-use crate::{Config, project::Root};
+use crate::Config;
 
 /// The room that a store's own folders take.
 const EMPTY_STORE: u64 = 96 << 10;
@@ -173,17 +173,15 @@ impl Store {
     }
 
     /// The programs that differ from this one only in their root, each with the root that it has here.
-    pub fn namesakes(
-        &self,
-        resolver: ResolverId,
-        variant: &str,
-        entry: &Utf8Path,
-    ) -> Vec<(ProgramFolder, Root)> {
+    pub fn namesakes(&self, resolver: ResolverId, variant: &str, entry: &Utf8Path) -> Vec<Linked> {
         let namesake = |path: PathBuf| {
-            let Record { about, root, .. } = program::peek(&path).ok()??;
-            let folder = self.program(resolver, variant, &about.entry);
-            let root = root.moved(&about.entry, entry).filter(|_| folder.path() == path)?;
-            Some((folder, root))
+            let record = program::peek(&path).ok()??;
+            let folder = self.program(resolver, variant, &record.about.entry);
+            let root = record.root.moved(&record.about.entry, entry);
+            let root = root.filter(|_| folder.path() == path)?;
+            let mut linked = folder.open_from(record).ok()??;
+            linked.record.root = root;
+            Some(linked)
         };
         let folders = self.folder.join("programs").read_dir().into_iter().flatten().flatten();
         folders.filter_map(|folder| namesake(folder.path())).collect()

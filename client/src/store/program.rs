@@ -141,22 +141,28 @@ impl ProgramFolder {
 
     /// Maps the current image, if there is one.
     pub fn open(&self) -> Result<Option<Linked>, ImageError> {
-        match self.open_once() {
+        self.record()?.map_or(Ok(None), |record| self.open_from(record))
+    }
+
+    /// The same, for one who has just read the record.
+    pub(super) fn open_from(&self, record: Record) -> Result<Option<Linked>, ImageError> {
+        match self.map(record) {
             // Another process replaced the image between our reading the record and opening it.
             Err(ImageError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
-                self.open_once()
+                self.record()?.map(|record| self.map(record)).transpose()
             }
-            opened => opened,
+            mapped => mapped.map(Some),
         }
     }
 
-    fn open_once(&self) -> Result<Option<Linked>, ImageError> {
-        let Some(record) = read_value::<Record>(&self.folder.join("record"), self.reading)? else {
-            return Ok(None);
-        };
+    fn record(&self) -> io::Result<Option<Record>> {
+        read_value(&self.folder.join("record"), self.reading)
+    }
+
+    fn map(&self, record: Record) -> Result<Linked, ImageError> {
         let file = fs_err::File::open(self.image_path(record.image))?.into_file();
         let image = Image::open(file, self.ids, record.seal)?;
-        Ok(Some(Linked { image: Arc::new(image), record }))
+        Ok(Linked { image: Arc::new(image), record })
     }
 
     /// Waits for the right to link, for as long as `keep_waiting` says so.
