@@ -36,6 +36,10 @@ pub fn ensure_writable(config: &Config) -> anyhow::Result<()> {
     Ok(())
 }
 
+pub fn current_folder() -> anyhow::Result<Utf8PathBuf> {
+    Ok(env::current_dir().context("the current folder is gone")?.try_into()?)
+}
+
 impl Workplace {
     pub fn here() -> anyhow::Result<Self> {
         let (place, problems) = Self::with_problems()?;
@@ -43,8 +47,7 @@ impl Workplace {
     }
 
     pub fn with_problems() -> anyhow::Result<(Self, Vec<ConfigProblem>)> {
-        let folder =
-            Utf8PathBuf::try_from(env::current_dir().context("the current folder is gone")?)?;
+        let folder = current_folder()?;
         let (config, mut problems) = Config::from_env();
         let (config, problem) = config.in_project(&folder);
         problems.extend(problem);

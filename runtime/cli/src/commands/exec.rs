@@ -22,7 +22,7 @@ use crate::{
     output::complain,
     relay::{Relay, withhold_secrets},
     summary,
-    workplace::Workplace,
+    workplace::current_folder,
 };
 
 /// Run a command with the cache on in every Node process below it
@@ -46,9 +46,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut config, problems) = Config::from_env();
     // The loader tells the user of the others, but it never sees this variable.
     problems.iter().filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY").for_each(complain);
-    if let Ok((here, _)) = Workplace::with_problems() {
+    if let Ok(folder) = current_folder() {
+        let (here, _) = config.clone().in_project(&folder);
         // The command can write a `preheat.toml`, but must not choose where its code is published.
-        (config.namespace, config.keeps_namespace) = (here.config.namespace, true);
+        (config.namespace, config.keeps_namespace) = (here.namespace, true);
     }
     launch::fix_paths(&mut command, &config);
     let has_secrets = withhold_secrets(&mut command, &config);
