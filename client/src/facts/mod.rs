@@ -53,12 +53,13 @@ impl Fact {
         let holds = match self {
             Self::Is(expected) => entry_at(folder, path) == *expected,
             Self::Content(hash) => {
-                match known.map(|_| lstat(&folder, path).filter(is_file)) {
-                    Some(Some(stat)) if known == Some(Stamp::of(&stat)) => {
+                if known.is_some() {
+                    let Some(stat) = lstat(&folder, path).filter(is_file) else {
+                        return Verdict::Fails;
+                    };
+                    if known == Some(Stamp::of(&stat)) {
                         return Verdict::Holds(known);
                     }
-                    Some(None) => return Verdict::Fails,
-                    _ => {}
                 }
                 match hash_at(folder, path) {
                     Ok((found, stamp)) if found == *hash => return Verdict::Holds(stamp),
