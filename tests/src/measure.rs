@@ -72,6 +72,11 @@ pub fn geometric_means<const N: usize>(rows: &[[f64; N]]) -> [f64; N] {
     })
 }
 
+/// A workload's name, for a table.
+pub fn label(workload: &str) -> String {
+    format!("`{}`", workload.split('.').next().unwrap_or(workload))
+}
+
 /// Neighbouring cells of a Markdown table.
 pub fn cells<const N: usize>(values: [f64; N], decimals: usize, unit: &str) -> String {
     let cell = |value: f64| {

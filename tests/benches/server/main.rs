@@ -16,7 +16,7 @@ use preheat_tests::{
     Running, Serving, eventually,
     fixtures::{AFFINITY, PATIENT, Program, lookup, sized_modules, source},
     free_address, http_get, isolated,
-    measure::{cells, median, rounds},
+    measure::{cells, label, median, rounds},
     node_folder, server_program, workloads,
 };
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
@@ -141,8 +141,8 @@ fn fleet(workload: &str) -> Result<bool> {
 
     let (ratio, memory) = (rates[0] / rates[1], server.process.peak_memory_mib());
     println!(
-        "| `{}` | {modules} | {} | {} | {ratio:.2} | {} | {memory:.0} MiB |",
-        workload.trim_end_matches(".mjs"),
+        "| {} | {modules} | {} | {} | {ratio:.2} | {} | {memory:.0} MiB |",
+        label(workload),
         answer.len(),
         cells(rates, 0, " MB/s"),
         cells(tails, 0, " ms"),

@@ -5,11 +5,11 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use preheat_tests::{
     Paused, eventually,
-    measure::{self, cells},
+    measure::{self, cells, label},
 };
 
 use crate::{
-    program::{Engine, PREHEAT, Program, app, label, output_of},
+    program::{Engine, PREHEAT, Program, app, output_of},
     results::{Table, Targets},
 };
 

@@ -3,11 +3,11 @@
 use anyhow::{Result, ensure};
 use preheat_tests::{
     Serving, isolated,
-    measure::{self, cells},
+    measure::{self, cells, label},
 };
 
 use crate::{
-    program::{Engine, PREHEAT, Program, Way, label, scratch},
+    program::{Engine, PREHEAT, Program, Way, scratch},
     results::{Table, Targets},
 };
 

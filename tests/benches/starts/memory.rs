@@ -3,11 +3,11 @@
 use anyhow::Result;
 use preheat_tests::{
     Paused,
-    measure::{self, cells},
+    measure::{self, cells, label},
 };
 
 use crate::{
-    program::{Engine, Program, app, label, output_of, scratch},
+    program::{Engine, Program, app, output_of, scratch},
     results::{Table, Targets},
 };
 

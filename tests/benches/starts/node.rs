@@ -3,13 +3,13 @@
 use anyhow::{Result, ensure};
 use preheat_tests::{
     disk_usage,
-    measure::{self, cells},
+    measure::{self, cells, label},
 };
 
 use crate::{
     chart,
     peers::Peer,
-    program::{Engine, Program, label, output_of},
+    program::{Engine, Program, output_of},
     results::{self, Table, Targets},
 };
 

@@ -8,7 +8,7 @@ use std::{
 
 use anyhow::{Result, ensure};
 use preheat_tests::{
-    measure::{self, cells},
+    measure::{self, cells, label},
     workloads,
 };
 use rustix::fs::{Advice, fadvise};
@@ -16,7 +16,7 @@ use walkdir::WalkDir;
 
 use crate::{
     mechanisms::{sample, with_switches},
-    program::{Engine, Way, label, output_of},
+    program::{Engine, Way, output_of},
     results::{Table, Targets},
 };
 

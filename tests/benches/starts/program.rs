@@ -61,11 +61,6 @@ pub fn app(workload: &str) -> PathBuf {
     workloads().join("apps").join(workload)
 }
 
-/// A workload's name, for a table.
-pub fn label(workload: &str) -> String {
-    format!("`{}`", workload.split('.').next().unwrap_or(workload))
-}
-
 /// What a command that has to succeed prints.
 pub fn output_of(command: &mut Command) -> Result<Vec<u8>> {
     let output = command.output()?;

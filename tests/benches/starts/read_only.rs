@@ -3,12 +3,12 @@
 use anyhow::Result;
 use preheat_tests::{
     Container,
-    measure::{self, cells},
+    measure::{self, cells, label},
     node_folder, workloads,
 };
 
 use crate::{
-    program::{Engine, PREHEAT, Program, label},
+    program::{Engine, PREHEAT, Program},
     results::{Table, Targets},
 };
 
