@@ -2,6 +2,7 @@
 
 use std::{
     env,
+    ffi::OsString,
     path::{self, Path, PathBuf},
     time::Duration,
 };
@@ -20,7 +21,16 @@ const TLS_KEY: &str = "PREHEAT_TLS_KEY";
 impl Config {
     /// Reads the `PREHEAT_*` variables. An empty one counts as unset.
     pub fn from_env() -> (Self, Vec<ConfigProblem>) {
-        let mut variables = Variables::default();
+        Self::from_variables(&|name| env::var_os(name))
+    }
+
+    /// The same, for variables that come from elsewhere than this process's environment.
+    pub fn from_variables(value: &dyn Fn(&str) -> Option<OsString>) -> (Self, Vec<ConfigProblem>) {
+        let mut variables = Variables { value, problems: Vec::new() };
+        let path = |name| value(name).filter(|value| !value.is_empty()).map(PathBuf::from);
+        // For a file that is read later, by when the program may have changed its folder.
+        let absolute = |name| path(name).map(|file| path::absolute(&file).unwrap_or(file));
+        let text = |name| value(name)?.into_string().ok();
         let default = Self::default();
         let is_disabled = variables.parse("PREHEAT_DISABLE", switch).unwrap_or(false);
         let namespace = variables.parse("PREHEAT_NAMESPACE", |name| {
@@ -60,10 +70,7 @@ impl Config {
             namespace: namespace.unwrap_or_default(),
             project: None,
             timeout: variables.parse("PREHEAT_TIMEOUT_MS", milliseconds).unwrap_or(default.timeout),
-            trace: TraceContext {
-                parent: env::var("TRACEPARENT").ok(),
-                state: env::var("TRACESTATE").ok(),
-            },
+            trace: TraceContext { parent: text("TRACEPARENT"), state: text("TRACESTATE") },
             sync: variables.parse("PREHEAT_SYNC", switch).unwrap_or(false),
             verify: variables.parse("PREHEAT_VERIFY", switch).unwrap_or(false),
             report: path("PREHEAT_REPORT"),
@@ -88,31 +95,22 @@ impl Config {
     }
 }
 
-#[derive(Default)]
-struct Variables {
+struct Variables<'a> {
+    value: &'a dyn Fn(&str) -> Option<OsString>,
     problems: Vec<ConfigProblem>,
 }
 
-impl Variables {
+impl Variables<'_> {
     fn parse<T>(
         &mut self,
         variable: &'static str,
         parse: impl FnOnce(&str) -> Result<T, String>,
     ) -> Option<T> {
-        let value = env::var_os(variable).filter(|value| !value.is_empty())?;
+        let value = (self.value)(variable).filter(|value| !value.is_empty())?;
         parse(value.to_string_lossy().trim())
             .map_err(|problem| self.problems.push(ConfigProblem::new(variable, problem)))
             .ok()
     }
-}
-
-fn path(variable: &str) -> Option<PathBuf> {
-    env::var_os(variable).filter(|value| !value.is_empty()).map(PathBuf::from)
-}
-
-/// For a file that is read later, by when the program may have changed its folder.
-fn absolute(variable: &str) -> Option<PathBuf> {
-    path(variable).map(|file| path::absolute(&file).unwrap_or(file))
 }
 
 fn switch(value: &str) -> Result<bool, String> {

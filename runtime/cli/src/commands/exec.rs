@@ -50,6 +50,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         let (here, _) = config.clone().in_project(&folder);
         // The command can write a `preheat.toml`, but must not choose where its code is published.
         (config.namespace, config.keeps_namespace) = (here.namespace, true);
+        command.env("PREHEAT_PROJECT", folder);
     }
     launch::fix_paths(&mut command, &config);
     let has_secrets = withhold_secrets(&mut command, &config);
