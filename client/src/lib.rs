@@ -54,7 +54,7 @@ mod trust;
 pub use bindings::{Binder, Binding, Modules, Unbound};
 pub use config::{Config, ConfigProblem, ProjectFile, TlsFiles, TraceContext};
 pub use container::{Malformed, Span};
-pub use detach::spawn_detached;
+pub use detach::run_detached;
 pub use engine::{Engine, Object, Setup};
 pub use graph::{Edge, Graph, ModuleId, PrelinkedImport, Property, Slot};
 pub use image::Image;
@@ -69,7 +69,7 @@ pub use sharing::{Outbox, publish};
 pub use shelf::Shelf;
 pub use source::Source;
 pub use store::{
-    Catalog, Contents, LASTING_LOADER_FILE, Start, StoredProgram, baked_loaders, loader_folder,
+    Catalog, Contents, LASTING_LOADER_FILE, Start, StoredProgram, baked_loader, loader_folder,
     note_loader_use,
 };
 pub use strings::{Ordinal, StringTable};

@@ -48,20 +48,11 @@ pub fn has_module_syntax(text: &str) -> bool {
     })
 }
 
-/// Whether `text` may call `import()`, itself or in code that it builds from a string.
-pub fn may_call_import(text: &str) -> bool {
-    Words::new(text).any(|Word { text, mut after, is_property, .. }| {
-        let is_only_inspected = matches!(after.peek(), Some(b'=' | b'!'))
-            || [". prototype", ". name"]
-                .iter()
-                .any(|member| after.clone().tokens(member).is_some());
-        match text {
-            "import" => !is_property,
-            "eval" => true,
-            "Function" => !is_only_inspected,
-            "constructor" => is_property && !is_only_inspected,
-            _ => false,
-        }
+/// Whether `text` may have the directive `"use asm"`, and not just a mention of it.
+pub fn may_have_asm(text: &str) -> bool {
+    memchr::memmem::find_iter(text.as_bytes(), "use asm").any(|at| {
+        let before = text[..at].strip_suffix(['"', '\'']).map(|text| text.trim_end_matches([' ', '\t']));
+        before.is_some_and(|before| before.ends_with(['{', ';', '/', '\n', '\r']))
     })
 }
 

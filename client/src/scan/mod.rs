@@ -18,7 +18,7 @@ mod words;
 pub use self::{
     commonjs::{CommonJsExports, commonjs_exports},
     locate::{Position, locate_export, locate_request},
-    mentions::{Mention, MentionKind, has_module_syntax, may_call_import, mentions},
+    mentions::{Mention, MentionKind, has_module_syntax, may_have_asm, mentions},
 };
 
 /// Whether the text may have a `# sourceMappingURL=data:` comment. One in a string counts too.

@@ -1,11 +1,10 @@
 //! The folders in which runtimes put what they need in order to be loaded.
 //!
-//! Any process, however old or idle, may name a loader's preload in its environment, and its
-//! children cannot start without that file. So a loader's small files stay for good. Only the large
-//! ones are removed, without which the preload steps aside.
+//! A service's unit file may name a loader's preload, and Node cannot start without that file. So a
+//! loader's small files stay for good. Only the large ones are removed, without which the preload
+//! steps aside.
 
 use std::{
-    ffi::OsStr,
     fs::File,
     io,
     path::{Path, PathBuf},
@@ -23,13 +22,14 @@ use super::{
 /// A loader's file of up to this length is never removed.
 pub const LASTING_LOADER_FILE: usize = 16 << 10;
 /// A loader that a process has used within this time is left whole.
-const IN_USE: Duration = Duration::from_secs(7 * 86_400);
+const IN_USE: Duration = Duration::from_secs(2 * 3600);
 
 /// The folder of the loader `id`, whose files take about `bytes`, in the store at `store`.
 pub fn loader_folder(store: &Path, id: &str, bytes: usize) -> io::Result<PathBuf> {
     let store = open_own(store)?;
     let folder = store.join("loaders").join(id);
     if !folder.metadata().is_ok_and(|found| age(&found) < IN_USE) {
+        // It is new, or may have been retired.
         create_private_folder(&folder)?;
         Usage::of(&store).add(on_disk(bytes));
     }
@@ -37,11 +37,9 @@ pub fn loader_folder(store: &Path, id: &str, bytes: usize) -> io::Result<PathBuf
     Ok(folder)
 }
 
-/// The folders of the loaders whose ids start with `prefix`, in a store that is only read.
-pub fn baked_loaders(store: &Path, prefix: &str) -> io::Result<Vec<PathBuf>> {
-    let folders = fs_err::read_dir(open_baked(store)?.join("loaders"))?.flatten();
-    let matches = |name: &OsStr| name.as_encoded_bytes().starts_with(prefix.as_bytes());
-    Ok(folders.filter(|folder| matches(&folder.file_name())).map(|folder| folder.path()).collect())
+/// The same in a store that is only read.
+pub fn baked_loader(store: &Path, id: &str) -> io::Result<PathBuf> {
+    Ok(open_baked(store)?.join("loaders").join(id))
 }
 
 /// Keeps the loader that `path` is part of from being retired, if it lies in a store.

@@ -39,7 +39,7 @@ use rustix::fs::{StatVfsMountFlags, statvfs};
 pub use self::{
     catalog::{Catalog, Contents, StoredProgram},
     journal::Start,
-    loaders::{LASTING_LOADER_FILE, baked_loaders, loader_folder, note_loader_use},
+    loaders::{LASTING_LOADER_FILE, baked_loader, loader_folder, note_loader_use},
 };
 pub(crate) use self::{
     files::Lock,

@@ -1,13 +1,19 @@
 //! Starts commands with the loader in every Node process below them.
 
 use std::{
-    env, io,
+    env,
+    ffi::OsStr,
+    io,
     os::unix::process::CommandExt,
-    path,
+    path::{Path, PathBuf},
     process::{self, Command},
 };
 
-use preheat_node::{Config, Package, Reason, flags::with_preload, report_uncached};
+use preheat_node::{
+    Config, PRELOAD, Package, Preload, Reason, Variables,
+    flags::{with_preload, without_preload},
+    report_uncached,
+};
 
 use crate::output::complain;
 
@@ -16,42 +22,58 @@ pub const PACKAGE: Package = {
     Package { addon, hash }
 };
 
-/// The path of the preload. `None` if there can be none, which is then in the report.
-pub fn preload(config: &Config) -> Option<String> {
+/// The folder of the addon and the preload in the store.
+pub fn loader(config: &Config) -> io::Result<PathBuf> {
+    let store = config.store.as_ref().ok_or(io::Error::other("the cache is off"))?;
+    if config.read_only { PACKAGE.find_in_store(store) } else { PACKAGE.install_in_store(store) }
+}
+
+/// The option that names the preload in the store, which carries no settings.
+pub fn option_for(loader: &Path) -> String {
+    let path = loader.join(PRELOAD).display().to_string();
+    match path.contains([' ', '"']) {
+        true => format!("--require \"{}\"", path.replace('\\', "\\\\").replace('"', "\\\"")),
+        false => format!("--require={path}"),
+    }
+}
+
+/// Readies `command`, whose variables are otherwise set, for the cache. Gives the option that names
+/// its preload, unless there can be none, which is then in the report.
+///
+/// `is_node` says that it will pass the preload on by itself.
+pub fn prepare(command: &mut Command, variables: &Variables, is_node: bool) -> Option<String> {
+    drop_preload(command);
+    let changed = command.get_envs().map(|(name, value)| (name, value.unwrap_or(OsStr::new(""))));
+    let variables = variables.clone().with(changed);
+    let (config, problems) = variables.config();
     if config.store.is_none() {
-        Config::from_env().1.into_iter().for_each(complain);
-        report_uncached(config, Reason::Disabled, "");
+        problems.into_iter().for_each(complain);
+        report_uncached(&config, Reason::Disabled, "");
         return None;
     }
-    let preload = preload_in_store(config);
-    preload.map_err(|error| report_uncached(config, Reason::StoreUnusable, error)).ok()
+    command.envs(variables.relative_paths());
+    let option = loader(&config).and_then(|loader| match Preload::install(&loader, &variables) {
+        Ok(preload) => Ok(if is_node { preload } else { preload.with_token() }.option()),
+        // Such a container may have no folder that can be written, and its store stays as it is.
+        Err(_) if config.read_only => Ok(option_for(&loader)),
+        Err(error) => Err(error),
+    });
+    option.map_err(|error| report_uncached(&config, Reason::StoreUnusable, error)).ok()
 }
 
-pub fn preload_in_store(config: &Config) -> io::Result<String> {
-    let store = config.store.as_ref().ok_or(io::Error::other("the cache is off"))?;
-    let path = match config.read_only {
-        true => PACKAGE.find_in_store(store)?,
-        false => PACKAGE.install_in_store(store)?,
+/// Keeps a preload that this process has inherited from `command`.
+pub fn drop_preload(command: &mut Command) {
+    match env::var("NODE_OPTIONS").map(|options| without_preload(&options)) {
+        Ok(Some(own)) => command.env("NODE_OPTIONS", own),
+        Ok(None) => command.env_remove("NODE_OPTIONS"),
+        Err(_) => command,
     };
-    path.into_os_string().into_string().map_err(|_| io::Error::other("its path is not UTF-8"))
 }
 
-/// Makes the settings' paths mean the same to processes that start in other folders.
-pub fn fix_paths(command: &mut Command, config: &Config) {
-    command.envs(config.credential_files());
-    for (variable, path) in [("PREHEAT_DIR", &config.store), ("PREHEAT_REPORT", &config.report)] {
-        if let Some(Ok(absolute)) =
-            path.as_ref().filter(|path| path.is_relative()).map(path::absolute)
-        {
-            command.env(variable, absolute);
-        }
-    }
-}
-
-/// Through `NODE_OPTIONS`, the preload reaches workers and children, however they are started.
-pub fn inject(command: &mut Command, preload: &str) {
-    if let Ok(options) = env::var_os("NODE_OPTIONS").unwrap_or_default().into_string() {
-        command.env("NODE_OPTIONS", with_preload(&options, preload));
+/// Through `NODE_OPTIONS`, the preload reaches a Node that any other program starts.
+pub fn inject(command: &mut Command, option: &str) {
+    if let Ok(options) = env::var_os("NODE_OPTIONS").map(|text| text.into_string()).transpose() {
+        command.env("NODE_OPTIONS", with_preload(options.as_deref(), option));
     }
 }
 

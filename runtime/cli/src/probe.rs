@@ -38,7 +38,7 @@ impl Probe {
         let report = NamedTempFile::new_in(folder)?;
         let mut node = Command::new(env::current_exe()?);
         node.arg("node").args(options).arg(&script).stdin(Stdio::null());
-        node.env_remove("PREHEAT_SERVER")
+        node.env("PREHEAT_SERVER", "")
             .env("PREHEAT_SYNC", "1")
             .env("PREHEAT_REPORT", report.path());
         let output = node.output()?;

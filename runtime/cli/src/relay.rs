@@ -9,7 +9,8 @@ use std::{
     time::Duration,
 };
 
-use preheat_client::{Config, Outbox, remote::SigningKey, spawn_detached};
+use preheat_client::{Config, Outbox, remote::SigningKey, run_detached};
+use preheat_node::Variables;
 use tempfile::TempDir;
 
 use crate::{commands::publish_outbox, output::complain};
@@ -39,6 +40,7 @@ pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
 pub struct Relay {
     folder: TempDir,
     is_sync: bool,
+    patience: Duration,
     namespace: String,
     stop: mpsc::Sender<()>,
     thread: JoinHandle<()>,
@@ -54,7 +56,7 @@ impl Relay {
         let private = PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
-        let namespace = config.namespace.to_string();
+        let (namespace, patience) = (config.namespace.to_string(), config.timeout);
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let (mut is_running, mut has_complained) = (true, false);
@@ -74,7 +76,7 @@ impl Relay {
             }
         })?;
         command.env("PREHEAT_OUTBOX", folder.path());
-        Ok(Self { folder, is_sync, namespace, stop, thread })
+        Ok(Self { folder, is_sync, patience, namespace, stop, thread })
     }
 
     /// Publishes the rest, or leaves it to a detached process.
@@ -88,7 +90,8 @@ impl Relay {
         let detached = env::current_exe().and_then(|preheat| {
             let mut publish = Command::new(preheat);
             publish.arg(publish_outbox::NAME).arg(self.folder.path());
-            spawn_detached(publish.env("PREHEAT_NAMESPACE", &self.namespace))
+            publish.envs(Variables::of_process().iter());
+            run_detached(publish.env("PREHEAT_NAMESPACE", &self.namespace), self.patience)
         });
         // If it cannot start, the programs stay unpublished, and their next runs try again.
         self.folder.disable_cleanup(detached.is_ok());

@@ -8,6 +8,9 @@ export interface Served {
   isDeclared: boolean;
 }
 
+/** What gives a script the origin that Node would: a function of CommonJS, or Node's mark of ES modules. */
+export type Model = Function | symbol;
+
 export interface Arrived {
   ticket: number;
   hasBytecode: boolean;
@@ -18,15 +21,31 @@ export interface Arrived {
 export interface Cache {
   readonly canReplay: boolean;
   readonly hasAsyncHooks: boolean;
-  readonly mayRequireModules: boolean;
+  readonly isSync: boolean;
+  /** The bytes of heap that the program can surely spare. */
+  readonly spareHeap: number;
   readonly isReadOnly: boolean;
   readonly isLoaderKept: boolean;
 
   /** Saves the loader's own bytecode, if it now holds more functions. */
   keepLoader(): void;
   hasCoverage(): boolean;
-  /** Unless they are all, those that the options name are added. */
-  setConditions(conditions: string[], areAll: boolean): void;
+  setConditions(conditions: string[]): void;
+  /** Whether each is from a script whose name starts so. An empty name stands for C++. */
+  areDefinedBy(script: string, functions: unknown[]): boolean;
+  /** What Node has V8 call for `import()`. */
+  importCallback(): (how: unknown, specifier: string, attributes: object, name: string) => unknown;
+  /** For SIGTERM, SIGINT and SIGHUP, where they would end the process now. They still do. */
+  onFatalSignal(callback: () => void): void;
+
+  /** The same child with the preload, or null if it has to start without. */
+  preloadChild(
+    file: string,
+    args: string[],
+    envPairs: string[],
+  ): { args: string[]; envPairs: string[] } | null;
+  /** The option that names the preload. */
+  preloadWorker(): string | null;
 
   begin(entry: string): boolean;
   /** Says whether V8 was told, which it is not for a program that is known to be small. */
@@ -36,17 +55,20 @@ export interface Cache {
   miss(reason: "foreign_hooks" | "compile_cache_taken" | "stepped_aside", detail: string): void;
 
   replayRequire(importer: string, specifier: string): string | null;
-  /** An empty path stands for a CommonJS module. */
   replayImport(importer: string, specifier: string): string | null;
   witness(importer: string, specifier: string, isImport: boolean, target: string): void;
 
   serve(path: string, isModule: boolean): Served | null;
+  /** Null unless the image is sure of it. */
+  formatOf(path: string): string | null;
   isCommonJs(path: string): boolean;
   arrive(path: string, text: string, isModule: boolean): Arrived | null;
   /** `true` stands for an ES module. Null if V8 refused the bytecode, which is then forgotten. */
-  compile(ticket: number, model: Function, text: string, name: string): Function | true | null;
+  compile(ticket: number, model: Model, text: string, name: string): Function | true | null;
   /** Takes the bytecode of all that V8 has compiled of this text so far. */
-  train(ticket: number, model: Function, text: string, name: string, atOnce: boolean): void;
+  train(ticket: number, model: Model, text: string, name: string, atOnce: boolean): void;
+  /** The ticket is not used again. */
+  release(ticket: number): void;
   countUncached(): undefined;
   /** This and `entrust` say whether there is nothing to learn. */
   decline(path: string): boolean;
@@ -64,10 +86,33 @@ export interface Cache {
   end(isMainThread: boolean): void;
 }
 
+/** How some releases of Node differ from others. `register.cjs` has the table. */
+export interface Release {
+  major: number;
+  minor: number;
+  /** V8 binds bytecode to a path, does not find a function that it has, and lays out origins otherwise. */
+  hasOldV8: boolean;
+  /** Node reads an ES module without waiting, so that serving one changes no order of events. */
+  loadsImportsAtOnce: boolean;
+  /** Node looks only once for a `package.json` that is not there. */
+  remembersMissingPackages: boolean;
+}
+
+/** How the preload was reached. */
+export interface Preload {
+  /** The addon's. */
+  folder: string;
+  /** The folder of settings that came with it, or nothing. */
+  settings: string;
+  /** Whether it was taken out of the program's options, and so is to be given to its children. */
+  isInherited: boolean;
+}
+
 /** The build and the options of this thread's Node. */
 export interface Node {
   /** `process.versions`, as JSON. */
   versions: string;
+  release: Release;
   nodeOptions: string;
   execArgv: string[];
 }
@@ -75,7 +120,10 @@ export interface Node {
 export type Boot = OmitThisParameter<typeof import("./boot.cjs").boot>;
 
 /** Compiles the loader. There is no cache if this thread has to run without: the report says why. */
-export function load(node: Node, folder: string): [(process: object) => Boot, Cache | null];
+export function load(
+  node: Node,
+  preload: Preload,
+): [loader: (process: object) => Boot, builtin: (name: string) => unknown, cache: Cache | null];
 
-/** Keeps the process's descriptors open through `execve`. */
-export function keepDescriptors(): void;
+/** Starts Node again in this process, with the descriptors that it inherited. */
+export function restart(file: string, argv0: string, args: string[]): never;

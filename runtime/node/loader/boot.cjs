@@ -3,28 +3,28 @@
 
 /**
  * @this {Record<string, (module: object, require: (name: string) => unknown) => void>}
- * @param {(name: string) => unknown} builtin
+ * @param {(name: string) => unknown} builtin Node's own `require`, which reaches its internals
  * @param {import("./addon").Cache} cache
- * @param {NodeJS.Module} preload the module that is running now
- * @param {Function} sample a function in that module
+ * @param {import("./addon").Release} release
+ * @param {Function} sample a function in the preload
  * @returns {string} why the loader did not start, or nothing
  */
-function boot(builtin, cache, preload, sample) {
-  // This is what `node:module` gives, without the time that it takes to load.
+function boot(builtin, cache, release, sample) {
   /** @type {Record<string, unknown>} */
-  const loaded = { __proto__: null, module: preload.constructor };
+  const loaded = { __proto__: null };
   /** @param {string} name @returns {any} */
   const requirePart = (name) => {
+    if (!(name in this)) return builtin(name);
     if (!(name in loaded)) {
-      const part = { exports: name in this ? {} : builtin(name) };
-      if (name in this) this[name](part, requirePart);
+      const part = { exports: {} };
+      this[name](part, requirePart);
       loaded[name] = part.exports;
     }
     return loaded[name];
   };
   /** @type {typeof import("./start.cjs")} */
   const { start } = requirePart("./start.cjs");
-  return start(cache, preload, sample);
+  return start(cache, release, sample);
 }
 
 module.exports = { boot };

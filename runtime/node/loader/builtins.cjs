@@ -1,7 +1,7 @@
 // Built-in functions as they were before the program ran. It may replace them, or spy on them.
 "use strict";
 
-const { apply } = Reflect;
+const { apply, construct } = Reflect;
 
 /**
  * @template {(...parameters: any[]) => any} Method
@@ -12,8 +12,8 @@ const unbound = (method) => Function.prototype.call.bind(method);
 
 const { Map, Proxy } = globalThis;
 const { defineProperty, setPrototypeOf } = Object;
-const { forEach, get, set } = Map.prototype;
-const TABLE = { __proto__: null, forEach, get, set };
+const { delete: remove, forEach, get, set } = Map.prototype;
+const TABLE = { __proto__: null, delete: remove, forEach, get, set };
 
 /** A map that has only those methods. @returns {Map<string, any>} */
 const table = () => setPrototypeOf(new Map(), TABLE);
@@ -37,23 +37,20 @@ const define = (holder, name, descriptor) => defineProperty(holder, name, alone(
 
 module.exports = {
   apply,
+  construct,
   define,
   endsWith: unbound(String.prototype.endsWith),
-  getOwnPropertySymbols: Object.getOwnPropertySymbols,
-  has: unbound(Set.prototype.has),
+  getPrototypeOf: Object.getPrototypeOf,
   includes: unbound(String.prototype.includes),
   includesItem: unbound(Array.prototype.includes),
   intercepted,
-  isExtensible: Object.isExtensible,
-  isFrozen: Object.isFrozen,
+  isArray: Array.isArray,
   isWellFormed: unbound(String.prototype.isWellFormed),
   join: unbound(Array.prototype.join),
-  keys: Object.keys,
   lastIndexOf: unbound(String.prototype.lastIndexOf),
   matches: unbound(RegExp.prototype.exec),
   slice: unbound(String.prototype.slice),
   sliceArray: unbound(Array.prototype.slice),
-  sourceOf: unbound(Function.prototype.toString),
   startsWith: unbound(String.prototype.startsWith),
   table,
 };

@@ -2,14 +2,27 @@
 "use strict";
 
 const { mkdirSync } = require("fs");
+const { Module } = require("internal/modules/cjs/loader");
+const helpers = require("internal/modules/helpers");
 const { basename, join, resolve } = require("path");
-const { intercepted, isExtensible } = require("./builtins.cjs");
-const { Module, isNodes } = require("./foreign.cjs");
+const { intercepted } = require("./builtins.cjs");
 
-/** Node's own, once `node:module` has loaded. */
-let { enableCompileCache, flushCompileCache, getCompileCacheDir } = Module;
-let statuses = Module.constants?.compileCacheStatus;
-const takesOptions = () => isNodes(enableCompileCache, "portable");
+const { enableCompileCache, flushCompileCache, getCompileCacheDir } = helpers;
+const statuses = helpers.constants?.compileCacheStatus;
+
+/** Whether `enableCompileCache` reads an object of options. Older releases refuse one. */
+function takesOptions() {
+  try {
+    enableCompileCache({
+      get directory() {
+        throw true;
+      },
+    });
+  } catch (thrown) {
+    return thrown === true;
+  }
+  return false;
+}
 
 class CompileCache {
   #run;
@@ -21,37 +34,35 @@ class CompileCache {
   /** @param {import("./run.cjs").Run} run */
   constructor(run) {
     this.#run = run;
-    if (run.cache.isReadOnly) this.#isOurs = false;
+    if (run.cache.isReadOnly || !flushCompileCache) this.#isOurs = false;
+    else this.#intercept();
   }
 
   /** Many tools enable the cache. They get the answers that they expect, and the loader's folder. */
-  intercept() {
+  #intercept() {
     const run = this.#run;
-    ({ enableCompileCache, flushCompileCache, getCompileCacheDir } = Module);
-    statuses = Module.constants?.compileCacheStatus;
-    if (!flushCompileCache) this.#isOurs = false;
-    if (this.#isOurs === false) return;
-    Module.enableCompileCache = intercepted(enableCompileCache, (_, __, [options]) =>
-      this.#enable(options),
-    );
-    Module.getCompileCacheDir = intercepted(getCompileCacheDir, () =>
-      this.#isOurs ? this.#theirs : getCompileCacheDir(),
-    );
-    // A pool's workers call this as their last act.
-    Module.flushCompileCache = intercepted(flushCompileCache, () => {
-      flushCompileCache();
-      run.settle(run.isPooled);
-      run.cache.flush(run.isPooled);
-    });
+    const ours = {
+      enableCompileCache: intercepted(enableCompileCache, (_, __, [options]) =>
+        this.#enable(options),
+      ),
+      getCompileCacheDir: intercepted(getCompileCacheDir, () =>
+        this.#isOurs ? this.#theirs : getCompileCacheDir(),
+      ),
+      // A pool's workers call this as their last act.
+      flushCompileCache: intercepted(flushCompileCache, () => {
+        flushCompileCache();
+        run.save(run.isPooled);
+      }),
+    };
+    // `node:module` takes them from there when it is first loaded.
+    Object.assign(helpers, ours);
+    if (Module.enableCompileCache === enableCompileCache) Object.assign(Module, ours);
   }
 
   /** Takes the cache if it is free, and says whether it is the loader's. */
   claim() {
     const { cache } = this.#run;
-    // Loading it writes to `Module`, which the program may have frozen, or given a `register`.
-    if (this.#isOurs === undefined && isExtensible(Module) && !Module.register)
-      require("node:module");
-    if (this.#isOurs === undefined && enableCompileCache && this.#run.begin()) {
+    if (this.#isOurs === undefined && this.#run.begin()) {
       const parent = cache.compileCacheParent();
       // Variables could otherwise change the entries' names, or keep Node from writing them.
       const options = takesOptions()
@@ -88,7 +99,7 @@ class CompileCache {
 
   /** @param {any} options */
   #enable(options) {
-    const isObject = takesOptions() && typeof options === "object" && options !== null;
+    const isObject = typeof options === "object" && options !== null && takesOptions();
     const given = isObject ? options.directory : options;
     if ((given !== undefined && typeof given !== "string") || !this.claim())
       return enableCompileCache(options);

@@ -4,36 +4,38 @@
 // costs little, since V8 finds the script that it already has for the same text and origin.
 "use strict";
 
+const { internalBinding } = require("internal/bootstrap/realm");
+const { Module } = require("internal/modules/cjs/loader");
 const { apply, isWellFormed, table } = require("./builtins.cjs");
-const { Module, nodesCompile } = require("./foreign.cjs");
 
-/** @param {string} text @param {string} filename @param {string} format @returns {Function} */
-function modelFrom(text, filename, format) {
+const nodesCompile = Module.prototype._compile;
+/** By this, Node knows an ES module of the program's when it imports. */
+const MODULE_MODEL = internalBinding("symbols").source_text_module_default_hdo;
+
+/** A function of a CommonJS module that Node alone compiled. @returns {Function} */
+function commonJsModel() {
   const module = new Module("");
-  apply(nodesCompile, module, [text, filename, format]);
+  apply(nodesCompile, module, ["exports.model = () => {}", "preheat:model", "commonjs"]);
   return module.exports.model;
 }
 
 class Compiler {
   #run;
-  #foreign;
   #compileCache;
   #commonJsModel;
-  /** Null if there can be none. @type {Function | null | undefined} */
-  #moduleModel;
+  /** @type {Map<string, true> | undefined} */
+  #importers;
   /** Node compiles a URL once, however often it is required. @type {Map<string, true>} */
   #urls = table();
 
   /**
    * @param {import("./run.cjs").Run} run
-   * @param {import("./foreign.cjs").Foreign} foreign
    * @param {import("./compile-cache.cjs").CompileCache} compileCache
-   * @param {Function | undefined} commonJsModel a function of a module that Node alone compiled
+   * @param {Function | undefined} sample a function of a module that Node alone compiled
    */
-  constructor(run, foreign, compileCache, commonJsModel) {
-    this.#commonJsModel = commonJsModel;
+  constructor(run, compileCache, sample) {
+    this.#commonJsModel = sample;
     this.#run = run;
-    this.#foreign = foreign;
     this.#compileCache = compileCache;
   }
 
@@ -45,21 +47,11 @@ class Compiler {
    * @returns {Function | null} null if it is left to Node
    */
   commonJs(filename, text, served) {
-    this.#commonJsModel ??= modelFrom("exports.model = () => {}", "preheat:model", "commonjs");
-    return /** @type {Function | null} */ (
-      this.#compile(this.#commonJsModel, filename, filename, text, served)
-    );
-  }
-
-  /**
-   * The text of an ES module that the image has, readied for Node.
-   * @param {string} path
-   * @param {string} url
-   */
-  serveModule(path, url) {
-    const served = this.#modelOfModules() ? this.#run.cache.serve(path, true) : null;
-    if (served) this.readyModule(path, url, served.text, served);
-    return served?.text;
+    const { cache, release } = this.#run;
+    if (release.hasOldV8)
+      (this.#importers ??= require("./old-v8.cjs").restoreImports(cache)).set(filename, true);
+    const model = (this.#commonJsModel ??= commonJsModel());
+    return /** @type {Function | null} */ (this.#compile(model, filename, filename, text, served));
   }
 
   /**
@@ -73,10 +65,8 @@ class Compiler {
     if (this.#urls.get(url)) return;
     this.#urls.set(url, true);
     if (!served && !this.mayCache(text)) return this.decline(path, url, true);
-    const model = this.#modelOfModules();
-    if (!model) return this.#compileCache.entrust(path, url);
     try {
-      this.#compile(model, path, url, text, served);
+      this.#compile(MODULE_MODEL, path, url, text, served);
     } catch {
       // Node will throw its own error.
       this.decline(path, url, true);
@@ -97,23 +87,8 @@ class Compiler {
     if (!this.#run.cache.decline(path)) this.#run.learned();
   }
 
-  /** Only `require` can have Node compile and run an ES module at once. */
-  #modelOfModules() {
-    if (this.#moduleModel !== undefined) return this.#moduleModel;
-    this.#moduleModel = null;
-    if (this.#foreign.found.compiler && this.#run.cache.mayRequireModules) {
-      try {
-        const path = "/node_modules/preheat/model.mjs";
-        this.#moduleModel = modelFrom("export const model = () => {}", path, "module") ?? null;
-      } catch {
-        // It is switched off.
-      }
-    }
-    return this.#moduleModel;
-  }
-
   /**
-   * @param {Function} model
+   * @param {import("./addon").Model} model
    * @param {string} path
    * @param {string} name
    * @param {string} text
@@ -121,15 +96,14 @@ class Compiler {
    */
   #compile(model, path, name, text, served) {
     const run = this.#run;
-    const found = served ?? this.#arrive(path, name, text, model === this.#moduleModel);
+    const found = served ?? this.#arrive(path, name, text, model === MODULE_MODEL);
     if (!found) return null;
     const { ticket } = found;
     const accepted = run.cache.compile(ticket, model, text, name);
     const compiled = accepted ?? run.cache.compile(ticket, model, text, name);
-    const unit = { ticket, model, text, name, compiled };
     const arrived = served ? null : /** @type {import("./addon").Arrived} */ (found);
-    if (arrived && !arrived.hasBytecode) run.handInEarly(unit);
-    run.add(unit, accepted !== null && (arrived?.isTrained ?? true));
+    const isTrained = accepted !== null && (arrived?.isTrained ?? true);
+    run.add({ ticket, model, text, name, compiled, isTrained }, arrived?.hasBytecode === false);
     return compiled;
   }
 

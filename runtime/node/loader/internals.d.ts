@@ -1,6 +1,4 @@
-// The parts of `node:module` that the loader uses and Node's published types leave out.
-
-import type NodeModule from "node:module";
+// The shapes in Node's internals that the loader uses. `node-modules.d.ts` says where they are.
 
 export interface Instance extends NodeJS.Module {
   _compile(text: string, filename: string, format?: string): any;
@@ -33,11 +31,19 @@ export interface ModuleInternals {
   _stat: unknown;
   _readPackage: unknown;
 
-  // Older releases lack these.
-  register?: typeof NodeModule.register;
-  registerHooks?: typeof NodeModule.registerHooks;
-  constants: typeof NodeModule.constants;
-  enableCompileCache(options?: unknown): { status: number; directory?: string; message?: string };
-  getCompileCacheDir(): string | undefined;
-  flushCompileCache(): void;
+  /** There once `node:module` has loaded. */
+  enableCompileCache?: unknown;
+}
+
+/** Where an import leads. */
+export interface Resolved {
+  __proto__: null;
+  url: string;
+  format: string | null | undefined;
+}
+
+/** What Node knows of an ES module before it is compiled. */
+export interface Loading {
+  format?: string | null;
+  source?: unknown;
 }

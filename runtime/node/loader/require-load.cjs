@@ -1,33 +1,33 @@
 // Serves the sources and the bytecode of CommonJS modules.
 "use strict";
 
-const { dirname } = require("path");
-const { apply, endsWith } = require("./builtins.cjs");
-const { Module, hasMapInUse, nodesCompile } = require("./foreign.cjs");
-const { makeRequire } = require("./require-function.cjs");
+const { Module, kIsExecuting, kModuleSource } = require("internal/modules/cjs/loader");
+const { makeRequireFunction, setHasStartedUserCJSExecution } = require("internal/modules/helpers");
+const path = require("path");
+const { apply, endsWith, includes } = require("./builtins.cjs");
 const { urlOf } = require("./urls.cjs");
 
-/** Node 20's V8 does not look among the functions that it has compiled. */
-const FINDS_FUNCTIONS = !process.version.startsWith("v20.");
+/** Whether Node registers a source map as it compiles this. @param {string} text */
+const hasMapInUse = (text) => process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
 
-/**
- * @param {import("./start.cjs").Parts} parts
- * @param {import("./import-switch.cjs").ImportSwitch} imports
- * @param {symbol | undefined} isExecuting marks a module whose body is running
- */
-function installLoading({ run, foreign, compileCache, compiler }, imports, isExecuting) {
-  const { cache, v8 } = run;
+/** @param {import("./start.cjs").Parts} parts */
+function installLoading({ run, foreign, compileCache, compiler }) {
+  const nodesCompile = Module.prototype._compile;
+  const { cache, release, v8 } = run;
   const nodesReader = Module._extensions[".js"];
   /** The module on its way from the reader to the compiler. @type {import("./addon").Served | null} */
   let served = null;
   let servedFile = "";
 
-  if (foreign.found.reader && foreign.found.compiler) {
+  if (foreign.hadNodesReader && foreign.hadNodesCompiler) {
     Module._extensions[".js"] = function (module, filename) {
       const isPlain =
         typeof filename === "string" && filename[0] === "/" && foreign.leavesFilesAlone;
       served = isPlain && run.begin(filename) ? cache.serve(filename, false) : null;
-      if (!served) return apply(nodesReader, this, arguments);
+      // An import has read the file already, and the program may have changed it since.
+      const read = kModuleSource && module[kModuleSource];
+      if (!served || (read ?? served.text) !== served.text)
+        return apply(nodesReader, this, arguments);
       servedFile = filename;
       module._compile(served.text, filename, served.isDeclared ? "commonjs" : undefined);
     };
@@ -42,24 +42,15 @@ function installLoading({ run, foreign, compileCache, compiler }, imports, isExe
     }
 
     const compiled = prepare(this, text, filename, format);
-    const outer = imports.enter(compiled === "module");
-    try {
-      if (typeof compiled === "string") return apply(nodesCompile, this, arguments);
-      const { exports } = this;
-      const parameters = [
-        exports,
-        makeRequire(this, foreign, isExecuting),
-        this,
-        filename,
-        dirname(filename),
-      ];
-      if (isExecuting) this[isExecuting] = true;
-      const result = apply(compiled, exports, parameters);
-      if (isExecuting) this[isExecuting] = false;
-      return result;
-    } finally {
-      imports.leave(outer);
-    }
+    if (!compiled) return apply(nodesCompile, this, arguments);
+    const folder = path.dirname(filename);
+    const require = makeRequireFunction(this);
+    const { exports } = this;
+    setHasStartedUserCJSExecution();
+    if (kIsExecuting) this[kIsExecuting] = true;
+    const result = apply(compiled, exports, [exports, require, this, filename, folder]);
+    if (kIsExecuting) this[kIsExecuting] = false;
+    return result;
   };
 
   /**
@@ -67,53 +58,49 @@ function installLoading({ run, foreign, compileCache, compiler }, imports, isExe
    * @param {string} text
    * @param {string} filename
    * @param {string | undefined} format
-   * @returns {Function | "commonjs" | "module"} its function, or what Node may make of it
+   * @returns {Function | null | void} its function, unless Node has to compile it
    */
   function prepare(module, text, filename, format) {
     const fromImage = served?.text === text && servedFile === filename ? served : null;
     served = null;
-    if (!foreign.found.compiler || (typeof format === "string" && endsWith(format, "typescript"))) {
-      if (!foreign.found.compiler)
+    if (!foreign.hadNodesCompiler || (typeof format === "string" && endsWith(format, "typescript"))) {
+      if (!foreign.hadNodesCompiler)
         cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
       cache.yieldToProgram();
-      compileCache.entrust(filename, urlOf(filename));
-      return format === "commonjs" || format === "commonjs-typescript" ? "commonjs" : "module";
+      return compileCache.entrust(filename, urlOf(filename));
     }
     if (format === "module") return offerModule(module, text, filename);
     if (!foreign.leavesWrapperAlone) {
       cache.miss("foreign_hooks", "Module.wrap was replaced");
-      cache.countUncached();
-      return "commonjs";
+      return cache.countUncached();
     }
-    // Only Node can register a source map.
+    // Only Node can register a source map, and an old V8 would not find the compiled function.
     const hasMap = hasMapInUse(text);
     const mayCache = (fromImage && !v8.isInspected()) || compiler.mayCache(text);
-    if (!mayCache || (hasMap && !FINDS_FUNCTIONS)) {
+    if (!mayCache || (hasMap && release.hasOldV8)) {
       cache.yieldToProgram();
       compileCache.bypass(urlOf(filename), true);
-      compiler.decline(filename, filename, false);
-      return format === undefined ? "module" : "commonjs";
+      return compiler.decline(filename, filename, false);
     }
     try {
       const compiled = compiler.commonJs(filename, text, fromImage);
-      return compiled === null ? "module" : hasMap ? "commonjs" : compiled;
+      return hasMap ? null : compiled;
     } catch {
       // It is an ES module, or else Node will throw its own error.
-      return format === undefined ? offerModule(module, text, filename) : "commonjs";
+      if (format === undefined) offerModule(module, text, filename);
     }
   }
 
-  /** @param {NodeJS.Module} module @param {string} text @param {string} filename @returns {"module"} */
+  /** @param {NodeJS.Module} module @param {string} text @param {string} filename */
   function offerModule(module, text, filename) {
-    // Node imports an entry afresh.
-    if (!imports.areHooked) {
+    if (!release.loadsImportsAtOnce) {
       compileCache.bypass(urlOf(filename), true);
       cache.countUncached();
     } else if (module.id !== ".") {
+      // Node imports an entry afresh.
       cache.yieldToProgram();
       compiler.readyModule(filename, urlOf(filename), text, null);
     }
-    return "module";
   }
 }
 

@@ -1,10 +1,11 @@
 // Replays the resolution of `require`.
 "use strict";
 
+const { Module } = require("internal/modules/cjs/loader");
+const { getCjsConditions } = require("internal/modules/helpers");
 const {
   apply,
   endsWith,
-  has,
   includes,
   join,
   lastIndexOf,
@@ -12,7 +13,6 @@ const {
   sliceArray,
   table,
 } = require("./builtins.cjs");
-const { Module } = require("./foreign.cjs");
 
 /** A regular expression would change the program's `RegExp.$1`. @param {string} path */
 const isNormal = (path) =>
@@ -21,10 +21,9 @@ const isNormal = (path) =>
 /**
  * @param {import("./run.cjs").Run} run
  * @param {import("./foreign.cjs").Foreign} foreign
- * @param {string[]} conditions Node's own
  */
-function installResolving(run, foreign, conditions) {
-  if (!run.canReplay || !foreign.found.resolver) return;
+function installResolving(run, foreign) {
+  if (!run.canReplay || !foreign.hadNodesResolver) return;
   const { cache } = run;
   const { _resolveFilename: nodes, _nodeModulePaths: nodesPaths, isBuiltin } = Module;
   /** @type {Map<string, string[]>} */
@@ -50,19 +49,14 @@ function installResolving(run, foreign, conditions) {
   }
 
   /** Node works these out again for every module, which shows in a warm start. */
-  Module._nodeModulePaths = foreign.nodes.modulePaths = function (from) {
-    if (typeof from !== "string" || from[0] !== "/") return nodesPaths(from);
-    return sliceArray(searchedFrom(from));
-  };
+  foreign.search.replace("_nodeModulePaths", function (/** @type {string} */ from) {
+    const isPlain = typeof from === "string" && from[0] === "/" && foreign.paths.areNodes;
+    return isPlain ? sliceArray(searchedFrom(from)) : nodesPaths(from);
+  });
 
   /** @param {import("./internals").ResolveOptions} options */
-  function areUsual({ paths, conditions: given }) {
-    if (paths !== undefined) return false;
-    if (!given) return true;
-    if (given.size !== conditions.length) return false;
-    for (let n = 0; n < conditions.length; n++) if (!has(given, conditions[n])) return false;
-    return true;
-  }
+  const areUsual = ({ paths, conditions }) =>
+    paths === undefined && (!conditions || conditions === getCjsConditions());
 
   /**
    * The key under which Node would remember the answer, if the graph can stand in for Node.

@@ -1,10 +1,11 @@
 // One thread's run: when it begins, when its bytecode is made, and when it ends.
 "use strict";
 
+const { Module } = require("internal/modules/cjs/loader");
 const { setTimeout } = require("timers");
-const { apply, table } = require("./builtins.cjs");
+const { apply } = require("./builtins.cjs");
 const { onExit } = require("./exit.cjs");
-const { Module } = require("./foreign.cjs");
+const { Units } = require("./units.cjs");
 
 /** A program that has loaded nothing for this long has probably started. */
 const QUIET_MS = 1000;
@@ -12,11 +13,6 @@ const QUIET_MS = 1000;
 const POOL_QUIET_MS = 20;
 /** One that keeps loading is saved after this many such waits. */
 const MAX_WAITS = 4;
-
-/**
- * A compiled module. Holding its function keeps V8 from dropping what it has compiled.
- * @typedef {{ ticket: number, model: Function, text: string, name: string, compiled: unknown }} Unit
- */
 
 const { _findPath } = Module;
 
@@ -46,10 +42,7 @@ class Run {
   flushEntries = () => {};
   /** @type {"waiting" | "finding" | "active" | "over"} */
   #state = "waiting";
-  /** Units whose bytecode has not been through a run of this program. @type {Unit[]} */
-  #untrained = [];
-  /** The latest unit of each file. @type {Map<string, Unit>} */
-  #units = table();
+  #units;
   #isLoaderKept;
   #learns;
   #script;
@@ -57,17 +50,25 @@ class Run {
   #hasNews = false;
   #isWaiting = false;
 
-  /** @param {import("./addon").Cache} cache @param {import("./v8-state.cjs").V8State} v8 */
-  constructor(cache, v8) {
+  /**
+   * @param {import("./addon").Cache} cache
+   * @param {import("./v8-state.cjs").V8State} v8
+   * @param {import("./addon").Release} release
+   */
+  constructor(cache, v8, release) {
+    this.#units = new Units(cache, v8);
     this.#isLoaderKept = cache.isLoaderKept;
     this.#isUnsettled = !this.#isLoaderKept;
     this.#learns = !cache.isReadOnly;
     this.cache = cache;
     this.v8 = v8;
+    this.release = release;
     this.canReplay = cache.canReplay && process.env.NODE_PRESERVE_SYMLINKS !== "1";
     this.hasAsyncHooks = cache.hasAsyncHooks;
     this.#script = this.isWorker || process.argv[1]?.[0] !== "/" ? undefined : process.argv[1];
     onExit(() => this.#end());
+    if (cache.isSync && !this.isWorker)
+      require("./signals.cjs").onFatalSignal(cache, () => this.save(true));
   }
 
   /**
@@ -92,19 +93,14 @@ class Run {
     return /** @type {string} */ (this.#state) === "active";
   }
 
-  /** Some programs leave no time for making bytecode after they have run. @param {Unit} unit */
-  handInEarly(unit) {
-    if (this.#learns && (this.isPooled || this.cache.changesV8Flags()))
-      this.#handIn(unit, this.isPooled);
-  }
-
-  /** @param {Unit} unit @param {boolean} isTrained */
-  add(unit, isTrained) {
-    if (!this.#learns) return;
-    this.#units.set(unit.name, unit);
-    if (isTrained) return;
-    this.#untrained[this.#untrained.length] = unit;
-    this.learned();
+  /** @param {import("./units.cjs").Unit} unit @param {boolean} lacksBytecode */
+  add(unit, lacksBytecode) {
+    if (!this.#learns) return this.cache.release(unit.ticket);
+    // Some programs leave no time for making bytecode after they have run.
+    if (lacksBytecode && (this.isPooled || this.cache.changesV8Flags()))
+      this.#units.handIn(unit, this.isPooled);
+    this.#units.add(unit);
+    if (!unit.isTrained) this.learned();
   }
 
   /** Notes that there is something to save. Services never exit, so it is saved soon. */
@@ -120,44 +116,37 @@ class Run {
     const proceed = () => {
       this.#isWaiting = false;
       if (this.#hasNews && waitsLeft > 1) this.#wait(waitsLeft - 1);
-      else this.settle();
+      else this.#settle(false);
     };
     later(proceed, this.isPooled ? POOL_QUIET_MS : QUIET_MS);
   }
 
   /**
    * Hands in bytecode, now that it holds the functions that have been called, and starts saving.
-   * @param {boolean} [isEnding] whether the program has done all that it will
+   * @param {boolean} isEnding whether the program has done all that it will
    */
-  settle(isEnding = false) {
+  #settle(isEnding) {
     if (this.#state !== "active" || !this.#learns || !(this.#isUnsettled || isEnding)) return;
     const isRicher = this.cache.isRicherRun();
     if (!this.#isUnsettled && !isRicher) return;
-    const untrained = this.#untrained;
-    this.#untrained = [];
     this.#isUnsettled = false;
-    // Under coverage, bytecode would be made with counters in it.
-    if (!this.v8.isInspected()) {
-      if (isRicher) this.#units.forEach((unit) => this.#handIn(unit, false));
-      else for (let n = 0; n < untrained.length; n++) this.#handIn(untrained[n], false);
-      if (!this.#isLoaderKept) this.cache.keepLoader();
+    this.#units.handInAll(isRicher);
+    if (!this.#isLoaderKept && !this.v8.isInspected()) {
+      this.cache.keepLoader();
       this.#isLoaderKept = true;
     }
     this.flushEntries();
     this.cache.settle();
   }
 
-  /** @param {Unit} unit @param {boolean} atOnce */
-  #handIn({ ticket, model, text, name }, atOnce) {
-    try {
-      this.cache.train(ticket, model, text, name, atOnce);
-    } catch {
-      // The stack is nearly full, or the text is no longer valid under V8's flags.
-    }
+  /** Saves, and waits for that. @param {boolean} isEnding whether to write the report too */
+  save(isEnding) {
+    this.#settle(isEnding);
+    this.cache.flush(isEnding);
   }
 
   #end() {
-    this.settle(true);
+    this.#settle(true);
     // A warm start calls other functions of the loader than a cold one.
     if (this.#learns && !this.v8.isInspected() && this.cache.isFirstWarmRun())
       this.cache.keepLoader();

@@ -1,11 +1,12 @@
-// Probes this Node, and installs each part of the loader that it can carry.
+// Installs each part of the loader that this Node can carry.
 "use strict";
 
+const { getCjsConditions } = require("internal/modules/helpers");
+const { installChildren } = require("./children.cjs");
 const { CompileCache } = require("./compile-cache.cjs");
 const { Compiler } = require("./compiler.cjs");
-const { Foreign, Module, askConditions, whenPublic } = require("./foreign.cjs");
-const { ImportSwitch } = require("./import-switch.cjs");
-const { guardPreload } = require("./preload-guard.cjs");
+const { Foreign } = require("./foreign.cjs");
+const { installImports } = require("./imports.cjs");
 const { installLoading } = require("./require-load.cjs");
 const { installResolving } = require("./require-resolve.cjs");
 const { Run } = require("./run.cjs");
@@ -15,42 +16,25 @@ const { V8State } = require("./v8-state.cjs");
 
 /**
  * @param {import("./addon").Cache} cache
- * @param {NodeJS.Module} preload
+ * @param {import("./addon").Release} release
  * @param {Function} sample a function in the preload
  * @returns {string} why the loader did not start, or nothing
  */
-function start(cache, preload, sample) {
+function start(cache, release, sample) {
   const v8 = new V8State(cache);
-  if (!cache.isReadOnly) guardPreload(preload.path, preload.filename);
   if (v8.hasLoaded.inspector) return "the inspector was in use before the loader";
-  const isExecuting = Object.getOwnPropertySymbols(preload).find(
-    (s) => s.description === "kIsExecuting",
-  );
+  cache.setConditions([...getCjsConditions()].filter((name) => name !== "require"));
 
-  const asked = askConditions();
-  const usual = [
-    "node",
-    "node-addons",
-    ...(process.features.require_module ? ["module-sync"] : []),
-  ];
-  const conditions = asked?.conditions.filter((name) => name !== "require") ?? usual;
-  cache.setConditions(conditions, asked !== undefined);
-
-  const run = new Run(cache, v8);
-  const foreign = new Foreign(run, asked);
+  const run = new Run(cache, v8, release);
+  const foreign = new Foreign(run);
   const compileCache = new CompileCache(run);
-  // An earlier preload of either kind may have had a hand in compiling this one.
-  const model = foreign.isPreceded || "register" in Module ? undefined : sample;
-  whenPublic(() => {
-    foreign.watch("register");
-    compileCache.intercept();
-  });
-  const compiler = new Compiler(run, foreign, compileCache, model);
+  // An earlier preload may have had a hand in compiling this one.
+  const compiler = new Compiler(run, compileCache, foreign.isPreceded ? undefined : sample);
   const parts = { run, foreign, compileCache, compiler };
-  const imports = new ImportSwitch(parts);
-  // A worker's own options need not show the conditions that it inherited.
-  if (asked || !run.isWorker) installResolving(run, foreign, asked?.conditions ?? []);
-  installLoading(parts, imports, isExecuting);
+  installResolving(run, foreign);
+  installLoading(parts);
+  installImports(parts);
+  installChildren(cache);
   return "";
 }
 

@@ -26,6 +26,8 @@ pub struct Build<'a> {
     pub versions: &'a str,
     /// The cache of a fixed function.
     pub probe: &'a [u8],
+    /// What depends on its version.
+    pub release: Release,
 }
 
 impl Build<'_> {
@@ -63,25 +65,13 @@ pub(crate) fn executable() -> io::Result<&'static Digest> {
     Ok(DIGEST.get_or_init(|| Digest::of_parts("preheat node executable", &[&first_page, &size])))
 }
 
-/// Node's major and minor version.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(crate) struct Release(u32, u32);
-
-impl Release {
-    pub fn of(node: &str) -> Option<Self> {
-        let mut numbers = node.split('.').map(|number| number.parse().ok());
-        Some(Self(numbers.next()??, numbers.next()??))
-    }
-
-    /// Whether V8 keeps the file name that bytecode was made under, and forgets how it may import.
-    pub fn binds_paths(self) -> bool {
-        self.0 == 20
-    }
-
+/// How this release of Node differs from others, from the table in `loader/register.cjs`.
+#[derive(Clone, Copy)]
+pub struct Release {
+    /// Whether V8 keeps the file name that bytecode was made under.
+    pub has_old_v8: bool,
     /// Whether Node looks only once for a `package.json` that is not there.
-    pub fn remembers_missing_packages(self) -> bool {
-        self.0 == 20 || self >= Self(24, 12)
-    }
+    pub remembers_missing_packages: bool,
 }
 
 fn is_bytecode(bytes: &[u8]) -> bool {

@@ -3,35 +3,28 @@
 use std::{ffi::OsStr, io, os::unix::ffi::OsStrExt, process::Command};
 
 use camino::Utf8PathBuf;
-use preheat_client::{Config, Setup, resolve::Resolver, spawn_detached};
+use preheat_client::{Config, Setup, resolve::Resolver, run_detached};
 use preheat_proto::EngineId;
 use serde::{Deserialize, Serialize};
 
-use crate::{
-    Thread, linker,
-    package::COMMAND_FILE,
-    process::{SETTINGS, config_for},
-};
+use crate::{Thread, linker, package::COMMAND_FILE, process::config_for};
 
 /// The hidden subcommand that takes an [`Unpublished`] as JSON.
 pub const PUBLISH_COMMAND: &str = "internal-publish-node";
 
 impl Thread {
     pub(crate) fn hand_over(&self, entry: Utf8PathBuf) -> io::Result<()> {
-        let settings = SETTINGS.get().expect("a thread has settings");
-        let command = fs_err::read(self.loader_folder.join(COMMAND_FILE))?;
+        let settings = self.settings;
+        let command = fs_err::read(settings.loader.join(COMMAND_FILE))?;
         let program =
             Unpublished { engine: self.engine, conditions: self.conditions.clone(), entry };
-        let mut publish = Command::new(self.loader_folder.join(OsStr::from_bytes(&command)));
+        let mut publish = Command::new(settings.loader.join(OsStr::from_bytes(&command)));
         publish
             .args([PUBLISH_COMMAND, &serde_json::to_string(&program)?])
             .env_clear()
-            .envs(settings.variables.iter().map(|(name, value)| (name, value)))
-            .envs(settings.config.store.iter().map(|store| ("PREHEAT_DIR", store)))
-            .envs(settings.config.credential_files());
-        let mut publisher = spawn_detached(&mut publish)?;
-        // A process that outlives its worker must not collect zombies.
-        std::thread::Builder::new().spawn(move || publisher.wait()).map(drop)
+            .envs(std::env::var_os("HOME").map(|home| ("HOME", home)))
+            .envs(settings.variables.iter());
+        run_detached(&mut publish, settings.config.timeout)
     }
 }
 

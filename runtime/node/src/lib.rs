@@ -6,29 +6,39 @@
 //!
 //! ```no_run
 //! # fn launch(package: preheat_node::Package) -> std::io::Result<()> {
-//! let preload = package.install_in_store("/var/cache/preheat".as_ref())?;
-//! std::process::Command::new("node").arg("--require").arg(preload).arg("app.js").status()?;
+//! use preheat_node::{Preload, Variables};
+//!
+//! let loader = package.install_in_store("/var/cache/preheat".as_ref())?;
+//! let preload = Preload::install(&loader, &Variables::of_process())?;
+//! std::process::Command::new("node").arg(preload.option()).arg("app.js").status()?;
 //! # Ok(()) }
 //! ```
 
+mod children;
 mod code;
 mod compile_cache;
 mod engine;
+mod files;
 pub mod flags;
 mod hand_over;
 mod loader;
 mod package;
+mod preload;
 mod process;
 mod program;
 mod sections;
 mod thread;
+mod variables;
 
-pub use engine::{Build, linker};
+pub use children::Child;
+pub use engine::{Build, Release, linker};
 pub use hand_over::{PUBLISH_COMMAND, Unpublished};
 pub use loader::{KeptLoader, LOADER};
-pub use package::Package;
+pub use package::{PRELOAD, Package};
 pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};
-pub use process::report_uncached;
+pub use preload::Preload;
+pub use process::{Settings, report_uncached};
 pub use program::{Arrived, Program, Served, Ticket};
 pub use sections::Text;
 pub use thread::Thread;
+pub use variables::Variables;

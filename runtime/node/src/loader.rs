@@ -4,14 +4,13 @@
 
 use std::sync::LazyLock;
 
-use preheat_client::Shelf;
+use preheat_client::{Config, Shelf};
 use preheat_proto::{Digest, EngineId, SourceKey, SourceKind, Verified};
 use zerocopy::IntoBytes;
 
 use crate::{
     engine::{V8Flags, executable},
     flags::Flags,
-    process::config,
 };
 
 const KIND: SourceKind = SourceKind(17);
@@ -31,18 +30,21 @@ macro_rules! bundle {
 pub const LOADER: &str = bundle![
     "boot.cjs",
     "builtins.cjs",
+    "children.cjs",
     "compile-cache.cjs",
     "compiler.cjs",
     "exit.cjs",
     "foreign.cjs",
-    "import-hooks.cjs",
-    "import-switch.cjs",
-    "preload-guard.cjs",
-    "require-function.cjs",
+    "import-load.cjs",
+    "import-resolve.cjs",
+    "imports.cjs",
+    "old-v8.cjs",
     "require-load.cjs",
     "require-resolve.cjs",
     "run.cjs",
+    "signals.cjs",
     "start.cjs",
+    "units.cjs",
     "urls.cjs",
     "v8-state.cjs",
 ];
@@ -61,8 +63,8 @@ pub struct KeptLoader {
 
 impl KeptLoader {
     /// What was last kept for this executable, these `process.versions` and options of these names.
-    pub fn recall(versions: &str, flags: &Flags) -> Option<Self> {
-        let (shelf, key) = place(versions, flags)?;
+    pub fn recall(config: &Config, versions: &str, flags: &Flags) -> Option<Self> {
+        let (shelf, key) = place(config, versions, flags)?;
         let mut bytes = shelf.get(key)?.into_inner();
         let (probe, rest) = postcard::take_from_bytes(&bytes).ok()?;
         // The bytecode is the rest. A copy of it would have to fault in its own pages.
@@ -71,9 +73,9 @@ impl KeptLoader {
     }
 
     /// Keeps it, unless V8's flags have changed since the probe.
-    pub fn keep(&self, versions: &str, flags: &Flags) {
+    pub fn keep(&self, config: &Config, versions: &str, flags: &Flags) {
         let is_coherent = V8Flags::of(&self.bytecode) == V8Flags::of(&self.probe);
-        if let Some((shelf, key)) = place(versions, flags).filter(|_| is_coherent) {
+        if let Some((shelf, key)) = place(config, versions, flags).filter(|_| is_coherent) {
             let mut bytes = postcard::to_stdvec(&self.probe).expect("a vector takes any value");
             bytes.extend_from_slice(&self.bytecode);
             // A store that cannot be written is reported when the program is saved.
@@ -83,9 +85,9 @@ impl KeptLoader {
 }
 
 /// V8's flags are not known yet. The options' names stand in, so that most sets have their own place.
-fn place(versions: &str, flags: &Flags) -> Option<(Shelf, SourceKey)> {
+fn place(config: &Config, versions: &str, flags: &Flags) -> Option<(Shelf, SourceKey)> {
     let names = flags.names();
     let parts = [executable().ok()?.as_bytes(), versions.as_bytes(), names.as_bytes()];
     let id = EngineId(Digest::of_parts("preheat node loader bytecode", &parts));
-    Some((Shelf::open(config(flags), id)?, SourceKey { kind: KIND, hash: *LOADER_HASH }))
+    Some((Shelf::open(config, id)?, SourceKey { kind: KIND, hash: *LOADER_HASH }))
 }

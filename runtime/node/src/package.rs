@@ -1,7 +1,7 @@
 //! The files that Node loads, and where they are put.
 //!
 //! ```text
-//! register.cjs    the preload
+//! preheat.cjs     the preload, from `loader/register.cjs`
 //! restart.cjs     what it runs if Node has options in a file
 //! report.cjs      what it runs if it steps aside
 //! preheat.node    the addon, which holds the rest of the loader
@@ -11,19 +11,20 @@
 use std::{
     env,
     fs::File,
-    io::{self, Write},
-    os::unix::{ffi::OsStrExt, fs::PermissionsExt},
+    io,
+    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
-    time::{Duration, SystemTime},
 };
 
-use preheat_client::{LASTING_LOADER_FILE, baked_loaders, loader_folder};
+use preheat_client::{LASTING_LOADER_FILE, baked_loader, loader_folder};
 use preheat_proto::Digest;
-use tempfile::NamedTempFile;
 
-const PRELOAD: &str = "register.cjs";
+use crate::files::{install, replace};
+
+/// The name of the preload in a loader's folder.
+pub const PRELOAD: &str = "preheat.cjs";
 /// The preload comes last, so that Node never finds it without the others.
-const SCRIPTS: [(&str, &[u8]); 3] = [
+pub(crate) const SCRIPTS: [(&str, &[u8]); 3] = [
     ("report.cjs", include_bytes!("../loader/report.cjs")),
     ("restart.cjs", include_bytes!("../loader/restart.cjs")),
     (PRELOAD, include_bytes!("../loader/register.cjs")),
@@ -34,11 +35,13 @@ const _: () = {
     assert!(length <= LASTING_LOADER_FILE, "a trim must spare the scripts");
 };
 /// Coverage tools leave out what is in a folder of this name.
-const INNER_FOLDER: &str = "node_modules";
+pub(crate) const INNER_FOLDER: &str = "node_modules";
 pub(crate) const COMMAND_FILE: &str = "command";
-/// A file is given this time once it is known to be on the disk. Any later write replaces the time,
-/// so it vouches for the content.
-const INSTALLED: Duration = Duration::from_secs(1_000_000_000);
+
+/// Short, because Node walks the preload's path three times, a character at a time.
+pub(crate) fn scripts_id() -> String {
+    Digest::of_parts("preheat node scripts", &SCRIPTS.map(|script| script.1)).to_string()[..8].into()
+}
 
 /// The loader, as the `preheat` command carries it.
 pub struct Package {
@@ -49,36 +52,33 @@ pub struct Package {
 }
 
 impl Package {
-    /// Makes sure that the store at `store` has this loader, whole. Gives the preload's path.
+    /// Makes sure that the store at `store` has this loader, whole. Gives its folder.
     pub fn install_in_store(&self, store: &Path) -> io::Result<PathBuf> {
-        let command = env::current_exe()?;
-        let command = command.as_os_str().as_bytes();
-        // Short, because Node walks the preload's path three times, a character at a time.
-        let id = format!("{}{}", self.id(), &Digest::of(command).to_string()[..6]);
-        let folder = loader_folder(store, &id, self.addon.len())?.join(INNER_FOLDER);
-        self.write_loader(&folder, command)?;
-        Ok(folder.join(PRELOAD))
+        let folder = loader_folder(store, &self.id(), self.addon.len())?.join(INNER_FOLDER);
+        // Any copy of this build can publish, and the latest to run is the likeliest to be there.
+        let (file, command) = (folder.join(COMMAND_FILE), env::current_exe()?);
+        if !std::fs::read(&file).is_ok_and(|known| known == command.as_os_str().as_bytes()) {
+            replace(&file, command.as_os_str().as_bytes(), 0o644)?;
+        }
+        self.files().try_for_each(|(name, bytes)| install(&folder.join(name), bytes))?;
+        Ok(folder)
     }
 
-    /// The preload of this loader in a store that is only read, wherever the command was then.
+    /// The folder of this loader in a store that is only read.
     pub fn find_in_store(&self, store: &Path) -> io::Result<PathBuf> {
-        let is_whole = |folder: &PathBuf| {
-            let mut files = self.files(b"").filter(|&(name, _)| name != COMMAND_FILE);
-            files.all(|(name, bytes)| {
-                let found = File::open(folder.join(name)).and_then(|file| file.metadata());
-                found.is_ok_and(|found| found.len() == bytes.len() as u64)
-            })
-        };
-        let folders = baked_loaders(store, &self.id())?.into_iter();
-        let folder = folders.map(|folder| folder.join(INNER_FOLDER)).find(is_whole);
+        let folder = baked_loader(store, &self.id())?.join(INNER_FOLDER);
+        let is_whole = self.files().all(|(name, bytes)| {
+            let found = File::open(folder.join(name)).and_then(|file| file.metadata());
+            found.is_ok_and(|found| found.len() == bytes.len() as u64)
+        });
         let missing = || format!("{} has no loader of this build of Preheat", store.display());
-        Ok(folder.ok_or_else(|| io::Error::other(missing()))?.join(PRELOAD))
+        is_whole.then_some(folder).ok_or_else(|| io::Error::other(missing()))
     }
 
     fn id(&self) -> String {
-        let parts =
-            Vec::from_iter(SCRIPTS.iter().map(|script| script.1).chain([self.hash.as_bytes()]));
-        Digest::of_parts("preheat node loader", &parts).to_string()[..8].to_owned()
+        let scripts = scripts_id();
+        let parts = [scripts.as_bytes(), self.hash.as_bytes()];
+        Digest::of_parts("preheat node loader", &parts).to_string()[..12].to_owned()
     }
 
     /// Writes the npm package `preheat` into `folder`, with a copy of this command.
@@ -95,47 +95,11 @@ impl Package {
         });
         replace(&folder.join("package.json"), format!("{manifest:#}\n").as_bytes(), 0o644)?;
         replace(&folder.join("bin/preheat"), &fs_err::read(env::current_exe()?)?, 0o755)?;
-        self.files(b"bin/preheat")
-            .try_for_each(|(name, bytes)| replace(&folder.join(name), bytes, 0o644))
+        replace(&folder.join(COMMAND_FILE), b"bin/preheat", 0o644)?;
+        self.files().try_for_each(|(name, bytes)| replace(&folder.join(name), bytes, 0o644))
     }
 
-    fn files<'a>(&self, command: &'a [u8]) -> impl Iterator<Item = (&'static str, &'a [u8])> {
-        [("preheat.node", self.addon), (COMMAND_FILE, command)].into_iter().chain(SCRIPTS)
+    fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {
+        [("preheat.node", self.addon)].into_iter().chain(SCRIPTS)
     }
-
-    fn write_loader(&self, folder: &Path, command: &[u8]) -> io::Result<()> {
-        for (name, bytes) in self.files(command) {
-            let path = folder.join(name);
-            if !holds(&path, bytes) {
-                replace(&path, bytes, 0o644)?;
-            }
-        }
-        Ok(())
-    }
-}
-
-fn holds(path: &Path, bytes: &[u8]) -> bool {
-    let Some(found) = path.metadata().ok().filter(|found| found.len() == bytes.len() as u64) else {
-        return false;
-    };
-    let vouching = SystemTime::UNIX_EPOCH + INSTALLED;
-    if found.modified().is_ok_and(|time| time == vouching) {
-        return true;
-    }
-    let is_same = fs_err::read(path).is_ok_and(|content| content == bytes);
-    if is_same && let Ok(file) = File::open(path) {
-        // Only now, since many stores are used once. If this fails, the next start compares again.
-        let _ = file.sync_data().and_then(|()| file.set_modified(vouching));
-    }
-    is_same
-}
-
-fn replace(path: &Path, bytes: &[u8], mode: u32) -> io::Result<()> {
-    let folder = path.parent().expect("a file's path has a folder");
-    fs_err::create_dir_all(folder)?;
-    let mut file = NamedTempFile::new_in(folder)?;
-    file.write_all(bytes)?;
-    file.as_file().set_permissions(PermissionsExt::from_mode(mode))?;
-    file.persist(path)?;
-    Ok(())
 }

@@ -1,52 +1,48 @@
 //! What the threads of one Node process share: their settings, and the report.
 
 use std::{
-    env,
-    ffi::OsString,
     fmt::Display,
     io::{self, Write},
-    os::unix::ffi::OsStrExt,
-    path,
+    path::{Path, PathBuf},
     sync::{Once, OnceLock},
 };
 
 use camino::Utf8Path;
 use preheat_client::{Config, Reason, Report};
 
-use crate::flags::Flags;
+use crate::{Variables, flags::Flags, preload};
 
 /// As the first thread found them: a program may change its environment and its folder.
-pub(crate) struct Settings {
+pub struct Settings {
+    /// What the variables give.
     pub config: Config,
-    pub variables: Vec<(OsString, OsString)>,
-    pub flags: Flags,
+    pub(crate) variables: Variables,
+    pub(crate) flags: Flags,
+    /// The addon's folder.
+    pub(crate) loader: PathBuf,
+    /// Whether the preload is to be given to children.
+    pub(crate) is_inherited: bool,
 }
-
-pub(crate) static SETTINGS: OnceLock<Settings> = OnceLock::new();
 
 impl Settings {
-    fn read(flags: &Flags) -> Self {
-        let (mut config, problems) = Config::from_env();
-        problems.iter().for_each(complain);
-        for file in [&mut config.store, &mut config.report] {
-            *file = file.take().and_then(|file| path::absolute(file).ok());
-        }
-        let is_ours = |(name, _): &(OsString, _)| {
-            let prefixes = ["PREHEAT_", "SSL_CERT_", "TRACEPARENT", "TRACESTATE"];
-            prefixes.iter().any(|prefix| name.as_bytes().starts_with(prefix.as_bytes()))
-        };
-        let variables = env::vars_os().filter(is_ours).collect();
-        Self { config, variables, flags: flags.clone() }
+    /// The arguments count only for the process's first thread. `carried` is the preload's folder of
+    /// settings, if it has one.
+    pub fn of_process(
+        flags: &Flags,
+        loader: &Path,
+        carried: Option<&Path>,
+        is_inherited: bool,
+    ) -> &'static Self {
+        static SETTINGS: OnceLock<Settings> = OnceLock::new();
+        SETTINGS.get_or_init(|| {
+            let variables = Variables::over(carried);
+            let (config, problems) = variables.config();
+            problems.iter().for_each(complain);
+            let real = carried.and_then(|carried| preload::loader_of(carried).ok());
+            let loader = real.unwrap_or_else(|| loader.into());
+            Self { config, variables, flags: flags.clone(), loader, is_inherited }
+        })
     }
-}
-
-/// `flags` count only if this is the process's first thread.
-pub(crate) fn settings(flags: &Flags) -> &'static Settings {
-    SETTINGS.get_or_init(|| Settings::read(flags))
-}
-
-pub(crate) fn config(flags: &Flags) -> &'static Config {
-    &settings(flags).config
 }
 
 /// `config` with the settings of the project that `entry` is in. A problem is told only once.

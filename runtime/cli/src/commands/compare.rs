@@ -8,6 +8,7 @@ use std::{
 };
 
 use anyhow::Context;
+use preheat_node::Variables;
 use serde::Serialize;
 
 use crate::{
@@ -54,17 +55,18 @@ struct Comparison {
 pub fn run(Args { runs, format, command }: Args) -> anyhow::Result<ExitCode> {
     let (place, runs) = (Workplace::here()?, usize::from(runs.get()));
     place.catalog()?;
-    let preload = launch::preload(&place.config).context("cannot put the loader into the store")?;
+    launch::loader(&place.config).context("cannot put the loader into the store")?;
+    let variables = Variables::of_process();
     let once = |is_cached: bool, is_timed: bool| {
         let mut run = Command::new(&command[0]);
         run.args(&command[1..]).stdin(Stdio::null());
         withhold_secrets(&mut run, &place.config);
         if is_cached {
-            launch::fix_paths(&mut run, &place.config);
-            launch::inject(&mut run, &preload);
             run.envs((!is_timed).then_some(("PREHEAT_SYNC", "1")));
+            let option = launch::prepare(&mut run, &variables, false);
+            launch::inject(&mut run, &option.context("cannot write the preload")?);
         } else {
-            run.env("PREHEAT_DISABLE", "1");
+            launch::drop_preload(run.env("PREHEAT_DISABLE", "1"));
         }
         let began = Instant::now();
         let output =

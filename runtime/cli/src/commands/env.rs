@@ -3,7 +3,7 @@
 use std::{collections::BTreeMap, env, path, process::ExitCode};
 
 use anyhow::{Context, ensure};
-use preheat_node::flags::with_preload;
+use preheat_node::{Preload, Variables, flags::with_preload};
 
 use crate::{launch, output::Format, workplace::Workplace};
 
@@ -42,10 +42,15 @@ enum Syntax {
 pub fn run(Args { syntax, format }: Args) -> anyhow::Result<ExitCode> {
     let config = Workplace::here()?.config;
     let store = path::absolute(config.store.as_ref().context("the cache is off")?)?;
-    let preload = launch::preload_in_store(&config).context("cannot use the local store")?;
+    let loader = launch::loader(&config).context("cannot use the local store")?;
+    let option = match syntax {
+        Syntax::Shell => Preload::install(&loader, &Variables::of_process())?.option(),
+        // A service or an image may have temporary folders of its own.
+        Syntax::Dockerfile | Syntax::Systemd => launch::option_for(&loader),
+    };
     let text = |path: &path::Path| path.to_str().map(String::from).context("a path is not UTF-8");
 
-    let options = with_preload(&env::var("NODE_OPTIONS").unwrap_or_default(), &preload);
+    let options = with_preload(env::var("NODE_OPTIONS").ok().as_deref(), &option);
     let mut variables = BTreeMap::from([("NODE_OPTIONS", options), ("PREHEAT_DIR", text(&store)?)]);
     for (name, file) in config.credential_files() {
         variables.insert(name, text(file)?);

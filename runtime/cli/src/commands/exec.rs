@@ -8,7 +8,7 @@ use std::{
     process::{Child, Command, ExitCode, ExitStatus},
 };
 
-use preheat_node::Config;
+use preheat_node::Variables;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::{
     consts::{SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2},
@@ -43,7 +43,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let mut command = Command::new(program);
     command.args(arguments);
 
-    let (mut config, problems) = Config::from_env();
+    let variables = Variables::of_process();
+    let (mut config, problems) = variables.config();
     // The loader tells the user of the others, but it never sees this variable.
     problems.iter().filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY").for_each(complain);
     if let Ok(folder) = current_folder() {
@@ -52,7 +53,6 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (config.namespace, config.keeps_namespace) = (here.namespace, true);
         command.env("PREHEAT_PROJECT", folder);
     }
-    launch::fix_paths(&mut command, &config);
     let has_secrets = withhold_secrets(&mut command, &config);
     let reports = args.summary.then(NamedTempFile::new).transpose()?;
     let users_reports = config.report.clone();
@@ -60,14 +60,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         command.env("PREHEAT_REPORT", reports.path());
         config.report = Some(reports.path().into());
     }
-    if let Some(preload) = launch::preload(&config) {
-        launch::inject(&mut command, &preload);
-    }
     let publishes =
         has_secrets && config.server.is_some() && config.store.is_some() && !config.read_only;
     let relay = publishes.then(|| Relay::start(&mut command, config)).and_then(|relay| {
         relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
     });
+    if let Some(option) = launch::prepare(&mut command, &variables, false) {
+        launch::inject(&mut command, &option);
+    }
     if reports.is_none() && relay.is_none() {
         launch::replace_with(&mut command);
     }

@@ -2,7 +2,7 @@
 
 use std::{env, ffi::OsString, process::Command};
 
-use preheat_node::{Config, Reason, flags::Flags, report_uncached};
+use preheat_node::{Reason, Variables, flags::{self, Flags}, report_uncached};
 
 use crate::launch;
 
@@ -15,20 +15,19 @@ pub struct Args {
 }
 
 pub fn run(Args { arguments }: Args) -> ! {
-    // The loader tells the user of any problem with these.
-    let (config, _) = Config::from_env();
+    let variables = Variables::of_process();
     let words = arguments.iter().map(|argument| argument.to_string_lossy().into_owned());
-    let flags = Flags::new(&env::var("NODE_OPTIONS").unwrap_or_default(), words);
+    let flags = Flags::of_command(&env::var("NODE_OPTIONS").unwrap_or_default(), words);
 
     let mut node = Command::new("node");
     if let Some(flag) = flags.rules_out_caching() {
-        report_uncached(&config, Reason::SteppedAside, format_args!("Node runs with {flag}"));
-    } else if let Some(preload) = launch::preload(&config) {
-        launch::fix_paths(&mut node, &config);
-        if flags.has_env_file() {
-            node.arg("--require").arg(preload);
-        } else {
-            launch::inject(&mut node, &preload);
+        launch::drop_preload(&mut node);
+        let detail = format_args!("Node runs with {flag}");
+        report_uncached(&variables.config().0, Reason::SteppedAside, detail);
+    } else if let Some(option) = launch::prepare(&mut node, &variables, true) {
+        match flags.has_options_file() {
+            true => _ = node.args(flags::split(&option)),
+            false => launch::inject(&mut node, &option),
         }
     }
     launch::replace_with(node.args(arguments))

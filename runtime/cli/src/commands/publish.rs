@@ -8,7 +8,8 @@ use std::{
     process::{Command, ExitCode},
 };
 
-use preheat_client::spawn_detached;
+use preheat_client::run_detached;
+use preheat_node::Variables;
 
 use crate::embedded::Linking;
 
@@ -29,7 +30,7 @@ pub fn hand_over(entry: &Path, linking: &Linking) {
     command.args(linking.conditions.iter().map(|name| format!("--conditions={name}")));
     command.args(linking.direct_link.then_some("--direct-link"));
     // If it cannot start, the program stays unpublished, and its next run tries again.
-    let _ = spawn_detached(&mut command);
+    let _ = run_detached(&mut command, Variables::of_process().config().0.timeout);
 }
 
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {

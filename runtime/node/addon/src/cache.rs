@@ -4,15 +4,21 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use napi::{Env, JsString, Result, bindgen_prelude::Function};
 use napi_derive::napi;
-use preheat_node::{Format, Program, Reason, Syntax, Thread, Ticket};
+use preheat_node::{Child, Format, Program, Reason, Syntax, Thread, Ticket};
 
 use crate::{
     external::ExternalString,
     own_code::{self, OwnCode},
-    v8::{self, Compiled, Kind, Script},
+    realm, signals,
+    v8::{self, Compiled, Kind, Model, Script},
 };
 
 const COMMONJS: Kind = Kind::Function(&["exports", "require", "module", "__filename", "__dirname"]);
+
+/// The most that V8's young generation takes of the heap's limit, by default.
+const YOUNG_GENERATION: usize = 192 << 20;
+/// With less heap to spare, putting off a collection may be the end of the program.
+const ROOM_TO_WAIT: f64 = (256 << 20) as f64;
 
 #[napi]
 pub struct Cache {
@@ -25,7 +31,9 @@ pub struct Cache {
     #[napi(readonly)]
     pub has_async_hooks: bool,
     #[napi(readonly)]
-    pub may_require_modules: bool,
+    pub is_sync: bool,
+    #[napi(readonly)]
+    pub spare_heap: f64,
     #[napi(readonly)]
     pub is_read_only: bool,
     #[napi(readonly)]
@@ -46,13 +54,19 @@ pub struct Arrived {
     pub is_trained: bool,
 }
 
+#[napi(object, object_from_js = false)]
+pub struct Preloaded {
+    pub args: Vec<String>,
+    pub env_pairs: Vec<String>,
+}
+
 fn syntax(is_module: bool) -> Syntax {
     if is_module { Syntax::Module } else { Syntax::CommonJs }
 }
 
 fn script<'env>(
     syntax: Syntax,
-    model: Function<'env>,
+    model: Model<'env>,
     text: JsString<'env>,
     name: JsString<'env>,
 ) -> Script<'env> {
@@ -61,12 +75,13 @@ fn script<'env>(
 }
 
 impl Cache {
-    pub fn new(thread: Thread, own: OwnCode) -> Self {
+    pub fn new(env: &Env, thread: Thread, own: OwnCode) -> Self {
         Self {
             can_replay: thread.can_replay,
             has_async_hooks: thread.has_async_hooks,
-            may_require_modules: !thread.traces_required_modules,
-            is_read_only: thread.config.read_only,
+            is_sync: thread.settings.config.sync,
+            spare_heap: v8::heap_limit(env).saturating_sub(YOUNG_GENERATION) as f64,
+            is_read_only: thread.settings.config.read_only,
             is_loader_kept: own.kept_length > 0,
             thread,
             own,
@@ -93,9 +108,42 @@ impl Cache {
 #[napi]
 impl Cache {
     #[napi]
-    pub fn set_conditions(&mut self, conditions: Vec<String>, are_all: bool) {
-        self.thread.conditions.retain(|_| !are_all);
-        self.thread.conditions.extend(conditions);
+    pub fn set_conditions(&mut self, conditions: Vec<String>) {
+        self.thread.conditions = conditions;
+    }
+
+    #[napi]
+    pub fn are_defined_by(&self, env: &Env, script: String, functions: Vec<Function>) -> bool {
+        functions.iter().all(|function| match v8::script_of(env, function) {
+            Some(name) => !script.is_empty() && name.starts_with(&script),
+            None => script.is_empty(),
+        })
+    }
+
+    #[napi]
+    pub fn import_callback<'env>(&self, env: &'env Env) -> Result<Function<'env>> {
+        realm::import_callback(env)
+    }
+
+    #[napi]
+    pub fn on_fatal_signal(&self, env: &Env, callback: Function<(), ()>) -> Result<()> {
+        signals::on_fatal_signal(env, callback)
+    }
+
+    #[napi]
+    pub fn preload_child(
+        &self,
+        file: String,
+        arguments: Vec<String>,
+        environment: Vec<String>,
+    ) -> Option<Preloaded> {
+        let child = self.thread.preload_child(&file, Child { arguments, environment })?;
+        Some(Preloaded { args: child.arguments, env_pairs: child.environment })
+    }
+
+    #[napi]
+    pub fn preload_worker(&self) -> Option<String> {
+        self.thread.preload_worker()
     }
 
     #[napi]
@@ -117,7 +165,8 @@ impl Cache {
 
     #[napi]
     pub fn set_is_loading(&mut self, env: &Env, is_loading: bool) -> bool {
-        let is_called_for = !is_loading || self.with(|program| program.may_be_large());
+        let has_room = self.spare_heap > ROOM_TO_WAIT;
+        let is_called_for = !is_loading || (has_room && self.with(|program| program.may_be_large()));
         is_called_for && v8::set_is_loading(env, is_loading).is_some()
     }
 
@@ -148,12 +197,19 @@ impl Cache {
         self.with(|program| program.replay_require(importer.as_ref(), &specifier)).map(String::from)
     }
 
-    /// An empty path stands for CommonJS, which the loader leaves to Node.
     #[napi]
     pub fn replay_import(&mut self, importer: String, specifier: String) -> Option<String> {
-        let (path, is_commonjs) =
-            self.with(|program| program.replay_import(importer.as_ref(), &specifier))?;
-        Some(if is_commonjs { String::new() } else { path.into() })
+        self.with(|program| program.replay_import(importer.as_ref(), &specifier)).map(String::from)
+    }
+
+    #[napi]
+    pub fn format_of(&mut self, path: String) -> Option<&'static str> {
+        match self.with(|program| program.format_of(path.as_ref()))? {
+            Format::Module => Some("module"),
+            Format::CommonJs => Some("commonjs"),
+            Format::Json => Some("json"),
+            Format::Ambiguous | Format::Other => None,
+        }
     }
 
     #[napi]
@@ -192,7 +248,7 @@ impl Cache {
         &mut self,
         env: &'env Env,
         ticket: u32,
-        model: Function<'env>,
+        model: Model<'env>,
         text: JsString<'env>,
         name: JsString<'env>,
     ) -> Option<Compiled<'env>> {
@@ -214,7 +270,7 @@ impl Cache {
         &mut self,
         env: &'env Env,
         ticket: u32,
-        model: Function<'env>,
+        model: Model<'env>,
         text: JsString<'env>,
         name: JsString<'env>,
         at_once: bool,
@@ -225,6 +281,11 @@ impl Cache {
             program.keep(Ticket(ticket), &bytecode, at_once);
             Some(())
         });
+    }
+
+    #[napi]
+    pub fn release(&mut self, ticket: u32) {
+        self.with(|program| program.release(Ticket(ticket)));
     }
 
     #[napi]

@@ -5,38 +5,64 @@
 #![allow(missing_docs, reason = "napi's generated items have none; see `addon.d.ts`")]
 
 mod cache;
-mod descriptors;
 mod external;
 mod own_code;
+mod realm;
+mod restart;
+mod signals;
 mod v8;
 
-use napi::{Env, Result};
+use std::path::Path;
+
+use napi::{Env, Result, bindgen_prelude::Function};
 use napi_derive::napi;
-use preheat_node::{Thread, flags::Flags};
+use preheat_node::{Settings, Thread, flags::Flags};
 
 use crate::{cache::Cache, own_code::OwnCode};
 
 #[napi(object, object_to_js = false)]
 pub struct Node {
     pub versions: String,
+    pub release: Release,
     pub node_options: String,
     pub exec_argv: Vec<String>,
 }
 
-/// The loader's function, and the cache unless this thread has to run without.
-pub type Loaded<'env> = (v8::Compiled<'env>, Option<Cache>);
+#[napi(object, object_to_js = false)]
+pub struct Release {
+    #[napi(js_name = "hasOldV8")]
+    pub has_old_v8: bool,
+    pub remembers_missing_packages: bool,
+}
+
+#[napi(object, object_to_js = false)]
+pub struct Preload {
+    pub folder: String,
+    pub settings: String,
+    pub is_inherited: bool,
+}
+
+/// The loader's function, Node's own `require`, and the cache unless this thread has to run without.
+pub type Loaded<'env> = (v8::Compiled<'env>, Function<'env>, Option<Cache>);
 
 #[napi]
-pub fn load(env: &Env, node: Node, folder: String) -> Result<Option<Loaded<'_>>> {
+pub fn load(env: &Env, node: Node, preload: Preload) -> Result<Option<Loaded<'_>>> {
+    let Release { has_old_v8, remembers_missing_packages } = node.release;
+    v8::set_is_old(has_old_v8);
+    let builtin = realm::builtin_require(env)?;
     let flags = Flags::new(&node.node_options, node.exec_argv);
-    let Some((compiled, own)) = OwnCode::compile(env, node.versions, flags)? else {
+    let carried = Some(Path::new(&preload.settings)).filter(|_| !preload.settings.is_empty());
+    let settings =
+        Settings::of_process(&flags, preload.folder.as_ref(), carried, preload.is_inherited);
+    let Some((compiled, own)) = OwnCode::compile(env, &settings.config, node.versions, flags)? else {
         return Ok(None);
     };
-    let thread = Thread::new(&own.build(), &own.flags, folder.into());
-    Ok(Some((compiled, thread.map(|thread| Cache::new(thread, own)))))
+    let release = preheat_node::Release { has_old_v8, remembers_missing_packages };
+    let thread = Thread::new(&own.build(release), &own.flags, settings);
+    Ok(Some((compiled, builtin, thread.map(|thread| Cache::new(env, thread, own)))))
 }
 
 #[napi]
-pub fn keep_descriptors() {
-    descriptors::keep_across_exec();
+pub fn restart(file: String, argv0: String, arguments: Vec<String>) -> Result<()> {
+    Err(restart::restart(&file, &argv0, &arguments).into())
 }

@@ -1,7 +1,7 @@
 //! The scripts that the addon compiles for itself: the loader, and a probe of V8's state.
 
 use napi::{Env, Result};
-use preheat_node::{Build, KeptLoader, LOADER, flags::Flags};
+use preheat_node::{Build, Config, KeptLoader, LOADER, Release, flags::Flags};
 
 use crate::{
     external,
@@ -27,6 +27,7 @@ pub fn probe(env: &Env, line: i32) -> Result<Option<Vec<u8>>> {
 
 /// What it takes to keep the loader's own bytecode.
 pub struct OwnCode {
+    config: &'static Config,
     versions: String,
     pub flags: Flags,
     /// As it was when the loader started.
@@ -36,12 +37,13 @@ pub struct OwnCode {
 
 impl OwnCode {
     /// Compiles the loader, from its bytecode if an earlier start has kept that.
-    pub fn compile(
-        env: &Env,
+    pub fn compile<'env>(
+        env: &'env Env,
+        config: &'static Config,
         versions: String,
         flags: Flags,
-    ) -> Result<Option<(Compiled<'_>, Self)>> {
-        let kept = KeptLoader::recall(&versions, &flags);
+    ) -> Result<Option<(Compiled<'env>, Self)>> {
+        let kept = KeptLoader::recall(config, &versions, &flags);
         let bytecode = kept.as_ref().map_or(&[][..], |kept| &kept.bytecode);
         let Some(compiled) = loader(env)?.compile(env, bytecode)? else { return Ok(None) };
         // V8 takes bytecode only under the flags that it was made with, so the probe of then still holds.
@@ -49,11 +51,11 @@ impl OwnCode {
             Some(kept) => (Some(kept.probe), kept.bytecode.len()),
             None => (probe(env, 0)?, 0),
         };
-        Ok(probe.map(|probe| (compiled, Self { versions, flags, probe, kept_length })))
+        Ok(probe.map(|probe| (compiled, Self { config, versions, flags, probe, kept_length })))
     }
 
-    pub fn build(&self) -> Build<'_> {
-        Build { versions: &self.versions, probe: &self.probe }
+    pub fn build(&self, release: Release) -> Build<'_> {
+        Build { versions: &self.versions, probe: &self.probe, release }
     }
 
     /// Saves it, if it now holds more functions.
@@ -62,7 +64,7 @@ impl OwnCode {
         if let Some(bytecode) = bytecode.filter(|bytecode| bytecode.len() > self.kept_length) {
             self.kept_length = bytecode.len();
             KeptLoader { probe: self.probe.clone(), bytecode: bytecode.to_vec() }
-                .keep(&self.versions, &self.flags);
+                .keep(self.config, &self.versions, &self.flags);
         }
         Ok(())
     }

@@ -9,12 +9,12 @@
 
 #![allow(unsafe_code, reason = "calls into V8's C++ interface")]
 
-use std::{ffi::c_void, marker::PhantomData, ops::Deref, ptr, slice};
+use std::{ffi::c_void, marker::PhantomData, ops::Deref, ptr, slice, sync::atomic::{AtomicBool, Ordering::Relaxed}};
 
 use libloading::os::unix::Library;
 use napi::{
-    Env, Error, JsString, JsValue, Result,
-    bindgen_prelude::{Function, ToNapiValue},
+    Env, Error, JsString, JsSymbol, JsValue, Result,
+    bindgen_prelude::{Either, FromNapiValue, Function, ToNapiValue},
     sys::{napi_env, napi_value},
 };
 
@@ -26,7 +26,17 @@ const CONSUME_CODE_CACHE: i32 = 1;
 const NO_REASON: i32 = 0;
 const BUFFER_NOT_OWNED: i32 = 0;
 /// Among an origin's options.
+const IS_SHARED: i32 = 1;
 const IS_MODULE: i32 = 1 << 3;
+/// Node's options for a script have this many items, of which only the last is set.
+const HOST_OPTIONS: i32 = 9;
+
+/// V8 checks the tag of embedder data only in a sandbox, which Node is built without.
+pub const EMBEDDER_DATA_TAG: u16 = 0;
+/// Among the words of `v8::HeapStatistics`.
+const HEAP_LIMIT: usize = 5;
+
+static IS_OLD: AtomicBool = AtomicBool::new(false);
 
 #[repr(C)]
 struct CachedData {
@@ -36,7 +46,7 @@ struct CachedData {
     buffer_policy: i32,
 }
 
-/// Before Node 22, a pointer to the isolate comes first.
+/// In an old V8, a pointer to the isolate comes first.
 #[derive(Clone, Copy)]
 #[repr(C)]
 struct ScriptOrigin {
@@ -68,6 +78,12 @@ unsafe extern "C" {
     fn current_isolate() -> Isolate;
     #[link_name = "_ZN2v87Isolate17GetCurrentContextEv"]
     fn current_context(isolate: Isolate) -> Local;
+    #[link_name = "_ZN2v87Isolate17GetHeapStatisticsEPNS_14HeapStatisticsE"]
+    fn heap_statistics(isolate: Isolate, statistics: &mut [usize; 32]);
+    #[link_name = "_ZN2v814PrimitiveArray3NewEPNS_7IsolateEi"]
+    fn new_primitives(isolate: Isolate, length: i32) -> Local;
+    #[link_name = "_ZN2v814PrimitiveArray3SetEPNS_7IsolateEiNS_5LocalINS_9PrimitiveEEE"]
+    fn set_primitive(array: Local, isolate: Isolate, index: i32, item: Local);
     #[link_name = "_ZNK2v88Function15GetScriptOriginEv"]
     fn script_origin(function: Local) -> Words;
     #[link_name = "_ZN2v814ScriptCompiler15CompileFunctionENS_5LocalINS_7ContextEEEPNS0_6SourceEmPNS1_INS_6StringEEEmPNS1_INS_6ObjectEEENS0_14CompileOptionsENS0_13NoCacheReasonE"]
@@ -108,14 +124,16 @@ pub enum Kind {
     Module,
 }
 
+/// What tells Node how to answer `import()`: a function of a script that it compiled, whose origin
+/// is copied, or the symbol with which it marks ES modules.
+pub type Model<'env> = Either<Function<'env>, JsSymbol<'env>>;
+
 pub struct Script<'env> {
     pub kind: Kind,
     pub text: JsString<'env>,
     pub name: JsString<'env>,
     pub line: i32,
-    /// A function from a script of this kind that Node compiled. Its origin tells Node how to
-    /// answer `import()` and `import.meta`.
-    pub model: Option<Function<'env>>,
+    pub model: Option<Model<'env>>,
 }
 
 pub struct Compiled<'env> {
@@ -136,15 +154,22 @@ impl<'env> Script<'env> {
             is_rejected: false,
             buffer_policy: BUFFER_NOT_OWNED,
         };
-        let origin = self.model.as_ref().map(|model| origin_of(env, model)).transpose()?;
+        let (options, host_defined_options) = match &self.model {
+            None => (0, ptr::null_mut()),
+            Some(Either::A(function)) => {
+                let origin = origin_of(function);
+                (origin.options, origin.host_defined_options)
+            }
+            Some(Either::B(symbol)) => (IS_SHARED | IS_MODULE, host_options(symbol)),
+        };
         let mut source = ScriptSource {
             text: self.text.raw(),
             name: self.name.raw(),
             line: self.line,
             column: 0,
-            options: origin.map_or(0, |origin| origin.options),
+            options,
             source_map_url: ptr::null_mut(),
-            host_defined_options: origin.map_or(ptr::null_mut(), |o| o.host_defined_options),
+            host_defined_options,
             cached_data: if cached_data.length > 0 {
                 &raw mut cached_data
             } else {
@@ -188,10 +213,45 @@ impl<'env> Script<'env> {
     }
 }
 
-fn origin_of(env: &Env, function: &Function) -> Result<ScriptOrigin> {
-    let start = usize::from(env.get_node_version()?.major < 22);
+/// Call this before anything else here.
+pub fn set_is_old(is_old: bool) {
+    IS_OLD.store(is_old, Relaxed);
+}
+
+fn origin_of(function: &Function) -> ScriptOrigin {
+    let start = usize::from(IS_OLD.load(Relaxed));
     // SAFETY: the value is a function, and V8 fills in a whole origin from `start` on.
-    Ok(unsafe { script_origin(function.raw()).0[start..].as_ptr().cast::<ScriptOrigin>().read() })
+    unsafe { script_origin(function.raw()).0[start..].as_ptr().cast::<ScriptOrigin>().read() }
+}
+
+/// If Node's were other than this, it would compile the module again, and no harm would be done.
+fn host_options(symbol: &JsSymbol) -> Local {
+    // SAFETY: a call from JavaScript has an isolate, and the index is within the new array.
+    unsafe {
+        let options = new_primitives(current_isolate(), HOST_OPTIONS);
+        set_primitive(options, current_isolate(), HOST_OPTIONS - 1, symbol.raw());
+        options
+    }
+}
+
+/// The name of the script that defines a function. `None` for C++, a bound function or a proxy.
+pub fn script_of(env: &Env, function: &Function) -> Option<String> {
+    let name = Some(origin_of(function).name).filter(|name| !name.is_null())?;
+    // SAFETY: V8 has just made the handle, in this call's scope.
+    Some(unsafe { String::from_napi_value(env.raw(), name) }.unwrap_or_default())
+}
+
+pub fn context(_: &Env) -> Local {
+    // SAFETY: a call from JavaScript has an isolate and a context.
+    unsafe { current_context(current_isolate()) }
+}
+
+/// In bytes, the young generation included.
+pub fn heap_limit(_: &Env) -> usize {
+    let mut statistics = [0; 32];
+    // SAFETY: a call from JavaScript has an isolate, and the statistics are half as many words.
+    unsafe { heap_statistics(current_isolate(), &mut statistics) };
+    statistics[HEAP_LIMIT]
 }
 
 impl Compiled<'_> {

@@ -37,14 +37,11 @@ impl Program {
             self.miss(Reason::Excluded, path.as_str());
             return None;
         }
-        // The V8 that binds paths also forgets how cached code may import.
-        if self.thread.release.binds_paths() && scan::may_call_import(text) {
+        // V8 warns of invalid asm.js only as it compiles it, and keeps no bytecode of valid.
+        if scan::may_have_asm(text) {
             self.leave_to_node(path);
             self.count_uncached();
-            self.miss(
-                Reason::Rejected,
-                &format!("{path} may call import(), which Node 20 cannot cache"),
-            );
+            self.miss(Reason::Rejected, &format!("{path} may hold asm.js"));
             return None;
         }
         let place = self.session.place(path);
@@ -116,7 +113,7 @@ impl Program {
 
     /// For a text that a hook changed, or that is compiled under other flags or at another path.
     fn match_loose(&mut self, place: Place, path: &Utf8Path, text: &str, syntax: Syntax) -> Unit {
-        let bound_to = if self.thread.release.binds_paths() { path.as_str() } else { "" };
+        let bound_to = if self.thread.release.has_old_v8 { path.as_str() } else { "" };
         let parts = [&[syntax as u8][..], &self.v8_flags.0, bound_to.as_bytes(), text.as_bytes()];
         let key = SourceKey { kind: LOOSE, hash: Digest::of_parts("preheat node text", &parts) };
         let payload = self.session.stored(key);

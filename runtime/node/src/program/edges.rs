@@ -1,8 +1,8 @@
 //! Replays where specifiers lead, and notes Node's own answers to the rest.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Edge, Found, ModuleId, Place, Syntax, Witnessed, resolve::Mode};
-use rustc_hash::{FxHashMap, FxHashSet};
+use preheat_client::{Edge, Found, Place, Witnessed, resolve::Mode};
+use rustc_hash::FxHashSet;
 
 use super::Program;
 
@@ -11,8 +11,6 @@ const MAX_WAITING: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Edges {
-    /// Node resolves each import only once, so each edge, by its address, keeps its first outcome.
-    imports: FxHashMap<usize, Option<ModuleId>>,
     waiting: FxHashSet<Witnessed>,
 }
 
@@ -27,32 +25,18 @@ impl Program {
         self.unless_verifying(request, self.session.path(&Place::Listed(target)))
     }
 
-    /// Where an import leads, if the image can tell, and whether that is CommonJS.
-    pub fn replay_import(
-        &mut self,
-        importer: &Utf8Path,
-        specifier: &str,
-    ) -> Option<(Utf8PathBuf, bool)> {
+    /// Where an import leads, if the image can tell.
+    pub fn replay_import(&mut self, importer: &Utf8Path, specifier: &str) -> Option<Utf8PathBuf> {
         let request = (importer, specifier, Mode::Import);
         let Place::Listed(importer) = self.session.place(importer) else { return None };
         let image = self.image.clone()?;
         let edge = image.graph().edge(importer, specifier, Mode::Import)?;
         let address: *const Edge = edge;
-        let target = match self.edges.imports.get(&address.addr()) {
-            Some(&first) => first,
-            None => {
-                // Only program code asks for anything but a static import.
-                self.is_linking_entry &=
-                    image.graph().requests(importer).as_ptr_range().contains(&address);
-                self.yield_unless_linking();
-                *self.edges.imports.entry(address.addr()).or_insert(self.session.replay(edge))
-            }
-        }?;
-        let is_commonjs = image.graph().syntax(target) == Syntax::CommonJs;
-        Some((
-            self.unless_verifying(request, self.session.path(&Place::Listed(target)))?,
-            is_commonjs,
-        ))
+        // Only program code asks for anything but a static import.
+        self.is_linking_entry &= image.graph().requests(importer).as_ptr_range().contains(&address);
+        self.yield_unless_linking();
+        let target = self.session.replay(edge)?;
+        self.unless_verifying(request, self.session.path(&Place::Listed(target)))
     }
 
     /// Notes where Node's resolver led a request that was not replayed.
@@ -77,6 +61,7 @@ impl Program {
         let ready = waiting
             .extract_if(|edge| self.knows(&edge.importer) && self.knows_target(&edge.target));
         let ready = ready.collect();
+        waiting.retain(|edge| edge.target.exists());
         self.edges.waiting = waiting;
         self.session.learn_answers(ready);
     }

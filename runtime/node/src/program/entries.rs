@@ -33,8 +33,10 @@ impl Program {
     /// Sees to it that Node finds no entry under `name`, and leaves none behind.
     pub fn bypass(&mut self, name: &str, syntax: Syntax) {
         let name = Name::of(syntax, name);
-        self.entries.folder.iter().for_each(|folder| folder.withdraw(name));
-        self.entries.fleeting.push((name, None));
+        if let Some(folder) = &self.entries.folder {
+            folder.withdraw(name);
+            self.entries.fleeting.push((name, None));
+        }
     }
 
     /// For a file whose final text is out of sight: Node strips its types, or a hook that was there

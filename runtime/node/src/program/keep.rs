@@ -38,7 +38,7 @@ impl Program {
         unit.size = bytecode.len();
 
         let path = self.session.path(&unit.place);
-        let bound_to = self.thread.release.binds_paths().then_some(path.as_str());
+        let bound_to = self.thread.release.has_old_v8.then_some(path.as_str());
         let (interface, has_bom) = match (&unit.home, &unit.place, &self.image) {
             (Home::File { interface: Some(interface), has_bom }, ..) => {
                 ((**interface).clone(), *has_bom)
@@ -59,6 +59,17 @@ impl Program {
             Some((source, kept)) if source.key() == Some(unit.key) => *kept = Some(payload),
             _ => self.session.improve(&unit.place, unit.key, payload),
         }
+    }
+
+    /// Forgets a compilation, and its file if that has gone, so that reloading costs no memory.
+    pub fn release(&mut self, ticket: Ticket) {
+        let place = &self.units[ticket.0 as usize].place;
+        if self.unlearned.get(place).is_some_and(|(source, _)| !source.is_current()) {
+            let path = self.session.path(place);
+            self.unlearned.remove(place);
+            self.miss(Reason::Changed, &format!("{path} changed or went away"));
+        }
+        self.released.push(ticket);
     }
 
     /// Starts saving what has been learned. The loader has handed in its bytecode, and has had

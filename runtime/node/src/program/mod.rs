@@ -61,6 +61,8 @@ pub struct Program {
     /// Whether Node is still loading the entry's static imports, so that no program code has run.
     is_linking_entry: bool,
     units: Vec<Unit>,
+    /// Places in `units` that are free.
+    released: Vec<Ticket>,
     unlearned: Unlearned,
     edges: Edges,
     entries: Entries,
@@ -76,14 +78,14 @@ impl Program {
         let (engine, resolver) =
             (linker(thread.engine, thread.setup.clone()), Resolver::new(thread.conditions.clone()));
         let session =
-            Session::begin(config_for(thread.config, entry), engine, resolver, entry.as_ref());
+            Session::begin(config_for(&thread.settings.config, entry), engine, resolver, entry.as_ref());
         let mut session =
-            session.map_err(|e| report_uncached(thread.config, Reason::SteppedAside, e)).ok()?;
+            session.map_err(|e| report_uncached(&thread.settings.config, Reason::SteppedAside, e)).ok()?;
         let Some(engine_folder) = session.engine_folder() else {
-            write_report(thread.config, &session.finish());
+            write_report(&thread.settings.config, &session.finish());
             return None;
         };
-        if thread.release.remembers_missing_packages() {
+        if thread.release.remembers_missing_packages {
             session.remember_missing_packages();
         }
         Some(Self {
@@ -95,6 +97,7 @@ impl Program {
             engine_folder,
             is_linking_entry: true,
             units: Vec::new(),
+            released: Vec::new(),
             unlearned: Unlearned::default(),
             edges: Edges::default(),
             entries: Entries::default(),
@@ -170,6 +173,14 @@ impl Program {
         Some(Served { ticket, format, text: Placed::new(self.image.as_ref()?, module).text() })
     }
 
+    /// What the name and the package of the file at `path` say that it is, if the image is sure.
+    pub fn format_of(&mut self, path: &Utf8Path) -> Option<Format> {
+        let Place::Listed(module) = self.session.place(path) else { return None };
+        let format = self.image.as_ref()?.graph().format(module);
+        let is_plain = matches!(path.extension(), Some("js" | "cjs" | "mjs" | "json"));
+        (is_plain && self.session.admit(module)).then_some(format)
+    }
+
     /// Whether the image knows the file at `path` to be CommonJS, which spares Node a parse.
     pub fn is_commonjs(&mut self, path: &Utf8Path) -> bool {
         self.yield_unless_linking();
@@ -188,17 +199,17 @@ impl Program {
 
     /// Flushes, and reports what was loaded since the last report.
     pub fn finish(&mut self) {
-        if self.thread.config.read_only {
+        if self.thread.settings.config.read_only {
             // Nothing is saved, but this names what the image lacks.
             self.settle();
         }
         let verified = self.finish_verifying();
         self.flush();
         let mut report = self.session.finish();
-        report.engine.extend(self.thread.config.verify.then_some(("verified", verified)));
+        report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
         report.engine.insert("retrained", self.training.take_count());
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
-            write_report(self.thread.config, &report);
+            write_report(&self.thread.settings.config, &report);
         }
     }
 }

@@ -62,6 +62,10 @@ impl Unit {
 
 impl Program {
     pub(super) fn add(&mut self, unit: Unit) -> Ticket {
+        if let Some(ticket) = self.released.pop() {
+            self.units[ticket.0 as usize] = unit;
+            return ticket;
+        }
         self.units.push(unit);
         Ticket(self.units.len() as u32 - 1)
     }

@@ -24,7 +24,7 @@ impl Program {
         (importer, specifier, mode): (&Utf8Path, &str, Mode),
         target: Utf8PathBuf,
     ) -> Option<Utf8PathBuf> {
-        if !self.thread.config.verify {
+        if !self.thread.settings.config.verify {
             return Some(target);
         }
         // Every answer is held back, and the session has counted this one.

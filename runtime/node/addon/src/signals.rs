@@ -1,0 +1,142 @@
+//! Lets the loader save before a signal ends the process, whatever JavaScript is doing then.
+//!
+//! The handler wakes a thread, which has Node interrupt its main thread. The callback runs there,
+//! and the signal is then sent again, to whatever handled it before.
+
+#![allow(unsafe_code, reason = "signal handlers, and an interrupt from Node's C++ interface")]
+
+use std::{
+    ffi::{c_int, c_void},
+    mem::{MaybeUninit, zeroed},
+    ptr::null_mut,
+    sync::{
+        Mutex,
+        atomic::{AtomicBool, AtomicI32, Ordering::SeqCst},
+    },
+    thread,
+    time::Duration,
+};
+
+use napi::{
+    Env, Result,
+    bindgen_prelude::{Function, FunctionRef},
+    sys::{napi_close_handle_scope, napi_open_handle_scope},
+};
+
+use crate::realm;
+
+const SIGNALS: [c_int; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
+/// A main thread that is blocked for this long, as in `execSync`, ends unsaved.
+const PATIENCE: Duration = Duration::from_secs(1);
+
+unsafe extern "C" {
+    #[link_name = "_ZN4node16RequestInterruptEPNS_11EnvironmentEPFvPvES2_"]
+    fn request_interrupt(environment: usize, callback: extern "C" fn(usize), argument: usize);
+}
+
+/// The address of the main thread's `node::Environment`, while there is one.
+static ENVIRONMENT: Mutex<Option<usize>> = Mutex::new(None);
+static EARLIER: Mutex<[Option<libc::sigaction>; 3]> = Mutex::new([None; 3]);
+static mut WAKE: MaybeUninit<libc::sem_t> = MaybeUninit::uninit();
+static CAUGHT: AtomicI32 = AtomicI32::new(0);
+static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
+static IS_SAVING: AtomicBool = AtomicBool::new(false);
+
+struct Callback(Env, FunctionRef<(), ()>);
+
+fn wake() -> *mut libc::sem_t {
+    (&raw mut WAKE).cast()
+}
+
+/// Takes each signal that would now end the process. Only the first call's callback counts.
+pub fn on_fatal_signal(env: &Env, callback: Function<(), ()>) -> Result<()> {
+    let mut environment = ENVIRONMENT.lock().expect("nothing panics under this lock");
+    if environment.is_none() {
+        let callback = Box::into_raw(Box::new(Callback(*env, callback.create_ref()?)));
+        let callback = callback.expose_provenance();
+        env.add_env_cleanup_hook((), |()| drop(ENVIRONMENT.lock().map(|mut e| e.take())))?;
+        // SAFETY: nothing uses the semaphore before this.
+        unsafe { libc::sem_init(wake(), 0, 0) };
+        thread::Builder::new().name("preheat-signal".into()).spawn(move || watch(callback))?;
+        *environment = Some(realm::environment(env).expose_provenance());
+    }
+    let mut earlier = EARLIER.lock().expect("nothing panics under this lock");
+    for (signal, earlier) in SIGNALS.into_iter().zip(&mut *earlier) {
+        // SAFETY: zeros are a valid action, and the handler makes only calls that one may.
+        unsafe {
+            let (mut now, mut ours) = (zeroed::<libc::sigaction>(), zeroed::<libc::sigaction>());
+            ours.sa_sigaction = handle as *const () as usize;
+            ours.sa_flags = libc::SA_RESTART | libc::SA_RESETHAND;
+            libc::sigaction(signal, null_mut(), &mut now);
+            // Node's own handler restores the terminal, and resets itself to raise the signal again.
+            let is_nodes = now.sa_flags & libc::SA_RESETHAND != 0;
+            if now.sa_sigaction != ours.sa_sigaction
+                && (now.sa_sigaction == libc::SIG_DFL || is_nodes)
+            {
+                *earlier = Some(now);
+                libc::sigaction(signal, &ours, null_mut());
+            }
+        }
+    }
+    Ok(())
+}
+
+extern "C" fn handle(signal: c_int) {
+    let error = std::io::Error::last_os_error().raw_os_error().unwrap_or(0);
+    CAUGHT.store(signal, SeqCst);
+    // SAFETY: it was initialised before this handler was installed.
+    unsafe { libc::sem_post(wake()) };
+    // A program that has sent itself the signal must not go on. The wait is bounded, since this
+    // thread may hold a lock that the other needs.
+    for _ in (0..1000).take_while(|_| !IS_REQUESTED.load(SeqCst)) {
+        thread::sleep(Duration::from_micros(100));
+    }
+    // SAFETY: this is the thread's own `errno`.
+    unsafe { *libc::__errno_location() = error };
+}
+
+fn watch(callback: usize) {
+    loop {
+        // SAFETY: it was initialised before this thread was started.
+        while unsafe { libc::sem_wait(wake()) } != 0 {}
+        IS_SAVING.store(false, SeqCst);
+        if let Ok(Some(environment)) = ENVIRONMENT.lock().as_deref() {
+            // SAFETY: any thread may call this, and the lock keeps the environment from going.
+            unsafe { request_interrupt(*environment, save, callback) };
+        }
+        IS_REQUESTED.store(true, SeqCst);
+        thread::sleep(PATIENCE);
+        if !IS_SAVING.load(SeqCst) {
+            send_again();
+        }
+        // The first process of a container survives a signal that it does not handle.
+        IS_REQUESTED.store(false, SeqCst);
+    }
+}
+
+extern "C" fn save(callback: usize) {
+    IS_SAVING.store(true, SeqCst);
+    // SAFETY: the callback is never freed, and Node calls this on the thread that it was made on,
+    // where a new scope may be opened.
+    unsafe {
+        let Callback(env, callback) = &*std::ptr::with_exposed_provenance::<c_void>(callback).cast();
+        let mut scope = null_mut();
+        napi_open_handle_scope(env.raw(), &mut scope);
+        // If it throws, the process ends all the same.
+        let _ = callback.borrow_back(env).and_then(|callback| callback.call(()));
+        napi_close_handle_scope(env.raw(), scope);
+    }
+    send_again();
+}
+
+fn send_again() {
+    let signal = CAUGHT.swap(0, SeqCst);
+    let earlier = *EARLIER.lock().expect("nothing panics under this lock");
+    if let Some((_, Some(action))) = SIGNALS.into_iter().zip(earlier).find(|(s, _)| *s == signal) {
+        // SAFETY: the action is the one that was there.
+        unsafe {
+            libc::sigaction(signal, &action, null_mut());
+            libc::raise(signal);
+        }
+    }
+}

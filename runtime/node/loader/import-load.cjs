@@ -1,0 +1,82 @@
+// Serves the sources and the bytecode of ES modules.
+"use strict";
+
+const { translators } = require("internal/modules/esm/translators");
+const { stringify } = require("internal/modules/helpers");
+const { isAnyArrayBuffer, isArrayBufferView } = require("internal/util/types");
+const { apply, endsWith, getPrototypeOf } = require("./builtins.cjs");
+const { pathOf } = require("./urls.cjs");
+
+/** @typedef {import("./internals").Loading} Loading */
+
+/** @param {string} path */
+const isTypeScript = (path) =>
+  endsWith(path, ".ts") || endsWith(path, ".mts") || endsWith(path, ".cts");
+
+/** @param {import("./start.cjs").Parts} parts @param {object} loader Node's */
+function installLoading({ run, foreign, compileCache, compiler }, loader) {
+  const { cache, v8 } = run;
+  /** The module on its way from the image to the compiler. @type {import("./addon").Served | null} */
+  let served = null;
+  let servedURL = "";
+
+  /** Node reads a file unless its context has the source. @param {string} url @param {Loading} context */
+  function serve(url, context) {
+    const path = pathOf(url);
+    if (!path || !run.begin(path) || !foreign.leavesFilesAlone) return;
+    // Node may strip types just to tell the format, so its entries are seen to first.
+    if (isTypeScript(path)) return compileCache.entrust(path, url);
+    if (v8.isInspected() || (context.format ?? "module") !== "module") return;
+    served = cache.serve(path, true);
+    servedURL = url;
+    if (served) context.source = served.text;
+    if (served) context.format = "module";
+    else if (!context.format && cache.isCommonJs(path)) context.format = "commonjs";
+  }
+
+  /** @param {any} holder @param {string} name a function that loads a source */
+  function interceptLoad(holder, name) {
+    const nodes = holder[name];
+    holder[name] = function (/** @type {any} */ resolved, /** @type {Loading} */ context) {
+      serve(typeof resolved === "string" ? resolved : resolved.url, context);
+      return apply(nodes, this, arguments);
+    };
+  }
+  const methods = getPrototypeOf(loader);
+  if (methods.loadAndTranslateForImportInRequiredESM) {
+    interceptLoad(methods, "loadAndTranslateForImportInRequiredESM");
+    interceptLoad(methods, "load");
+  } else {
+    interceptLoad(require("internal/modules/esm/load"), "defaultLoadSync");
+  }
+
+  /** @param {string} format @param {(url: string, context: Loading) => void} before */
+  function interceptTranslator(format, before) {
+    const nodes = translators.get(format);
+    if (!nodes) return;
+    translators.set(format, function (url, context) {
+      before(url, context);
+      return apply(nodes, this, arguments);
+    });
+  }
+  // A translator gets the text that V8 will, whatever hooks have done to it.
+  interceptTranslator("module", (url, context) => {
+    const { format, source } = context;
+    const fromImage = servedURL === url && served?.text === source ? served : null;
+    served = null;
+    const path = pathOf(url);
+    const isText =
+      typeof source === "string" || isArrayBufferView(source) || isAnyArrayBuffer(source);
+    if (!path || !isText || !run.begin(path)) return compileCache.bypass(url, true);
+    if (format === "module-typescript") return;
+    if (!fromImage && foreign.isInTheWay)
+      cache.miss("foreign_hooks", `${path} was loaded through them`);
+    compiler.readyModule(path, url, (context.source = stringify(source)), fromImage);
+  });
+  interceptTranslator("module-typescript", (url) => {
+    const path = pathOf(url);
+    if (path && run.begin(path)) compileCache.entrust(path, url);
+  });
+}
+
+module.exports = { installLoading };

@@ -1,0 +1,66 @@
+// Node's internal modules, as far as the loader uses them. Older releases lack what is optional.
+
+declare module "internal/bootstrap/realm" {
+  export const BuiltinModule: { exists(name: string): boolean };
+  export function internalBinding(name: string): any;
+}
+
+declare module "internal/modules/cjs/loader" {
+  export const Module: import("./internals").ModuleInternals;
+  export const kIsExecuting: symbol | undefined;
+  export const kModuleSource: symbol | undefined;
+}
+
+declare module "internal/modules/customization_hooks" {
+  export const resolveHooks: unknown[];
+  export const loadHooks: unknown[];
+}
+
+declare module "internal/modules/helpers" {
+  export const constants: typeof import("node:module").constants;
+  export function enableCompileCache(options?: unknown): {
+    status: number;
+    directory?: string;
+    message?: string;
+  };
+  export const flushCompileCache: (() => void) | undefined;
+  export function getCompileCacheDir(): string | undefined;
+  export function getCjsConditions(): Set<string>;
+  export function makeRequireFunction(module: NodeJS.Module): NodeJS.Require;
+  export function setHasStartedUserCJSExecution(): void;
+  export function stringify(source: unknown): string;
+}
+
+declare module "internal/modules/esm/get_format" {
+  export function defaultGetFormatWithoutErrors(url: URL, context: object): string | null;
+}
+
+declare module "internal/modules/esm/load" {
+  export function defaultLoadSync(url: string, context: import("./internals").Loading): unknown;
+}
+
+declare module "internal/modules/esm/loader" {
+  const loader: { getOrInitializeCascadedLoader?: () => object };
+  export = loader;
+}
+
+declare module "internal/modules/esm/module_map" {
+  export class ResolveCache {
+    serializeKey(specifier: string, attributes: object): string;
+    get(key: string, parentURL?: string): import("./internals").Resolved | undefined;
+    set(key: string, parentURL: string, result: import("./internals").Resolved): this;
+  }
+}
+
+declare module "internal/modules/esm/translators" {
+  type Translator = (this: unknown, url: string, context: import("./internals").Loading) => unknown;
+  export const translators: Map<string, Translator>;
+}
+
+declare module "internal/url" {
+  export { URL, fileURLToPath, pathToFileURL } from "node:url";
+}
+
+declare module "internal/util/types" {
+  export { isAnyArrayBuffer, isArrayBufferView, isProxy } from "node:util/types";
+}

@@ -1,0 +1,87 @@
+// The compiled modules whose bytecode may yet be wanted. Holding a module's function keeps V8 from
+// dropping what it has compiled, but must not keep alive what the program has let go.
+"use strict";
+
+const { Module } = require("internal/modules/cjs/loader");
+const { table } = require("./builtins.cjs");
+
+/**
+ * @typedef {object} Unit
+ * @property {number} ticket
+ * @property {import("./addon").Model} model
+ * @property {string} text
+ * @property {string} name
+ * @property {unknown} compiled a CommonJS module's function
+ * @property {boolean} isTrained whether its bytecode has been through a run of this program
+ */
+
+/** In characters of source, as are all sizes here. */
+const LONGEST_BETWEEN_SWEEPS = 4_000_000;
+const LEAST_BUDGET = 250_000;
+
+class Units {
+  /** The latest of each name, the oldest first. @type {Map<string, Unit>} */
+  #held = table();
+  #size = 0;
+  #sinceSweep = 0;
+  #budget;
+  #cache;
+  #v8;
+
+  /** @param {import("./addon").Cache} cache @param {import("./v8-state.cjs").V8State} v8 */
+  constructor(cache, v8) {
+    this.#cache = cache;
+    this.#v8 = v8;
+    this.#budget = Math.max(cache.spareHeap / 16, LEAST_BUDGET);
+  }
+
+  /** @param {Unit} unit */
+  add(unit) {
+    const earlier = this.#held.get(unit.name);
+    if (earlier) this.#release(earlier);
+    if (this.#sinceSweep > LONGEST_BETWEEN_SWEEPS || this.#size > this.#budget) this.#sweep();
+    this.#held.set(unit.name, unit);
+    this.#size += unit.text.length;
+    this.#sinceSweep += unit.text.length;
+  }
+
+  /** Hands in the bytecode of those that are not trained yet. @param {boolean} andTheRest */
+  handInAll(andTheRest) {
+    this.#held.forEach((unit) => {
+      if (andTheRest || !unit.isTrained) this.handIn(unit, false);
+      unit.isTrained = true;
+    });
+    this.#sweep();
+  }
+
+  /** @param {Unit} unit @param {boolean} atOnce */
+  handIn({ ticket, model, text, name }, atOnce) {
+    try {
+      // Under coverage, bytecode would be made with counters in it.
+      if (!this.#v8.isInspected()) this.#cache.train(ticket, model, text, name, atOnce);
+    } catch {
+      // The stack is nearly full, or the text is no longer valid under V8's flags.
+    }
+  }
+
+  /** Lets go of what has left `require.cache`, and in a small heap of the oldest too. */
+  #sweep() {
+    const room = this.#size > this.#budget ? this.#budget / 2 : Infinity;
+    this.#sinceSweep = 0;
+    this.#held.forEach((unit) => {
+      const isDropped = typeof unit.compiled === "function" && !(unit.name in Module._cache);
+      if (!isDropped && this.#size <= room) return;
+      if (!unit.isTrained) this.handIn(unit, false);
+      this.#release(unit);
+    });
+  }
+
+  /** @param {Unit} unit */
+  #release({ ticket, text, name }) {
+    this.#held.delete(name);
+    this.#size -= text.length;
+    this.#cache.release(ticket);
+  }
+}
+
+module.exports = { Units };

@@ -1,0 +1,87 @@
+//! The variables that configure a process: its own, over those that came with its preload.
+
+use std::{
+    collections::BTreeMap,
+    env,
+    ffi::{OsStr, OsString},
+    os::unix::ffi::OsStrExt,
+    path::{self, Path},
+};
+
+use preheat_client::{Config, ConfigProblem};
+
+use crate::{flags::inherited_settings, preload};
+
+pub(crate) const TOKEN: &str = "PREHEAT_TOKEN";
+const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
+const STORE: &str = "PREHEAT_DIR";
+const PREFIXES: [&str; 5] = ["PREHEAT_", "SSL_CERT_", "TRACEPARENT", "TRACESTATE", "XDG_DATA_HOME"];
+const PATHS: [&str; 7] = [
+    STORE,
+    TOKEN_FILE,
+    "PREHEAT_REPORT",
+    "PREHEAT_SIGNING_KEY_FILE",
+    "PREHEAT_TLS_CA",
+    "PREHEAT_TLS_CERT",
+    "PREHEAT_TLS_KEY",
+];
+
+/// Preheat's variables, with absolute paths. An empty one stands for one that was unset on purpose.
+#[derive(Clone, Default)]
+pub struct Variables(BTreeMap<String, OsString>);
+
+impl Variables {
+    /// This process's, for one whose `NODE_OPTIONS` may still name a preload.
+    pub fn of_process() -> Self {
+        let options = env::var("NODE_OPTIONS").unwrap_or_default();
+        Self::over(inherited_settings(&options).map(Path::new))
+    }
+
+    /// This process's, over those in a preload's folder of settings.
+    pub(crate) fn over(settings: Option<&Path>) -> Self {
+        let carried = Self::default().with(settings.map(preload::read_settings).unwrap_or_default());
+        let mut variables = carried.with(env::vars_os());
+        if variables.0.get(STORE).is_none_or(|store| store.is_empty())
+            && let Some(store) = Config::default().store
+        {
+            variables.0.insert(STORE.into(), store.into());
+        }
+        variables
+    }
+
+    /// These, with those of `others` that are Preheat's in their place.
+    pub fn with<T: AsRef<OsStr>>(mut self, others: impl IntoIterator<Item = (T, T)>) -> Self {
+        let mut changed = BTreeMap::new();
+        for (name, value) in others {
+            let (name, value) = (name.as_ref(), value.as_ref());
+            if PREFIXES.iter().any(|prefix| name.as_bytes().starts_with(prefix.as_bytes())) {
+                let name = name.to_string_lossy().into_owned();
+                let path = PATHS.contains(&&*name).then(|| path::absolute(value).ok()).flatten();
+                changed.insert(name, path.map_or_else(|| value.into(), Into::into));
+            }
+        }
+        // The token wins over the file, but not over a later one.
+        if changed.get(TOKEN_FILE).is_some_and(|file: &OsString| !file.is_empty()) {
+            self.0.remove(TOKEN);
+        }
+        self.0.append(&mut changed);
+        self
+    }
+
+    /// The settings that they give.
+    pub fn config(&self) -> (Config, Vec<ConfigProblem>) {
+        Config::from_variables(&|name| self.0.get(name).cloned().or_else(|| env::var_os(name)))
+    }
+
+    /// Their names and values.
+    pub fn iter(&self) -> impl Iterator<Item = (&str, &OsStr)> {
+        self.0.iter().map(|(name, value)| (&**name, &**value))
+    }
+
+    /// Those that the environment has as relative paths, which mean another file in another folder.
+    pub fn relative_paths(&self) -> impl Iterator<Item = (&str, &OsStr)> {
+        let is_relative = |value: OsString| !value.is_empty() && Path::new(&value).is_relative();
+        self.iter()
+            .filter(move |(name, _)| PATHS.contains(name) && env::var_os(name).is_some_and(is_relative))
+    }
+}
