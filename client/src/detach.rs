@@ -12,8 +12,19 @@ use std::{
 
 /// Programs that wait for the orphans which they inherit as a container's first process.
 const REAPERS: [&str; 13] = [
-    "ash", "bash", "bwrap", "catatonit", "dash", "docker-init", "dumb-init", "init", "podman-init",
-    "s6-svscan", "sh", "systemd", "tini",
+    "ash",
+    "bash",
+    "bwrap",
+    "catatonit",
+    "dash",
+    "docker-init",
+    "dumb-init",
+    "init",
+    "podman-init",
+    "s6-svscan",
+    "sh",
+    "systemd",
+    "tini",
 ];
 /// The kernel gives the host's own namespace of processes this fixed number.
 const HOST_NAMESPACE: &str = "pid:[4026531836]";

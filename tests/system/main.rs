@@ -4,6 +4,7 @@ mod bad_input;
 mod commands;
 mod commonjs;
 mod damage;
+mod detached;
 mod freshness;
 mod in_place;
 mod language;

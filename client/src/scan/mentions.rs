@@ -51,7 +51,8 @@ pub fn has_module_syntax(text: &str) -> bool {
 /// Whether `text` may have the directive `"use asm"`, and not just a mention of it.
 pub fn may_have_asm(text: &str) -> bool {
     memchr::memmem::find_iter(text.as_bytes(), "use asm").any(|at| {
-        let before = text[..at].strip_suffix(['"', '\'']).map(|text| text.trim_end_matches([' ', '\t']));
+        let before =
+            text[..at].strip_suffix(['"', '\'']).map(|text| text.trim_end_matches([' ', '\t']));
         before.is_some_and(|before| before.ends_with(['{', ';', '/', '\n', '\r']))
     })
 }

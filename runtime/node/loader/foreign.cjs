@@ -59,7 +59,8 @@ class Watched {
 }
 
 class Foreign {
-  isPreceded = Object.keys(Module._cache).length > 0 || this.#hasSyncHooks;
+  /** Whether another tool may have run first. An ES module that patches anything loads `node:module`. */
+  isPreceded = Object.keys(Module._cache).length > 0 || "register" in Module;
   #run;
   #wrapper = Module.wrapper;
 
@@ -73,7 +74,10 @@ class Foreign {
     // mock-fs replaces these.
     this.files = watch(binding, "readFileUtf8 internalModuleStat lstat readlink open read", "");
     this.paths = watch(path, "resolve normalize isAbsolute toNamespacedPath dirname", "node:path");
-    this.search = watch(Module, "_findPath _resolveLookupPaths _nodeModulePaths _stat _readPackage");
+    this.search = watch(
+      Module,
+      "_findPath _resolveLookupPaths _nodeModulePaths _stat _readPackage",
+    );
     this.wrap = watch(Module, "wrap");
     this.hadNodesResolver = watch(Module, "_resolveFilename").wereNodes && this.search.wereNodes;
     this.hadNodesReader = watch(Module._extensions, ".js").wereNodes;

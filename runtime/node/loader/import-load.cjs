@@ -38,7 +38,8 @@ function installLoading({ run, foreign, compileCache, compiler }, loader) {
   function interceptLoad(holder, name) {
     const nodes = holder[name];
     holder[name] = function (/** @type {any} */ resolved, /** @type {Loading} */ context) {
-      serve(typeof resolved === "string" ? resolved : resolved.url, context);
+      // Node 22 loads a module again, with no context, to word an error.
+      if (context) serve(typeof resolved === "string" ? resolved : resolved.url, context);
       return apply(nodes, this, arguments);
     };
   }

@@ -62,7 +62,9 @@ function loadAddon() {
 }
 
 const version = versions.node.split(".");
-const release = RELEASES.filter((row) => row.major === +version[0] && row.minor <= +version[1]).pop();
+const release = RELEASES.filter(
+  (row) => row.major === +version[0] && row.minor <= +version[1],
+).pop();
 const isRestricted = "permission" in /** @type {object} */ (process);
 let obstacle = "";
 try {
@@ -96,6 +98,7 @@ try {
   if (obstacle && isFirst && env.PREHEAT_REPORT)
     require("./report.cjs").report(env.PREHEAT_REPORT, obstacle);
 } catch (error) {
-  // Under the permission model, even the report may be out of reach.
-  if (!isRestricted) console.error("preheat: PREHEAT_REPORT: " + error);
+  // Under the permission model, or as another user, even the report may be out of reach.
+  const isDenied = isRestricted || /** @type {NodeJS.ErrnoException} */ (error).code === "EACCES";
+  if (!isDenied) console.error("preheat: PREHEAT_REPORT: " + error);
 }

@@ -63,7 +63,10 @@ function installLoading({ run, foreign, compileCache, compiler }) {
   function prepare(module, text, filename, format) {
     const fromImage = served?.text === text && servedFile === filename ? served : null;
     served = null;
-    if (!foreign.hadNodesCompiler || (typeof format === "string" && endsWith(format, "typescript"))) {
+    if (
+      !foreign.hadNodesCompiler ||
+      (typeof format === "string" && endsWith(format, "typescript"))
+    ) {
       if (!foreign.hadNodesCompiler)
         cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
       cache.yieldToProgram();

@@ -32,7 +32,8 @@ impl Thread {
             return None;
         }
         let options = pairs().find(|(name, _)| *name == "NODE_OPTIONS").map(|(_, value)| value);
-        let is_node = Path::new(file).ends_with("node") || env::current_exe().ok()? == Path::new(file);
+        let is_node =
+            Path::new(file).ends_with("node") || env::current_exe().ok()? == Path::new(file);
         let arguments = child.arguments.iter().skip(1).cloned();
         let flags = match is_node {
             true => Flags::of_command(options.unwrap_or(""), arguments),
@@ -45,7 +46,8 @@ impl Thread {
         }
 
         let variables = self.settings.variables.clone().with(pairs());
-        let option = Preload::install(&self.settings.loader, &variables).ok()?.with_token().option();
+        let option =
+            Preload::install(&self.settings.loader, &variables).ok()?.with_token().option();
         if is_node && flags.has_options_file() {
             child.arguments.insert(1.min(child.arguments.len()), option);
         } else {

@@ -40,7 +40,8 @@ pub(crate) const COMMAND_FILE: &str = "command";
 
 /// Short, because Node walks the preload's path three times, a character at a time.
 pub(crate) fn scripts_id() -> String {
-    Digest::of_parts("preheat node scripts", &SCRIPTS.map(|script| script.1)).to_string()[..8].into()
+    Digest::of_parts("preheat node scripts", &SCRIPTS.map(|script| script.1)).to_string()[..8]
+        .into()
 }
 
 /// The loader, as the `preheat` command carries it.

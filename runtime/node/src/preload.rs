@@ -59,13 +59,15 @@ impl Preload {
     /// Makes sure that there is one for these variables, and for the addon in the folder `loader`.
     pub fn install(loader: &Path, variables: &Variables) -> io::Result<Self> {
         let token = variables.iter().find(|(name, value)| *name == TOKEN && !value.is_empty());
-        let token = token.map(|(_, value)| Token(value.to_string_lossy().trim().into()).read_only());
+        let token =
+            token.map(|(_, value)| Token(value.to_string_lossy().trim().into()).read_only());
         let public = variables.iter().filter(|(name, _)| !LEFT_BEHIND.contains(name));
         let text: Vec<u8> = public
             .flat_map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes(), b"\0"].concat())
             .collect();
         let secret = token.as_ref().map_or("", |token| &token.0).as_bytes();
-        let id = Digest::of_parts("preheat settings", &[loader.as_os_str().as_bytes(), &text, secret]);
+        let id =
+            Digest::of_parts("preheat settings", &[loader.as_os_str().as_bytes(), &text, secret]);
 
         let install_in = |parent: &str| {
             let scripts = own_folder(parent)?.join(INNER_FOLDER).join(scripts_id());

@@ -9,6 +9,7 @@ use std::{
 
 use camino::Utf8Path;
 use preheat_client::{Config, Reason, Report};
+use rustix::process::{Uid, geteuid};
 
 use crate::{Variables, flags::Flags, preload};
 
@@ -22,7 +23,10 @@ pub struct Settings {
     pub(crate) loader: PathBuf,
     /// Whether the preload is to be given to children.
     pub(crate) is_inherited: bool,
+    user: Uid,
 }
+
+static SETTINGS: OnceLock<Settings> = OnceLock::new();
 
 impl Settings {
     /// The arguments count only for the process's first thread. `carried` is the preload's folder of
@@ -33,14 +37,13 @@ impl Settings {
         carried: Option<&Path>,
         is_inherited: bool,
     ) -> &'static Self {
-        static SETTINGS: OnceLock<Settings> = OnceLock::new();
         SETTINGS.get_or_init(|| {
             let variables = Variables::over(carried);
             let (config, problems) = variables.config();
             problems.iter().for_each(complain);
             let real = carried.and_then(|carried| preload::loader_of(carried).ok());
             let loader = real.unwrap_or_else(|| loader.into());
-            Self { config, variables, flags: flags.clone(), loader, is_inherited }
+            Self { config, variables, flags: flags.clone(), loader, is_inherited, user: geteuid() }
         })
     }
 }
@@ -59,7 +62,10 @@ pub(crate) fn complain(problem: impl Display) {
 }
 
 pub(crate) fn write_report(config: &Config, report: &Report) {
-    if let Some(Err(error)) = config.report.as_ref().map(|file| report.append_to(file)) {
+    // A program that has dropped its privileges leaves the user nothing to fix.
+    if let Some(Err(error)) = config.report.as_ref().map(|file| report.append_to(file))
+        && SETTINGS.get().is_none_or(|settings| settings.user == geteuid())
+    {
         complain(format_args!("PREHEAT_REPORT: {error}"));
     }
 }

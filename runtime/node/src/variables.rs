@@ -39,7 +39,8 @@ impl Variables {
 
     /// This process's, over those in a preload's folder of settings.
     pub(crate) fn over(settings: Option<&Path>) -> Self {
-        let carried = Self::default().with(settings.map(preload::read_settings).unwrap_or_default());
+        let carried =
+            Self::default().with(settings.map(preload::read_settings).unwrap_or_default());
         let mut variables = carried.with(env::vars_os());
         if variables.0.get(STORE).is_none_or(|store| store.is_empty())
             && let Some(store) = Config::default().store
@@ -81,7 +82,8 @@ impl Variables {
     /// Those that the environment has as relative paths, which mean another file in another folder.
     pub fn relative_paths(&self) -> impl Iterator<Item = (&str, &OsStr)> {
         let is_relative = |value: OsString| !value.is_empty() && Path::new(&value).is_relative();
-        self.iter()
-            .filter(move |(name, _)| PATHS.contains(name) && env::var_os(name).is_some_and(is_relative))
+        self.iter().filter(move |(name, _)| {
+            PATHS.contains(name) && env::var_os(name).is_some_and(is_relative)
+        })
     }
 }

@@ -1,5 +1,6 @@
 //! Programs on Node.js behave as they do without the cache, and start warm.
 
+mod children;
 mod commands;
 mod commonjs;
 mod compile_cache;
@@ -9,18 +10,22 @@ mod engine;
 mod faults;
 mod freshness;
 mod hooks;
+mod memory;
 mod modes;
 mod modules;
 mod patches;
 mod processes;
+mod releases;
 mod resolution;
 mod sharing;
+mod signals;
 mod stepping_aside;
 pub mod support;
 mod text;
 mod tools;
 mod training;
 mod typescript;
+mod unnoticed;
 mod verifying;
 mod while_running;
 mod workloads;

@@ -25,12 +25,12 @@ fn cycles_live_bindings_and_top_level_await_keep_their_order() {
 }
 
 #[test]
-fn a_commonjs_entry_runs_its_ticks_before_its_promises_and_an_es_one_after() {
+fn an_entry_of_either_kind_runs_its_ticks_and_its_promises_in_nodes_order() {
     let order = "Promise.resolve().then(() => console.log('promise')); process.nextTick(() => console.log('tick'));";
     for p in Project::on(FULL, &[("main.cjs", order)]) {
         p.write("main.mjs", format!("import './ballast/index.mjs'; {order}"));
         p.warm("main.cjs").prints("tick\npromise");
-        p.warm("main.mjs").prints("promise\ntick");
+        p.warm("main.mjs").prints(if p.major < 26 { "promise\ntick" } else { "tick\npromise" });
     }
 }
 
@@ -166,8 +166,7 @@ fn cached_commonjs_imports_from_its_own_folder_without_a_warning() {
         ("b/here.cjs", "module.exports = 'b';"),
     ];
     for p in Project::on(ALL, &files) {
-        // Node 20 cannot cache the three that import.
-        p.twice("main.js").prints("aaabbba").compiled(if p.major == 20 { 3 } else { 0 });
+        p.warm("main.js").prints("aaabbba");
     }
 }
 

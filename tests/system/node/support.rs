@@ -15,6 +15,8 @@ use crate::support::{Machine, Run, write_library};
 pub const FULL: &[u32] = &[22, 24, 26];
 /// The releases on which CommonJS is cached.
 pub const ALL: &[u32] = &[20, 22, 24, 26];
+/// The first release of each row of the preload's table.
+pub const EARLIER: &[&str] = &["20.12", "22.0", "22.23", "24.0", "24.12", "26.0"];
 
 /// A machine with one release of Node first on its `PATH`.
 ///
@@ -35,8 +37,13 @@ impl Deref for Project {
 
 impl Project {
     pub fn new(major: u32, files: &[(&str, &str)]) -> Self {
-        println!("on Node {major}");
-        let path = format!("{}:{}", node_folder(major).display(), std::env::var("PATH").unwrap());
+        Self::of_release(&major.to_string(), files)
+    }
+
+    pub fn of_release(release: &str, files: &[(&str, &str)]) -> Self {
+        println!("on Node {release}");
+        let path = format!("{}:{}", node_folder(release).display(), std::env::var("PATH").unwrap());
+        let major = release[..2].parse().unwrap();
         Self { machine: Machine::new(files).with("PATH", path), major }
     }
 

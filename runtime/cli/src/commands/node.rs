@@ -2,7 +2,11 @@
 
 use std::{env, ffi::OsString, process::Command};
 
-use preheat_node::{Reason, Variables, flags::{self, Flags}, report_uncached};
+use preheat_node::{
+    Reason, Variables,
+    flags::{self, Flags},
+    report_uncached,
+};
 
 use crate::launch;
 

@@ -166,7 +166,8 @@ impl Cache {
     #[napi]
     pub fn set_is_loading(&mut self, env: &Env, is_loading: bool) -> bool {
         let has_room = self.spare_heap > ROOM_TO_WAIT;
-        let is_called_for = !is_loading || (has_room && self.with(|program| program.may_be_large()));
+        let is_called_for =
+            !is_loading || (has_room && self.with(|program| program.may_be_large()));
         is_called_for && v8::set_is_loading(env, is_loading).is_some()
     }
 

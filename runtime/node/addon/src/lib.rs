@@ -54,7 +54,8 @@ pub fn load(env: &Env, node: Node, preload: Preload) -> Result<Option<Loaded<'_>
     let carried = Some(Path::new(&preload.settings)).filter(|_| !preload.settings.is_empty());
     let settings =
         Settings::of_process(&flags, preload.folder.as_ref(), carried, preload.is_inherited);
-    let Some((compiled, own)) = OwnCode::compile(env, &settings.config, node.versions, flags)? else {
+    let Some((compiled, own)) = OwnCode::compile(env, &settings.config, node.versions, flags)?
+    else {
         return Ok(None);
     };
     let release = preheat_node::Release { has_old_v8, remembers_missing_packages };

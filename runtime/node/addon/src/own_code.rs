@@ -63,8 +63,11 @@ impl OwnCode {
         let bytecode = loader(env)?.compile(env, &[])?.and_then(|loader| loader.bytecode());
         if let Some(bytecode) = bytecode.filter(|bytecode| bytecode.len() > self.kept_length) {
             self.kept_length = bytecode.len();
-            KeptLoader { probe: self.probe.clone(), bytecode: bytecode.to_vec() }
-                .keep(self.config, &self.versions, &self.flags);
+            KeptLoader { probe: self.probe.clone(), bytecode: bytecode.to_vec() }.keep(
+                self.config,
+                &self.versions,
+                &self.flags,
+            );
         }
         Ok(())
     }

@@ -6,9 +6,9 @@
 #![allow(unsafe_code, reason = "signal handlers, and an interrupt from Node's C++ interface")]
 
 use std::{
-    ffi::{c_int, c_void},
+    ffi::c_int,
     mem::{MaybeUninit, zeroed},
-    ptr::null_mut,
+    ptr::{null_mut, with_exposed_provenance},
     sync::{
         Mutex,
         atomic::{AtomicBool, AtomicI32, Ordering::SeqCst},
@@ -20,10 +20,10 @@ use std::{
 use napi::{
     Env, Result,
     bindgen_prelude::{Function, FunctionRef},
-    sys::{napi_close_handle_scope, napi_open_handle_scope},
+    sys::napi_open_handle_scope,
 };
 
-use crate::realm;
+use crate::{realm, v8};
 
 const SIGNALS: [c_int; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 /// A main thread that is blocked for this long, as in `execSync`, ends unsaved.
@@ -50,6 +50,10 @@ fn wake() -> *mut libc::sem_t {
 
 /// Takes each signal that would now end the process. Only the first call's callback counts.
 pub fn on_fatal_signal(env: &Env, callback: Function<(), ()>) -> Result<()> {
+    // The first process of a container survives a signal that it does not handle.
+    if std::process::id() == 1 {
+        return Ok(());
+    }
     let mut environment = ENVIRONMENT.lock().expect("nothing panics under this lock");
     if environment.is_none() {
         let callback = Box::into_raw(Box::new(Callback(*env, callback.create_ref()?)));
@@ -96,47 +100,41 @@ extern "C" fn handle(signal: c_int) {
 }
 
 fn watch(callback: usize) {
-    loop {
-        // SAFETY: it was initialised before this thread was started.
-        while unsafe { libc::sem_wait(wake()) } != 0 {}
-        IS_SAVING.store(false, SeqCst);
-        if let Ok(Some(environment)) = ENVIRONMENT.lock().as_deref() {
-            // SAFETY: any thread may call this, and the lock keeps the environment from going.
-            unsafe { request_interrupt(*environment, save, callback) };
-        }
-        IS_REQUESTED.store(true, SeqCst);
-        thread::sleep(PATIENCE);
-        if !IS_SAVING.load(SeqCst) {
-            send_again();
-        }
-        // The first process of a container survives a signal that it does not handle.
-        IS_REQUESTED.store(false, SeqCst);
+    // SAFETY: it was initialised before this thread was started.
+    while unsafe { libc::sem_wait(wake()) } != 0 {}
+    if let Ok(Some(environment)) = ENVIRONMENT.lock().as_deref() {
+        // SAFETY: any thread may call this, and the lock keeps the environment from going.
+        unsafe { request_interrupt(*environment, save, callback) };
+    }
+    IS_REQUESTED.store(true, SeqCst);
+    thread::sleep(PATIENCE);
+    if !IS_SAVING.load(SeqCst) {
+        send_again();
     }
 }
 
 extern "C" fn save(callback: usize) {
     IS_SAVING.store(true, SeqCst);
-    // SAFETY: the callback is never freed, and Node calls this on the thread that it was made on,
-    // where a new scope may be opened.
+    // SAFETY: the callback is never freed, and Node calls this on the thread that it was made on.
+    // The interrupted code is never resumed, so it does not matter what the callback does to it.
     unsafe {
-        let Callback(env, callback) = &*std::ptr::with_exposed_provenance::<c_void>(callback).cast();
-        let mut scope = null_mut();
-        napi_open_handle_scope(env.raw(), &mut scope);
+        let Callback(env, callback) = &*with_exposed_provenance(callback);
+        napi_open_handle_scope(env.raw(), &mut null_mut());
         // If it throws, the process ends all the same.
-        let _ = callback.borrow_back(env).and_then(|callback| callback.call(()));
-        napi_close_handle_scope(env.raw(), scope);
+        let _ = v8::in_interrupt(env, || callback.borrow_back(env)?.call(()));
     }
     send_again();
 }
 
-fn send_again() {
-    let signal = CAUGHT.swap(0, SeqCst);
+fn send_again() -> ! {
+    let signal = CAUGHT.load(SeqCst);
     let earlier = *EARLIER.lock().expect("nothing panics under this lock");
-    if let Some((_, Some(action))) = SIGNALS.into_iter().zip(earlier).find(|(s, _)| *s == signal) {
-        // SAFETY: the action is the one that was there.
-        unsafe {
-            libc::sigaction(signal, &action, null_mut());
-            libc::raise(signal);
-        }
+    let action =
+        SIGNALS.into_iter().zip(earlier).find_map(|(s, action)| action.filter(|_| s == signal));
+    // SAFETY: the action is the one that was there, and ends the process.
+    unsafe {
+        action.iter().for_each(|action| _ = libc::sigaction(signal, action, null_mut()));
+        libc::raise(signal);
+        libc::_exit(128 + signal)
     }
 }

@@ -9,7 +9,13 @@
 
 #![allow(unsafe_code, reason = "calls into V8's C++ interface")]
 
-use std::{ffi::c_void, marker::PhantomData, ops::Deref, ptr, slice, sync::atomic::{AtomicBool, Ordering::Relaxed}};
+use std::{
+    ffi::c_void,
+    marker::PhantomData,
+    ops::Deref,
+    ptr, slice,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+};
 
 use libloading::os::unix::Library;
 use napi::{
@@ -84,6 +90,8 @@ unsafe extern "C" {
     fn new_primitives(isolate: Isolate, length: i32) -> Local;
     #[link_name = "_ZN2v814PrimitiveArray3SetEPNS_7IsolateEiNS_5LocalINS_9PrimitiveEEE"]
     fn set_primitive(array: Local, isolate: Isolate, index: i32, item: Local);
+    #[link_name = "_ZN2v87Isolate29AllowJavascriptExecutionScopeC1EPS0_"]
+    fn allow_javascript(scope: &mut [usize; 8], isolate: Isolate);
     #[link_name = "_ZNK2v88Function15GetScriptOriginEv"]
     fn script_origin(function: Local) -> Words;
     #[link_name = "_ZN2v814ScriptCompiler15CompileFunctionENS_5LocalINS_7ContextEEEPNS0_6SourceEmPNS1_INS_6StringEEEmPNS1_INS_6ObjectEEENS0_14CompileOptionsENS0_13NoCacheReasonE"]
@@ -244,6 +252,16 @@ pub fn script_of(env: &Env, function: &Function) -> Option<String> {
 pub fn context(_: &Env) -> Local {
     // SAFETY: a call from JavaScript has an isolate and a context.
     unsafe { current_context(current_isolate()) }
+}
+
+/// Lets `work` call JavaScript from an interrupt, which V8 otherwise forbids.
+///
+/// # Safety
+/// The interrupted code must never be resumed.
+pub unsafe fn in_interrupt<T>(_: &Env, work: impl FnOnce() -> T) -> T {
+    // SAFETY: an interrupt has an isolate, and the scope is smaller than this.
+    unsafe { allow_javascript(&mut [0; 8], current_isolate()) };
+    work()
 }
 
 /// In bytes, the young generation included.

@@ -77,10 +77,15 @@ impl Program {
     pub fn begin(thread: Thread, entry: &Utf8Path) -> Option<Self> {
         let (engine, resolver) =
             (linker(thread.engine, thread.setup.clone()), Resolver::new(thread.conditions.clone()));
-        let session =
-            Session::begin(config_for(&thread.settings.config, entry), engine, resolver, entry.as_ref());
-        let mut session =
-            session.map_err(|e| report_uncached(&thread.settings.config, Reason::SteppedAside, e)).ok()?;
+        let session = Session::begin(
+            config_for(&thread.settings.config, entry),
+            engine,
+            resolver,
+            entry.as_ref(),
+        );
+        let mut session = session
+            .map_err(|e| report_uncached(&thread.settings.config, Reason::SteppedAside, e))
+            .ok()?;
         let Some(engine_folder) = session.engine_folder() else {
             write_report(&thread.settings.config, &session.finish());
             return None;

@@ -3,6 +3,7 @@
 mod builds;
 mod bumps;
 mod hooks;
+mod scripts;
 mod services;
 mod test_runners;
 mod workspace;
