@@ -12,10 +12,17 @@
 //!
 //! Within each section, modules lie in the graph's order. Sources lie apart, so that an engine which
 //! needs them only for errors does not page them in.
+//!
+//! To touch a mapped page that its file no longer has is SIGBUS. On NFS or FUSE, that takes no more
+//! than another host linking a new image, so there each process reads a copy of its own.
 
 #![allow(unsafe_code, reason = "mapping a file")]
 
-use std::{fs::File, io, ops::Range};
+use std::{
+    fs::File,
+    io::{self, Read},
+    ops::Range,
+};
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
 use preheat_proto::{Digest, EngineId, ResolverId, Verified};
@@ -23,7 +30,11 @@ use serde::{Deserialize, Serialize};
 use twox_hash::XxHash3_128;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
-use crate::{Graph, Malformed, ModuleId, Span, StringTable, container::Framing, facts::Stamp};
+use crate::{
+    Graph, Malformed, ModuleId, Span, StringTable,
+    container::Framing,
+    facts::{FileSystem, Stamp, Status},
+};
 
 const FRAMING: Framing = Framing { what: "image", magic: *b"PHIMAGE\0", version: 1 };
 
@@ -51,14 +62,15 @@ struct Text {
 /// one. A checksum is enough, since whoever could forge an image could also rewrite its seal.
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Seal {
+    /// The default, if the file had none.
     stamp: Stamp,
     checksum: u128,
 }
 
 impl Seal {
     /// For a file with this stamp, into which `bytes` were written.
-    pub fn new(stamp: Stamp, bytes: &Verified) -> Self {
-        Self { stamp, checksum: XxHash3_128::oneshot(bytes) }
+    pub fn new(stamp: Option<Stamp>, bytes: &Verified) -> Self {
+        Self { stamp: stamp.unwrap_or_default(), checksum: XxHash3_128::oneshot(bytes) }
     }
 }
 
@@ -91,7 +103,8 @@ self_cell::self_cell!(
 
 /// A mapped image that is known to be as it was linked. There is no other way to get one.
 pub struct Image {
-    file: File,
+    /// `None` if the bytes are a copy in this process's memory.
+    file: Option<File>,
     mapped: Mapped,
     seal: Seal,
 }
@@ -122,17 +135,21 @@ impl Image {
         Ok(Verified::made_here(FRAMING.write(&sections)))
     }
 
-    /// Maps `file`. It is read through unless it still has the stamp in its seal.
+    /// Maps or copies `file`. It is read through unless it still has the stamp in its seal.
     pub(crate) fn open(
         file: File,
         (engine, resolver): (EngineId, ResolverId),
         seal: Seal,
     ) -> Result<Self, ImageError> {
-        let stamp = Stamp::of(&rustix::fs::fstat(&file).map_err(io::Error::from)?);
-        // SAFETY: images are read-only files in a folder whose owner is trusted, and are replaced by
-        // renaming, never by writing, so the mapped bytes do not change.
-        let map = unsafe { Mmap::map(&file) }?;
-        if stamp != seal.stamp && XxHash3_128::oneshot(&map) != seal.checksum {
+        let Status { size, stamp, .. } = Status::of(&file)?;
+        let (map, file) = if FileSystem::of(&file).keeps_mapped_files() {
+            // SAFETY: images are read-only files in a folder whose owner is trusted, and are replaced
+            // by renaming, never by writing, so the mapped bytes do not change.
+            (unsafe { MmapOptions::new().len(size as usize).map(&file) }?, Some(file))
+        } else {
+            (copy_of(file, size as usize)?.make_read_only()?, None)
+        };
+        if stamp != Some(seal.stamp) && XxHash3_128::oneshot(&map) != seal.checksum {
             return Err(ImageError::Damaged);
         }
         let mapped = Mapped::try_new(map, |map| {
@@ -150,7 +167,7 @@ impl Image {
             }
             Ok(Parts { graph, graph_bytes, texts, sources, engine_sections })
         })?;
-        Ok(Self { file, mapped, seal: Seal { stamp, ..seal } })
+        Ok(Self { file, mapped, seal: Seal { stamp: stamp.unwrap_or(seal.stamp), ..seal } })
     }
 
     /// The prelinked graph.
@@ -172,14 +189,15 @@ impl Image {
         self.mapped.borrow_dependent().graph_bytes
     }
 
-    /// It differs from the one that opened the image if the file is a copy.
+    /// It differs from the one that opened the image if the file has another stamp, as a copy has.
     pub(crate) fn seal(&self) -> Seal {
         self.seal
     }
 
-    /// Waits until the image would survive a loss of power.
+    /// Waits until the image would survive a loss of power. One that cannot be mapped has no stamp
+    /// either, so its checksum finds what was lost.
     pub(crate) fn sync(&self) -> io::Result<()> {
-        self.file.sync_data()
+        self.file.as_ref().map_or(Ok(()), File::sync_data)
     }
 
     /// Whether the image holds this module's code and text. One that was linked from a fetched
@@ -202,9 +220,18 @@ impl Image {
     /// Maps an engine section again, copy-on-write, for data that the engine changes.
     pub fn private_engine_section(&self, index: usize) -> io::Result<MmapMut> {
         let range = &self.mapped.borrow_dependent().engine_sections[index];
+        let Some(file) = &self.file else {
+            return copy_of(self.engine_section(index), range.len());
+        };
         let mut options = MmapOptions::new();
         options.offset(range.start as u64).len(range.len());
         // SAFETY: as in `open`; and writes to a private mapping never reach the file.
-        unsafe { options.map_copy(&self.file) }
+        unsafe { options.map_copy(file) }
     }
+}
+
+fn copy_of(mut bytes: impl Read, length: usize) -> io::Result<MmapMut> {
+    let mut copy = MmapMut::map_anon(length)?;
+    bytes.read_exact(&mut copy)?;
+    Ok(copy)
 }

@@ -54,7 +54,7 @@ fn a_function_is_decoded_when_its_first_closure_is_made() {
 }
 
 /// The files in `folders` that a run opens.
-fn opened(machine: &Machine, folders: &[&str], run: impl FnOnce()) -> Vec<String> {
+pub fn opened(machine: &Machine, folders: &[&str], run: impl FnOnce()) -> Vec<String> {
     let watcher =
         inotify::init(inotify::CreateFlags::NONBLOCK | inotify::CreateFlags::CLOEXEC).unwrap();
     for folder in folders {

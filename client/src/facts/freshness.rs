@@ -2,7 +2,6 @@
 
 use std::{
     io,
-    os::fd::OwnedFd,
     sync::{
         Arc, OnceLock,
         atomic::{AtomicU64, Ordering::Relaxed},
@@ -10,10 +9,15 @@ use std::{
 };
 
 use rustc_hash::FxHashSet;
-use rustix::fs::{Mode, OFlags};
+use rustix::fs::CWD;
 
-use super::{Fact, Stamp, Verdict};
-use crate::{Edge, Image, ModuleId, project::Root, resolve::Entry, threads::spawn_beside};
+use super::{Fact, Stamp, Verdict, entry_at};
+use crate::{
+    Edge, Image, ModuleId,
+    project::Root,
+    resolve::{Entry, Mode},
+    threads::spawn_beside,
+};
 
 /// With fewer facts than this, starting a thread costs more than it saves.
 const FACTS_WORTH_A_THREAD: usize = 96;
@@ -33,7 +37,8 @@ pub(crate) struct Freshness {
 
 struct Checks {
     image: Arc<Image>,
-    root: OwnedFd,
+    /// A path, not an open folder: a deploy may put another folder there while the program runs.
+    root: Root,
     stamps: Vec<Option<Stamp>>,
     /// The stamps of files that had to be hashed, so that each is hashed only once.
     new_stamps: OnceLock<Box<[OnceLock<Stamp>]>>,
@@ -49,22 +54,39 @@ impl Checks {
         if [moment, FOR_GOOD].contains(&(last >> 1)) {
             return last & 1 == 1;
         }
-        let holds = self.check(fact);
+        let holds = self.check(fact) != Verdict::Fails;
         remembered.store(moment << 1 | u64::from(holds), Relaxed);
         holds
     }
 
-    fn check(&self, fact: u32) -> bool {
+    fn stamp(&self, fact: u32) -> Option<Stamp> {
         let renewed = self.new_stamps.get().and_then(|stamps| stamps[fact as usize].get().copied());
-        let (graph, known) = (self.image.graph(), renewed.or(self.stamps[fact as usize]));
-        let verdict = graph.fact(fact).check(&self.root, graph.fact_path(fact), known);
+        renewed.or(self.stamps[fact as usize])
+    }
+
+    /// Whether this fact about a file's content holds, or did and the file is still there. Without
+    /// a stamp, that spares hashing the file for each module that requires it.
+    fn is_still_a_file(&self, fact: u32, moment: u64) -> bool {
+        let last = self.verdicts[fact as usize].load(Relaxed);
+        let held_earlier = last & 1 == 1 && ![moment, FOR_GOOD].contains(&(last >> 1));
+        if !held_earlier || self.stamp(fact).is_some() {
+            return self.holds(fact, moment);
+        }
+        let path = self.root.absolute(self.image.graph().fact_path(fact));
+        entry_at(CWD, path.as_str()) == Entry::File
+    }
+
+    fn check(&self, fact: u32) -> Verdict {
+        let (graph, known) = (self.image.graph(), self.stamp(fact));
+        let path = self.root.absolute(graph.fact_path(fact));
+        let verdict = graph.fact(fact).check(CWD, path.as_str(), known);
         if let Verdict::Holds(Some(stamp)) = verdict
             && Some(stamp) != known
         {
             let none = || self.stamps.iter().map(|_| OnceLock::new()).collect();
             self.new_stamps.get_or_init(none)[fact as usize].get_or_init(|| stamp);
         }
-        verdict != Verdict::Fails
+        verdict
     }
 
     fn is_settled(&self, fact: u32) -> bool {
@@ -78,8 +100,7 @@ impl Checks {
 
 impl Freshness {
     pub fn new(image: Arc<Image>, root: &Root, stamps: Vec<Option<Stamp>>) -> io::Result<Self> {
-        let flags = OFlags::RDONLY | OFlags::DIRECTORY | OFlags::CLOEXEC;
-        let root = rustix::fs::open(root.path().as_str(), flags, Mode::empty())?;
+        let root = root.clone();
         let verdicts = stamps.iter().map(|_| AtomicU64::new(0)).collect();
         let (moment, new_stamps) = (FIRST_MOMENT.into(), OnceLock::new());
         let checks = Arc::new(Checks { image, root, stamps, new_stamps, verdicts, moment });
@@ -109,8 +130,10 @@ impl Freshness {
             }
             let rest = (0..unchecked).chain(first..all).take_while(|_| lacks_stamps);
             for fact in rest.filter(|&fact| !checks.is_settled(fact)) {
-                if matches!(checks.image.graph().fact(fact), Fact::Content(_)) {
-                    checks.check(fact);
+                let is_content = matches!(checks.image.graph().fact(fact), Fact::Content(_));
+                if is_content && checks.check(fact) == Verdict::Holds(None) {
+                    // This file system gives no stamps, so the loader would hash them all again.
+                    break;
                 }
             }
         });
@@ -170,13 +193,18 @@ impl Freshness {
             && self.all_hold(graph.format_facts(module))
     }
 
-    /// Where an edge leads, if resolving it afresh would lead there too.
+    /// Where an edge leads, if resolving it afresh would lead there too. The target of an import is
+    /// also as the image has it. That of a `require` has to be checked when it is loaded.
     pub fn follow(&self, edge: &Edge) -> Option<ModuleId> {
-        let graph = self.checks.image.graph();
+        let (graph, moment) = (self.checks.image.graph(), self.checks.moment.load(Relaxed));
+        let is_there = |fact| match edge.mode() {
+            Mode::Import => self.checks.holds(fact, moment),
+            Mode::Require => self.checks.is_still_a_file(fact, moment),
+        };
         edge.target().filter(|&target| {
             !self.void_edges.contains(&address(edge))
                 && self.all_hold(graph.edge_facts(edge))
-                && self.all_hold(&[graph.source_fact(target)])
+                && is_there(graph.source_fact(target))
         })
     }
 

@@ -1,8 +1,10 @@
 //! What a graph assumes of the file system, and how that is checked.
 
+mod file_system;
 mod freshness;
 mod observer;
 mod stamp;
+mod status;
 
 use std::{
     fs::File,
@@ -12,9 +14,12 @@ use std::{
 
 use camino::Utf8PathBuf;
 use preheat_proto::Digest;
-use rustix::fs::{AtFlags, FileType, Mode, OFlags, Stat};
+use rustix::fs::{AtFlags, FileType, Mode, OFlags};
 
-pub(crate) use self::{freshness::Freshness, observer::Observer, stamp::Stamp};
+use self::status::stamp_at;
+pub(crate) use self::{
+    file_system::FileSystem, freshness::Freshness, observer::Observer, stamp::Stamp, status::Status,
+};
 use crate::resolve::Entry;
 
 /// The largest file that is loaded as a module or a `package.json`.
@@ -53,13 +58,8 @@ impl Fact {
         let holds = match self {
             Self::Is(expected) => entry_at(folder, path) == *expected,
             Self::Content(hash) => {
-                if known.is_some() {
-                    let Some(stat) = lstat(&folder, path).filter(is_file) else {
-                        return Verdict::Fails;
-                    };
-                    if known == Some(Stamp::of(&stat)) {
-                        return Verdict::Holds(known);
-                    }
+                if known.is_some() && stamp_at(&folder, path) == known {
+                    return Verdict::Holds(known);
                 }
                 match hash_at(folder, path) {
                     Ok((found, stamp)) if found == *hash => return Verdict::Holds(stamp),
@@ -71,17 +71,10 @@ impl Fact {
     }
 }
 
-fn lstat(folder: impl AsFd, path: &str) -> Option<Stat> {
-    rustix::fs::statat(folder, path, AtFlags::SYMLINK_NOFOLLOW).ok()
-}
-
-fn is_file(stat: &Stat) -> bool {
-    FileType::from_raw_mode(stat.st_mode) == FileType::RegularFile
-}
-
 /// What is at `path`. Anything that cannot be a module, such as a socket, counts as absent.
 fn entry_at(folder: impl AsFd, path: &str) -> Entry {
-    match lstat(&folder, path).map(|stat| FileType::from_raw_mode(stat.st_mode)) {
+    let found = rustix::fs::statat(&folder, path, AtFlags::SYMLINK_NOFOLLOW);
+    match found.ok().map(|stat| FileType::from_raw_mode(stat.st_mode)) {
         Some(FileType::RegularFile) => Entry::File,
         Some(FileType::Directory) => Entry::Directory,
         Some(FileType::Symlink) => rustix::fs::readlinkat(folder, path, Vec::new())
@@ -97,34 +90,42 @@ fn open_at(folder: impl AsFd, path: &str) -> io::Result<(File, usize, Option<Sta
     // Without NONBLOCK, a pipe in the file's place would hang the open.
     let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK;
     let file = File::from(rustix::fs::openat(folder, path, flags, Mode::empty())?);
-    let stat = rustix::fs::fstat(&file)?;
-    if !is_file(&stat) {
+    let Status { is_file, size, stamp } = Status::of(&file)?;
+    if !is_file {
         return Err(io::Error::other("it is not a regular file"));
     }
-    if stat.st_size as u64 > MAX_FILE_BYTES {
+    if size > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    Ok((file, stat.st_size as usize, Stamp::of(&stat).if_settled()))
+    Ok((file, size as usize, stamp.and_then(Stamp::if_settled)))
 }
 
 pub(crate) fn read_at(folder: impl AsFd, path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
     let (file, length, stamp) = open_at(folder, path)?;
-    let mut bytes = Vec::with_capacity(length + 1);
+    Ok((read_to_end(file, length)?, stamp))
+}
+
+fn read_to_end(file: File, likely_length: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::with_capacity(likely_length + 1);
     file.take(MAX_FILE_BYTES).read_to_end(&mut bytes)?;
-    Ok((bytes, stamp))
+    Ok(bytes)
 }
 
 /// A container does this for every source, so it spares the read that would only find the end.
 fn hash_at(folder: impl AsFd, path: &str) -> io::Result<(Digest, Option<Stamp>)> {
     let (mut file, length, stamp) = open_at(folder, path)?;
+    if stamp.is_none() {
+        // Nothing vouches for the length either.
+        return Ok((Digest::of(&read_to_end(file, length)?), None));
+    }
     let mut bytes = vec![0; length];
     file.read_exact(&mut bytes)?;
     Ok((Digest::of(&bytes), stamp))
 }
 
-/// Waits, if that is brief, until the file at `path` can be given a stamp.
+/// Waits, briefly, until the file at `path` can be given a stamp, if it ever can.
 pub(crate) fn wait_until_settled(path: &str) {
-    if let Some(stat) = lstat(rustix::fs::CWD, path) {
-        Stamp::of(&stat).wait_until_settled();
+    if let Some(stamp) = stamp_at(rustix::fs::CWD, path) {
+        stamp.wait_until_settled();
     }
 }

@@ -7,7 +7,7 @@ use preheat_proto::Digest;
 use rustc_hash::FxHashMap;
 use rustix::fs::CWD;
 
-use super::{Fact, Observation, Stamp, entry_at, lstat, read_at};
+use super::{Fact, Observation, entry_at, read_at, stamp_at};
 use crate::resolve::{Contents, Entry, FileView};
 
 struct ReadFile {
@@ -55,7 +55,7 @@ impl Observer {
 
     fn current_file(&mut self, path: &Utf8Path) -> io::Result<&ReadFile> {
         let is_current = self.files.get_mut(path.as_str()).is_some_and(|file| {
-            let stamp = || lstat(CWD, path.as_str()).map(|stat| Stamp::of(&stat));
+            let stamp = || stamp_at(CWD, path.as_str());
             file.is_current =
                 file.is_current || file.seen.stamp.is_some_and(|s| Some(s) == stamp());
             file.is_current

@@ -12,7 +12,7 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::{
-    Growth, Linked, ProgramFolder, Record, Start,
+    Linked, Record, Start,
     files::{Use, read_sealed},
     journal, open_store, program, trim,
 };
@@ -156,11 +156,9 @@ impl StoredProgram {
     }
 
     pub(crate) fn linked(&self) -> io::Result<Linked> {
-        let folder = ProgramFolder::new(
-            self.folder.clone(),
-            self.record.about.ids,
-            (Growth::default(), Use::Looking),
-        );
-        folder.open().map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
+        let record = program::peek(&self.folder)?.ok_or(io::ErrorKind::NotFound)?;
+        program::peek_image(&self.folder, record)
+            .map_err(io::Error::other)?
+            .ok_or(io::ErrorKind::NotFound.into())
     }
 }

@@ -11,7 +11,10 @@
 
 use std::{
     fs::Permissions,
-    io,
+    io::{
+        self,
+        ErrorKind::{NotFound, StaleNetworkFileHandle},
+    },
     os::unix::fs::PermissionsExt,
     path::{Path, PathBuf},
     sync::Arc,
@@ -28,7 +31,7 @@ use super::{
 };
 use crate::{
     Image,
-    facts::Stamp,
+    facts::{Stamp, Status},
     image::{ImageError, Seal},
     project::Root,
 };
@@ -111,6 +114,12 @@ pub(super) fn peek(folder: &Path) -> io::Result<Option<Record>> {
     read_value(&folder.join("record"), Use::Looking)
 }
 
+/// Maps the image in any program's folder, without counting that as a use.
+pub(super) fn peek_image(folder: &Path, record: Record) -> Result<Option<Linked>, ImageError> {
+    let unused = (Growth::default(), Use::Looking);
+    ProgramFolder::new(folder.to_owned(), record.about.ids, unused).open_from(record)
+}
+
 /// Whether the folder's record and image are whole, or it has none yet.
 pub(super) fn is_sound(folder: &Path) -> bool {
     let is_whole = |Record { image, .. }| match fs_err::read(folder.join(format!("{image}.image")))
@@ -147,8 +156,10 @@ impl ProgramFolder {
     /// The same, for one who has just read the record.
     pub(super) fn open_from(&self, record: Record) -> Result<Option<Linked>, ImageError> {
         match self.map(record) {
-            // Another process replaced the image between our reading the record and opening it.
-            Err(ImageError::Io(error)) if error.kind() == io::ErrorKind::NotFound => {
+            // Another process replaced the image between our reading the record and the image.
+            Err(ImageError::Io(error))
+                if matches!(error.kind(), NotFound | StaleNetworkFileHandle) =>
+            {
                 self.record()?.map(|record| self.map(record)).transpose()
             }
             mapped => mapped.map(Some),
@@ -183,7 +194,7 @@ impl ProgramFolder {
         file.set_permissions(Permissions::from_mode(0o400))?;
         // With a time in the past, even a write within the same clock tick changes the stamp.
         file.set_modified(SystemTime::now() - Duration::from_secs(60))?;
-        let stamp = Stamp::of(&rustix::fs::fstat(&file).map_err(io::Error::from)?);
+        let stamp = Status::of(&file)?.stamp;
         let file = fs_err::File::open(self.image_path(bytes.digest()))?.into_file();
         Image::open(file, self.ids, Seal::new(stamp, bytes))
     }
@@ -198,7 +209,9 @@ impl ProgramFolder {
         for file in fs_err::read_dir(&self.folder)? {
             let path = file?.path();
             let is_image = path.extension().is_some_and(|extension| extension == "image");
-            let is_leftover = path.file_name().is_some_and(|n| n.as_encoded_bytes()[0] == b'.');
+            // Not every hidden name: NFS and FUSE give one to a replaced file that is still open.
+            let is_leftover =
+                path.file_name().is_some_and(|n| n.as_encoded_bytes().starts_with(b".tmp"));
             if (is_image && path != current) || is_leftover {
                 fs_err::remove_file(path)?;
             }

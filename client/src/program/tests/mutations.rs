@@ -8,7 +8,6 @@ use preheat_proto::{Digest, Manifest, PayloadRef, ResolverId, Verified};
 use super::{ENGINE, Lesson, Program};
 use crate::{
     Graph, Image, Payload,
-    facts::Stamp,
     image::Seal,
     resolve::Mode,
     strings::{DecodedStrings, Interner},
@@ -153,8 +152,7 @@ fn a_mutated_image_header() {
         let open = |sealed: &Verified| {
             let mut file = tempfile::tempfile().unwrap();
             file.write_all(bytes).unwrap();
-            let another_file = Stamp::of(&rustix::fs::stat("/").unwrap());
-            Image::open(file, (ENGINE, RESOLVER), Seal::new(another_file, sealed)).is_ok()
+            Image::open(file, (ENGINE, RESOLVER), Seal::new(None, sealed)).is_ok()
         };
         assert_eq!(open(image), bytes == &image[..]);
         // The reader is safe even where the seal was made to fit.
