@@ -79,6 +79,29 @@ fn a_warm_start_counts_as_use() {
 }
 
 #[test]
+fn a_warm_start_counts_as_use_of_its_payloads() {
+    let machine = small_program().with("PREHEAT_NAMESPACE", "team");
+    machine.run("main.mjs");
+    let needed = machine.stored("");
+    run_another_program(&machine, 2);
+    let others = machine.stored("").into_iter().filter(|file| !needed.contains(file));
+    others.for_each(|file| backdate(&file, 2));
+    // An image with another time would be sealed again, by a save that reads the payloads.
+    needed.iter().filter(|file| file.extension().is_none()).for_each(|file| backdate(file, 3));
+    machine.run("main.mjs").is_warm();
+
+    let payloads = machine.stored("/payloads/").len();
+    let size = disk_usage(&machine.store()) - 50_000;
+    assert_eq!(
+        machine.preheat(&["cache", "prune", "--max-size", &size.to_string()]).status,
+        Some(0)
+    );
+    assert!(machine.stored("/payloads/").len() < payloads);
+    fs_err::remove_dir_all(machine.store().join("v1/programs")).unwrap();
+    machine.run("main.mjs").prints("20").compiled(0);
+}
+
+#[test]
 fn a_program_that_does_not_wait_leaves_the_trim_to_another_process() {
     let machine = Machine::new(&[]);
     (1..=8).for_each(|number| run_another_program(&machine, number));

@@ -113,6 +113,20 @@ fn open_own(folder: &Path) -> io::Result<PathBuf> {
     Ok(folder)
 }
 
+fn name(
+    purpose: &str,
+    (namespace, engine): (&str, EngineId),
+    first: &[u8],
+    second: &[u8],
+) -> String {
+    Digest::of_parts(purpose, &[namespace.as_bytes(), &engine.0.0, first, second]).to_string()
+}
+
+fn payload_path(store: &Path, owner: (&str, EngineId), key: SourceKey) -> PathBuf {
+    let name = name("preheat store payload", owner, &key.kind.0.to_le_bytes(), &key.hash.0);
+    store.join("payloads").join(&name[..1]).join(name)
+}
+
 impl Store {
     /// `None` if the cache is off.
     pub fn open(config: &Config, engine: EngineId) -> io::Result<Option<Self>> {
@@ -136,14 +150,8 @@ impl Store {
         trim::trim(&self.folder, cap)
     }
 
-    fn name(&self, purpose: &str, first: &[u8], second: &[u8]) -> String {
-        let parts = [self.namespace.as_str().as_bytes(), &self.engine.0.0, first, second];
-        Digest::of_parts(purpose, &parts).to_string()
-    }
-
     fn payload_path(&self, key: SourceKey) -> PathBuf {
-        let name = self.name("preheat store payload", &key.kind.0.to_le_bytes(), &key.hash.0);
-        self.folder.join("payloads").join(&name[..1]).join(name)
+        payload_path(&self.folder, (self.namespace.as_str(), self.engine), key)
     }
 
     pub fn payload(&self, key: SourceKey) -> io::Result<Option<Verified>> {
@@ -167,7 +175,8 @@ impl Store {
 
     pub fn program(&self, resolver: ResolverId, variant: &str, entry: &Utf8Path) -> ProgramFolder {
         let linking = [&resolver.0.0, variant.as_bytes()].concat();
-        let name = self.name("preheat store program", &linking, entry.as_str().as_bytes());
+        let owner = (self.namespace.as_str(), self.engine);
+        let name = name("preheat store program", owner, &linking, entry.as_str().as_bytes());
         let folder = self.folder.join("programs").join(name);
         ProgramFolder::new(folder, (self.engine, resolver), (self.growth.clone(), self.reading))
     }

@@ -3,6 +3,7 @@
 //! Files are only ever unlinked, so a process that has mapped an image or an addon keeps it.
 
 use std::{
+    collections::HashMap,
     io,
     os::unix::fs::MetadataExt,
     path::{Path, PathBuf},
@@ -12,8 +13,9 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{
+    Linked,
     files::{Lock, age},
-    loaders, program,
+    loaders, payload_path, program,
     usage::Usage,
 };
 
@@ -48,7 +50,8 @@ fn shrink(store: &Path, target: u64) -> u64 {
         return size;
     }
     let mut items = items(store);
-    items.sort_unstable_by_key(|item| item.last_used);
+    // Of a program and its payloads, which are listed first, the image that starts it goes last.
+    items.sort_by_key(|item| item.last_used);
     for Item { path, remove, .. } in items {
         let before = size_of(&path);
         remove(&path);
@@ -61,18 +64,35 @@ fn shrink(store: &Path, target: u64) -> u64 {
 }
 
 fn items(store: &Path) -> Vec<Item> {
-    let kinds: [(_, _, fn(&Path)); 3] = [
-        ("payloads", 2, remove_payload),
-        ("programs", 1, program::remove),
-        ("loaders", 1, loaders::retire),
-    ];
-    let of_kind = |(folder, depth, remove)| {
+    let of_kind = |folder, depth, remove: fn(&Path)| -> Vec<Item> {
         let entries = WalkDir::new(store.join(folder)).min_depth(depth).max_depth(depth);
-        entries.into_iter().flatten().filter_map(move |entry| {
+        let items = entries.into_iter().flatten().filter_map(|entry| {
             Some(Item { last_used: last_use(entry.path())?, path: entry.into_path(), remove })
-        })
+        });
+        items.collect()
     };
-    kinds.into_iter().flat_map(of_kind).collect()
+    let mut payloads = of_kind("payloads", 2, remove_payload);
+    let programs = of_kind("programs", 1, program::remove);
+    // A warm start reads no payload, but its program needs them all to be relinked or published.
+    let mut uses: HashMap<_, _> =
+        payloads.iter_mut().map(|p| (&p.path, &mut p.last_used)).collect();
+    for program in &programs {
+        for payload in payloads_of(store, &program.path).unwrap_or_default() {
+            if let Some(last_used) = uses.get_mut(&payload) {
+                **last_used = program.last_used.max(**last_used);
+            }
+        }
+    }
+    [payloads, programs, of_kind("loaders", 1, loaders::retire)].into_iter().flatten().collect()
+}
+
+/// The paths of the payloads that the image in a program's folder names.
+fn payloads_of(store: &Path, folder: &Path) -> Option<Vec<PathBuf>> {
+    let Linked { image, record } =
+        program::peek_image(folder, program::peek(folder).ok()??).ok()??;
+    let (graph, owner) = (image.graph(), (&*record.about.partition, record.about.ids.0));
+    let keys = graph.modules().filter_map(|module| graph.source_key(module));
+    Some(keys.map(|key| payload_path(store, owner, key)).collect())
 }
 
 /// The time of a file, or the latest of a folder and what is directly in it.
