@@ -1,6 +1,6 @@
 //! What a process did with the cache, and the reason for every miss.
 
-use std::{fmt::Display, io, io::Write, path::Path};
+use std::{fmt::Display, io, path::Path};
 
 use preheat_proto::ResolverId;
 use serde::{Deserialize, Serialize};
@@ -150,6 +150,7 @@ impl Report {
     pub fn append_to(&self, file: &Path) -> io::Result<()> {
         let mut line = serde_json::to_vec(self)?;
         line.push(b'\n');
-        fs_err::OpenOptions::new().create(true).append(true).open(file)?.write_all(&line)
+        let file = fs_err::OpenOptions::new().create(true).append(true).open(file)?;
+        crate::store::append(file.file(), &line)
     }
 }

@@ -15,6 +15,7 @@ mod operating;
 mod prelinking;
 mod server_faults;
 mod sharing;
+mod size_limit;
 mod store;
 mod store_cap;
 mod support;

@@ -12,6 +12,8 @@ use preheat_proto::{Digest, Verified};
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;
 
+use super::size_limit;
+
 const LOCK_POLL: Duration = Duration::from_millis(2);
 /// A file's time says when it was last used, this precisely, so that most reads write nothing.
 const USE_RESOLUTION: Duration = Duration::from_secs(3600);
@@ -52,6 +54,7 @@ pub(super) fn create_private_folder(folder: &Path) -> io::Result<()> {
 }
 
 pub(super) fn write_atomically(path: &Path, parts: &[&[u8]]) -> io::Result<File> {
+    size_limit::check(parts.iter().map(|part| part.len() as u64).sum())?;
     let folder = path.parent().expect("store paths have a folder");
     let mut file = match NamedTempFile::new_in(folder) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {

@@ -1,13 +1,13 @@
 //! The latest starts, a line of JSON each, for `preheat why` and `preheat stats`.
 
 use std::{
-    io::{self, Seek, Write},
+    io::{self, Seek},
     path::Path,
 };
 
 use serde::{Deserialize, Serialize};
 
-use super::open_store;
+use super::{open_store, size_limit};
 use crate::{Config, Miss, Report, Setup};
 
 /// The older first. When the newer passes [`LENGTH`], it takes the older one's place.
@@ -75,8 +75,17 @@ fn append(store: &Path, start: &Start) -> io::Result<()> {
     let [older, newer] = FILES.map(|name| store.join(name));
     let mut line = serde_json::to_vec(start)?;
     line.push(b'\n');
-    let mut file = std::fs::File::options().create(true).append(true).open(&newer)?;
-    file.write_all(&line)?;
+    let open = || std::fs::File::options().create(true).append(true).open(&newer);
+    let mut file = open()?;
+    match size_limit::append(&file, &line) {
+        // Under a limit below `LENGTH`, the list would otherwise never take another start.
+        Err(error) if error.kind() == io::ErrorKind::FileTooLarge => {
+            size_limit::check(line.len() as u64)?;
+            std::fs::rename(&newer, older)?;
+            return size_limit::append(&open()?, &line);
+        }
+        appended => appended?,
+    }
     if file.stream_position()? > LENGTH { std::fs::rename(newer, older) } else { Ok(()) }
 }
 

@@ -19,6 +19,7 @@ mod files;
 mod journal;
 mod loaders;
 mod program;
+mod size_limit;
 mod trim;
 mod usage;
 
@@ -44,6 +45,7 @@ pub use self::{
 pub(crate) use self::{
     files::Lock,
     program::{About, Day, Linked, ProgramFolder, Record},
+    size_limit::append,
 };
 use self::{
     files::{Use, read_sealed, write_sealed},

@@ -4,11 +4,11 @@
 //! writer has added since. Appends this small are atomic, so writers take no lock.
 
 use std::{
-    io::{self, Write},
+    io,
     path::{Path, PathBuf},
 };
 
-use super::files::write_atomically;
+use super::{files::write_atomically, size_limit};
 
 /// An estimate misses what engines write by themselves, so it is trusted for this many additions.
 const MOST_ADDITIONS: usize = 256;
@@ -28,8 +28,8 @@ impl Usage {
 
     /// Where there is no estimate, a measurement is due, which will count these bytes.
     pub fn add(&self, bytes: u64) {
-        if let Ok(mut file) = fs_err::File::options().append(true).open(&self.0) {
-            let _ = file.write_all(&bytes.to_le_bytes());
+        if let Ok(file) = fs_err::File::options().append(true).open(&self.0) {
+            let _ = size_limit::append(file.file(), &bytes.to_le_bytes());
         }
     }
 

@@ -57,6 +57,7 @@ pub fn inject(command: &mut Command, preload: &str) {
 
 /// Becomes `command`, so that the pid, the signals, the terminal and the status are its own.
 pub fn replace_with(command: &mut Command) -> ! {
+    crate::signals::keep_ignored(command, &[]);
     let error = command.exec();
     process::exit(cannot_run(command, &error).into())
 }

@@ -7,6 +7,7 @@ mod output;
 mod probe;
 mod relay;
 mod server_log;
+pub mod signals;
 mod summary;
 mod warming;
 mod workplace;

@@ -1,6 +1,7 @@
 //! The `preheat` command.
 
 fn main() -> std::process::ExitCode {
+    preheat::signals::survive_size_limit();
     preheat::main()
 }
 
@@ -13,9 +14,8 @@ fn main() -> std::process::ExitCode {
 #[used]
 static BEFORE_MAIN: extern "C" fn() = {
     extern "C" fn before_main() {
-        // SAFETY: this installs no handler. Rust's start-up does the same, so that a warning which
-        // nobody reads does not end the process.
-        unsafe { libc::signal(libc::SIGPIPE, libc::SIG_IGN) };
+        preheat::signals::survive_broken_pipes();
+        preheat::signals::survive_size_limit();
         preheat::become_node_if_asked();
     }
     before_main

@@ -72,7 +72,9 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         launch::replace_with(&mut command);
     }
 
-    let signals = SignalsInfo::new([SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2])?;
+    let handled = [SIGCHLD, SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGUSR1, SIGUSR2];
+    crate::signals::keep_ignored(&mut command, &handled);
+    let signals = SignalsInfo::new(handled)?;
     let status = match command.spawn() {
         Ok(child) => wait(child, signals)?,
         Err(error) => return Ok(launch::cannot_run(&command, &error).into()),
