@@ -23,7 +23,8 @@ declare module "internal/modules/helpers" {
     directory?: string;
     message?: string;
   };
-  export const flushCompileCache: (() => void) | undefined;
+  /** Older releases lack the compile cache. */
+  export const flushCompileCache: () => void;
   export function getCompileCacheDir(): string | undefined;
   export function getCjsConditions(): Set<string>;
   export function makeRequireFunction(module: NodeJS.Module): NodeJS.Require;
