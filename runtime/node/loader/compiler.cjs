@@ -15,7 +15,7 @@ const MODULE_MODEL = internalBinding("symbols").source_text_module_default_hdo;
 /** A function of a CommonJS module that Node alone compiled. @returns {Function} */
 function commonJsModel() {
   const module = new Module("");
-  apply(nodesCompile, module, ["exports.model = () => {}", "preheat:model", "commonjs"]);
+  apply(nodesCompile, module, ["exports.model = () => {}", "preheat:model"]);
   return module.exports.model;
 }
 

@@ -14,6 +14,8 @@ const hasMapInUse = (text) => process.sourceMapsEnabled && includes(text, "sourc
 function installLoading({ run, foreign, compileCache, compiler }) {
   const nodesCompile = Module.prototype._compile;
   const { cache, release, v8 } = run;
+  /** Some releases take a flag in place of a format, and would compile an ES module. */
+  const declared = nodesCompile.length > 2 ? "commonjs" : undefined;
   const nodesReader = Module._extensions[".js"];
   /** The module on its way from the reader to the compiler. @type {import("./addon").Served | null} */
   let served = null;
@@ -29,7 +31,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
       if (!served || (read ?? served.text) !== served.text)
         return apply(nodesReader, this, arguments);
       servedFile = filename;
-      module._compile(served.text, filename, served.isDeclared ? "commonjs" : undefined);
+      module._compile(served.text, filename, served.isDeclared ? declared : undefined);
     };
   }
 
@@ -57,7 +59,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
    * @param {NodeJS.Module} module
    * @param {string} text
    * @param {string} filename
-   * @param {string | undefined} format
+   * @param {string | boolean | undefined} format
    * @returns {Function | null | void} its function, unless Node has to compile it
    */
   function prepare(module, text, filename, format) {
@@ -72,7 +74,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
       cache.yieldToProgram();
       return compileCache.entrust(filename, urlOf(filename));
     }
-    if (format === "module") return offerModule(module, text, filename);
+    if (format === "module" || format === true) return offerModule(module, text, filename);
     if (!foreign.leavesWrapperAlone) {
       cache.miss("foreign_hooks", "Module.wrap was replaced");
       return cache.countUncached();
@@ -90,7 +92,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
       return hasMap ? null : compiled;
     } catch {
       // It is an ES module, or else Node will throw its own error.
-      if (format === undefined) offerModule(module, text, filename);
+      if (!format) offerModule(module, text, filename);
     }
   }
 

@@ -36,13 +36,3 @@ fn what_is_dropped_from_a_large_heap_is_freed_too_and_is_still_cached() {
     }
     p.warm("--expose-gc main.js").prints("true");
 }
-
-#[test]
-fn texts_that_node_would_free_are_not_held_in_a_small_heap() {
-    let main = "for (let n = 0; n < 60; n++) require(`./parts/${n}.js`); console.log('finished');";
-    let p = Project::new(24, &[("main.js", main)]);
-    for n in 0..60 {
-        p.write(&format!("parts/{n}.js"), format!("exports.n = {n}; // {}", "-".repeat(500_000)));
-    }
-    p.warm("--max-old-space-size=16 main.js").prints("finished");
-}

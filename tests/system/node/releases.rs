@@ -15,6 +15,7 @@ const FILES: &[(&str, &str)] = &[
     ("importer.cjs", "module.exports = [].map['con' + 'structor'](`return imp${''}ort('./word.mjs')`)();"),
     ("job.cjs", "console.log('job', process.env.NODE_OPTIONS);"),
     ("word.mjs", "import dep from 'dep'; export default `word ${dep}`;"),
+    ("node_modules/dep/package.json", r#"{ "exports": "./index.js" }"#),
     ("node_modules/dep/index.js", "module.exports = 'dep';"),
 ];
 
