@@ -22,7 +22,7 @@ use super::{
 };
 use crate::{
     error::CallResult,
-    store::{Choice, Space},
+    store::{Choice, Condition, Space},
     telemetry::Lookup,
 };
 
@@ -56,9 +56,10 @@ async fn publish(
     let key: ProgramKey = required("the program key", request.key)?;
     let affinity: Affinity = required("the affinity", request.affinity)?;
     let manifest = digest("the manifest's digest", &request.manifest)?;
+    let condition = Condition::of(request.replaceable)?;
     let published = space.between_sweeps(|| {
-        let key = key.clone();
-        on_disk(space, move |space| space.publish_program(&key, affinity, manifest))
+        let (key, condition) = (key.clone(), condition.clone());
+        on_disk(space, move |space| space.publish_program(&key, affinity, manifest, &condition))
     });
     published.await
 }

@@ -20,7 +20,10 @@ use super::{
     admission::{Readable, admitted, admitted_to_read},
     call::{Answer, Replies, ReplyStream, on_disk, streamed},
 };
-use crate::{error::CallResult, store::Space};
+use crate::{
+    error::CallResult,
+    store::{Condition, NotSet, Space},
+};
 
 /// A token is checked only when a call begins, so no watch may last for ever.
 const WATCH_LASTS: Duration = Duration::from_secs(600);
@@ -73,16 +76,23 @@ fn tag_name(text: String) -> CallResult<TagName> {
 }
 
 async fn set(space: &Space, request: SetTagRequest) -> CallResult<SetTagResponse> {
+    let condition = Condition::of(request.replaceable)?;
     let name = tag_name(request.name)?;
     let programs = request.programs.into_iter().map(TaggedProgram::try_from);
     let programs: Arc<[_]> = programs.collect::<Result<_, _>>()?;
     let set = space.between_sweeps(|| {
         let (name, programs) = (name.clone(), programs.clone());
-        on_disk(space, move |space| space.set_tag(&name, &programs, request.keep_others))
+        let condition = condition.clone();
+        on_disk(space, move |space| {
+            space.set_tag(&name, &programs, request.keep_others, &condition)
+        })
     });
     Ok(match set.await? {
-        Ok(tag) => SetTagResponse { tag: Some((&tag).into()), incomplete: Vec::new() },
-        Err(incomplete) => SetTagResponse { tag: None, incomplete: incomplete.0 },
+        Ok(tag) => SetTagResponse { tag: Some((&tag).into()), ..Default::default() },
+        Err(NotSet::Incomplete(incomplete)) => {
+            SetTagResponse { incomplete: incomplete.0, ..Default::default() }
+        }
+        Err(NotSet::Conflict) => SetTagResponse { conflict: true, ..Default::default() },
     })
 }
 

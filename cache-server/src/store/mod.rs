@@ -6,6 +6,7 @@
 
 mod blobs;
 mod bucket;
+mod condition;
 mod disk;
 mod index;
 mod manifests;
@@ -26,8 +27,10 @@ use tokio::sync::{Notify, broadcast};
 pub(crate) use self::{
     blobs::Blob,
     bucket::BucketError,
+    condition::Condition,
     disk::{NoRoom, Usage},
     manifests::Choice,
+    tags::NotSet,
     upload::Upload,
 };
 use self::{

@@ -1,6 +1,6 @@
 //! Program keys, each with a short list of its manifests.
 
-use std::{cmp::Reverse, collections::HashSet, mem::take, sync::Mutex};
+use std::{cell::Cell, cmp::Reverse, collections::HashSet, mem::take, sync::Mutex};
 
 use preheat_proto::{
     Affinity, Digest, ProgramKey,
@@ -11,7 +11,7 @@ use preheat_proto::{
 };
 
 use super::{
-    Space, Store,
+    Condition, Space, Store,
     manifests::{Choice, blobs_of},
     name::{Address, Kind},
     reference::{Reference, Version},
@@ -62,6 +62,7 @@ impl Space {
         key: &ProgramKey,
         affinity: Affinity,
         digest: Digest,
+        condition: &Condition,
     ) -> CallResult<PublishProgramResponse> {
         let Some(manifest) = self.manifest_for(key, digest)? else {
             return Ok(PublishProgramResponse { manifest_missing: true, ..Default::default() });
@@ -75,15 +76,24 @@ impl Space {
             let [graph, strings, manifest_missing] =
                 [manifest.graph, manifest.strings, digest].map(|blob| lacking.contains(&blob));
             let missing = Some(ProgramParts { graph, strings, payloads: payloads.0 });
-            return Ok(PublishProgramResponse { published: false, manifest_missing, missing });
+            return Ok(PublishProgramResponse { manifest_missing, missing, ..Default::default() });
         }
 
         let now = Time::now();
         let version = Version { affinity, manifest: digest, published: now, used: now };
+        let conflict = Cell::new(None);
         let filed = self.store.update(&self.key_address(key), |old| {
-            let newest_first = with_version(versions(old), version.clone());
-            Ok(Some(Reference::Program { key: key.clone(), newest_first }))
+            let old = versions(old);
+            let current = old.iter().find(|old| old.affinity == affinity).map(|old| old.manifest);
+            conflict.set(current.filter(|&current| !condition.lets_replace(current, digest)));
+            let newest_first = with_version(old, version.clone());
+            let new = Reference::Program { key: key.clone(), newest_first };
+            Ok(conflict.get().is_none().then_some(new))
         });
+        if let Some(current) = conflict.get() {
+            self.release(&blobs);
+            return Ok(PublishProgramResponse { conflict: current.into(), ..Default::default() });
+        }
         let pinned = filed.and_then(|_| self.heal_pins(digest));
         let indexed = pinned.and_then(|()| self.index_manifest(digest, &manifest, now));
         self.release(&blobs);

@@ -10,7 +10,7 @@ use prost::Message;
 use tokio::sync::broadcast;
 
 use super::{
-    Space, Store,
+    Condition, Space, Store,
     bucket::Bucket,
     disk::Pin,
     manifests::blobs_of,
@@ -27,6 +27,13 @@ struct Pinned {
     _pin: Pin,
     /// Manifests that are missing, so that what they name is not known.
     lost: Vec<Digest>,
+}
+
+/// Why a tag stays as it was.
+pub(crate) enum NotSet {
+    /// The positions of the programs that lack a blob.
+    Incomplete(Bitmap),
+    Conflict,
 }
 
 /// Tells when a tag of one name may have changed, in any namespace.
@@ -78,13 +85,14 @@ impl Space {
         Ok(tags)
     }
 
-    /// Gives the tag as it now is, or else the positions of the programs that lack a blob.
+    /// Gives the tag as it now is.
     pub fn set_tag(
         &self,
         name: &TagName,
         programs: &[TaggedProgram],
         keep_others: bool,
-    ) -> CallResult<Result<Tag, Bitmap>> {
+        condition: &Condition,
+    ) -> CallResult<Result<Tag, NotSet>> {
         limits::TAG_PROGRAMS.check(programs.len() as u64)?;
         let (mut incomplete, mut pins) = (Bitmap::default(), Vec::new());
         for (position, TaggedProgram { key, manifest: digest, .. }) in programs.iter().enumerate() {
@@ -100,13 +108,21 @@ impl Space {
             incomplete.extend((!self.lacking(&blobs)?.is_empty()).then_some(position));
         }
         if incomplete != Bitmap::default() {
-            return Ok(Err(incomplete));
+            return Ok(Err(NotSet::Incomplete(incomplete)));
         }
 
         let address = self.tag_address(name);
         let new = self.store.update(&address, |old| {
-            let mut kept = as_tag(old).filter(|_| keep_others).map_or(Vec::new(), |t| t.programs);
-            kept.retain(|old| programs.iter().all(|new| new.key != old.key));
+            let mut kept = as_tag(old).map_or(Vec::new(), |tag| tag.programs);
+            let successor = |old: &TaggedProgram| programs.iter().find(|new| new.key == old.key);
+            let is_in_the_way = |old: &TaggedProgram| {
+                successor(old)
+                    .is_some_and(|new| !condition.lets_replace(old.manifest, new.manifest))
+            };
+            if kept.iter().any(is_in_the_way) {
+                return Ok(None);
+            }
+            kept.retain(|old| keep_others && successor(old).is_none());
             let programs = [&kept, programs].concat();
             let tag = Tag { name: name.clone(), programs, updated_us: Time::now().0 };
             limits::TAG_PROGRAMS.check(tag.programs.len() as u64)?;
@@ -114,7 +130,7 @@ impl Space {
             Ok(Some(Reference::Tag(tag)))
         })?;
         self.repin(&address)?;
-        Ok(Ok(as_tag(new).expect("the change always gives a tag")))
+        Ok(as_tag(new).ok_or(NotSet::Conflict))
     }
 
     /// Says whether there was such a tag.
