@@ -52,7 +52,10 @@ mod threads;
 mod trust;
 
 pub use bindings::{Binder, Binding, Modules, Unbound};
-pub use config::{Config, ConfigProblem, ProjectFile, TlsFiles, TraceContext};
+pub use config::{
+    Allowances, Config, ConfigProblem, Exclusion, ProjectFile, ProjectServer, ProjectSettings,
+    Standing, TlsFiles, TraceContext,
+};
 pub use container::{Malformed, Span};
 pub use detach::spawn_detached;
 pub use engine::{Engine, Object, Setup};

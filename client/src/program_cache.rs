@@ -8,8 +8,7 @@ use preheat_proto::{ResolverId, SourceKey, Verified};
 use crate::{
     Config, Engine, Malformed, Reason, Report,
     image::ImageError,
-    program::Draft,
-    store::{About, Linked, ProgramFolder, Store},
+    store::{About, ProgramFolder, Store},
 };
 
 pub(crate) struct ProgramCache {
@@ -69,11 +68,5 @@ impl ProgramCache {
     pub fn trim_store(&self, report: &mut Report) {
         let trimmed = self.store.trim(self.config.max_store_size);
         trimmed.unwrap_or_else(|error| report.miss(Reason::NotSaved, error));
-    }
-
-    pub fn draft_of(&self, linked: &Linked) -> Draft {
-        let mut draft = Draft::of(linked, |key| self.sound_payload(key));
-        draft.modules.retain(|path, _| !self.config.excludes(path.as_ref()));
-        draft
     }
 }

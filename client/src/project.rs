@@ -1,5 +1,7 @@
 //! Finds the project that an entry belongs to, and the key that names it in any checkout.
 
+use std::path::Path;
+
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::{Affinity, Digest, EngineId, ProgramKey, ResolverId};
 use serde::{Deserialize, Serialize};
@@ -25,16 +27,43 @@ pub fn project_root(folder: &Utf8Path) -> Utf8PathBuf {
     Root::of_folder(folder).0
 }
 
+/// The outermost folder, up to the root, that makes the files in `folder` a project's. `None` if
+/// there is none: a script's own folder serves as a root, but is no project.
+pub(crate) fn project_folder(folder: &Utf8Path, home: Option<&Path>) -> Option<Utf8PathBuf> {
+    let folder = outside_packages(folder);
+    let (root, home) = (Root::of_folder(&folder), home.and_then(|home| home.canonicalize().ok()));
+    let is_project = |folder: &&Utf8Path| {
+        // A stray `npm install` leaves a lockfile and a `package.json`, but gives that no name.
+        if folder.parent().is_none() || home.as_ref().is_some_and(|home| home.starts_with(folder)) {
+            return package_name(folder).is_some();
+        }
+        marks_root(folder) || folder.join("package.json").is_file()
+    };
+    let folders = folder.ancestors().take_while(|folder| folder.starts_with(root.path()));
+    folders.filter(is_project).last().map(Utf8Path::to_owned)
+}
+
+/// Whether `path` lies in an installed package.
+pub(crate) fn is_installed(path: &Utf8Path) -> bool {
+    path.as_str().contains("/node_modules/")
+}
+
+/// The part of `folder` before any `node_modules`.
+pub(crate) fn outside_packages(folder: &Utf8Path) -> Utf8PathBuf {
+    folder.components().take_while(|part| part.as_str() != "node_modules").collect()
+}
+
+fn marks_root(folder: &Utf8Path) -> bool {
+    LOCKFILES.iter().chain(&[WORKSPACE_FILE]).any(|name| folder.join(name).is_file())
+}
+
 impl Root {
     /// The nearest folder above `entry` with a lockfile or workspace file, else the outermost
     /// with a `package.json`, else the entry's own.
     pub fn of(entry: &Utf8Path) -> Self {
         let folders = || entry.ancestors().skip(1);
-        let marks_root = |folder: &&Utf8Path| {
-            LOCKFILES.iter().chain(&[WORKSPACE_FILE]).any(|name| folder.join(name).is_file())
-        };
         let root = folders()
-            .find(marks_root)
+            .find(|folder| marks_root(folder))
             .or_else(|| folders().filter(|folder| folder.join("package.json").is_file()).last())
             .or_else(|| folders().next());
         Self(root.unwrap_or(entry).to_owned())
@@ -82,11 +111,12 @@ impl Root {
         ProgramKey { engine, resolver, package, entry }
     }
 
-    /// What tells this checkout's version of the program from those of other branches.
-    pub fn affinity(&self, entry: &Utf8Path) -> Affinity {
+    /// What tells this checkout's version of the program from those of other branches. There is
+    /// no `entry` if the server may not learn its hash.
+    pub fn affinity(&self, entry: Option<&Utf8Path>) -> Affinity {
         let hash = |path: &Utf8Path| std::fs::read(path).ok().map(|bytes| Digest::of(&bytes));
         let lockfile = LOCKFILES.iter().find_map(|name| hash(&self.0.join(name)));
-        Affinity { lockfile, entry: hash(entry).unwrap_or_default() }
+        Affinity { lockfile, entry: entry.and_then(hash).unwrap_or_default() }
     }
 }
 

@@ -98,8 +98,12 @@ pub enum Reason {
     Changed,
     /// The image does not have a module.
     NotInImage,
-    /// The project's `preheat.toml` keeps a module out of the cache.
+    /// A `preheat.toml` keeps a module out of the cache.
     Excluded,
+    /// The entry is in no project and no installed package, so the server is not told of it.
+    NoProject,
+    /// Only the project names a server, and the user has not allowed it.
+    ServerNotAllowed,
     /// The server does not know the program.
     NotOnServer,
     /// The server failed, or sent something that cannot be used.
@@ -140,6 +144,7 @@ impl Report {
     /// Adds what a background thread did.
     pub(crate) fn absorb(&mut self, background: Self) {
         self.linked += background.linked;
+        self.fetched_bytes += background.fetched_bytes;
         self.pushed_bytes += background.pushed_bytes;
         for miss in background.misses {
             self.miss(miss.reason, miss.detail);

@@ -3,6 +3,7 @@
 use std::sync::Mutex;
 
 use preheat_client::remote::RemoteError;
+use preheat_client::remote::Replaced;
 use preheat_proto::{
     Digest, EngineId, PayloadRef, ProgramKey,
     grpc::v1::{
@@ -14,7 +15,9 @@ use tonic::{Code, Status};
 
 use crate::{
     blobs::{assert_refused, pack, upload},
-    fixtures::{AFFINITY, PATIENT, Program, blob, fetch, key, lookup, modules, source, sources},
+    fixtures::{
+        AFFINITY, PATIENT, Program, blob, fetch, key, lookup, modules, name, source, sources,
+    },
     harness::{TestServer, in_namespace},
 };
 
@@ -27,6 +30,7 @@ fn publish(
         key: Some(key.into()),
         affinity: Some((&AFFINITY).into()),
         manifest: manifest.into(),
+        replaceable: None,
     };
     let call = async |to| ProgramsClient::new(to).publish(in_namespace("default", request)).await;
     Ok(server.raw(call)?.into_inner())
@@ -125,4 +129,27 @@ fn a_base_that_the_server_lacks_or_has_damaged_means_whole_blobs() {
     server.damage(after.digest());
     before.publish_with(&server.remote(), AFFINITY, Some(&after)).unwrap();
     before.assert_served_by(&server.remote());
+}
+
+#[test]
+fn a_conditional_publish_replaces_only_what_its_client_has_seen() {
+    let server = TestServer::start();
+    let (remote, [first, second]) = (server.remote(), before_and_after_an_edit(3));
+    assert_eq!(first.replace(&remote, None), Replaced::Done);
+    assert_eq!(first.replace(&remote, None), Replaced::Done);
+    for seen in [None, Some(Digest::of(b"another"))] {
+        assert_eq!(second.replace(&remote, seen), Replaced::Conflict(first.digest()));
+    }
+    first.assert_served_by(&remote);
+    assert_eq!(second.replace(&remote, Some(first.digest())), Replaced::Done);
+    second.assert_served_by(&remote);
+
+    // A tag's condition is the same.
+    let add = |program: &Program, seen| {
+        remote.add_to_tag(&name("v1"), &[program.tagged()], seen, PATIENT).unwrap()
+    };
+    let tag = add(&first, None).unwrap();
+    assert_eq!(add(&second, None), None);
+    first.assert_tagged(&remote, "v1");
+    assert_eq!(add(&second, Some(&tag)).unwrap().programs, [second.tagged()]);
 }

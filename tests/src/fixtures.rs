@@ -5,7 +5,7 @@
 use std::{collections::HashMap, time::Duration};
 
 use preheat_client::remote::{
-    FetchedProgram, OtherPrograms, ProgramBlobs, Remote, RemoteError, SigningKey,
+    FetchedProgram, OtherPrograms, ProgramBlobs, Remote, RemoteError, Replaced, SigningKey,
 };
 use preheat_proto::{
     Affinity, Digest, EngineId, Manifest, PayloadRef, ProgramKey, ResolverId, SourceKey,
@@ -119,6 +119,14 @@ impl Program {
         let load = |entry: &PayloadRef| store.get(&entry.payload).copied().cloned();
         let base = base.map(|base| &base.blobs);
         remote.publish_program(&self.key, &affinity, &self.blobs, base, &load, PATIENT)
+    }
+
+    /// Publishes it in place of no other version than `seen`.
+    pub fn replace(&self, remote: &Remote, seen: Option<Digest>) -> Replaced {
+        let store: HashMap<_, _> = self.modules.iter().map(|(_, b)| (b.digest(), b)).collect();
+        let load = |entry: &PayloadRef| store.get(&entry.payload).copied().cloned();
+        let place = (&self.key, &AFFINITY);
+        remote.replace_program(place, seen, &self.blobs, None, &load, PATIENT).unwrap()
     }
 
     pub fn tagged(&self) -> TaggedProgram {

@@ -2,12 +2,6 @@
 
 use crate::support::{Machine, Server, eventually, small_program, write_library};
 
-fn server_holds(server: &Server, text: &str) -> bool {
-    let files = walkdir::WalkDir::new(server.data.path()).into_iter().flatten();
-    let mut contents = files.filter_map(|file| std::fs::read(file.path()).ok());
-    contents.any(|bytes| bytes.windows(text.len()).any(|window| window == text.as_bytes()))
-}
-
 #[test]
 fn commonjs_json_and_dynamic_imports_are_prelinked_on_another_machine() {
     let server = Server::start();
@@ -124,10 +118,10 @@ fn source_text_and_paths_outside_the_project_never_leave_the_machine() {
     a.run("main.mjs").prints("a literal");
     assert_eq!(a.run("main.mjs").is_warm().count("resolved"), 0);
 
-    assert!(server_holds(&server, "a literal"));
+    assert!(server.holds("a literal"));
     let outside = a.root.parent().unwrap().file_name().unwrap().to_str().unwrap();
     for secret in ["a comment", "beside a map", "above/index.js", outside] {
-        assert!(!server_holds(&server, secret), "the server has {secret:?}");
+        assert!(!server.holds(secret), "the server has {secret:?}");
     }
     let b = a.another();
     b.write("../node_modules/above/index.js", "globalThis.y = 1;");

@@ -88,6 +88,11 @@ impl Machine {
         self.scratch.path().join("store")
     }
 
+    /// The user's data folder.
+    pub fn data(&self) -> PathBuf {
+        self.scratch.path().join("data-home")
+    }
+
     /// The store's files whose paths contain `part`.
     pub fn stored(&self, part: &str) -> Vec<PathBuf> {
         let entries = WalkDir::new(self.store()).sort_by_file_name().into_iter().flatten();
@@ -98,7 +103,8 @@ impl Machine {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = isolated(PREHEAT);
         command.args(arguments).current_dir(&self.root).stdin(Stdio::null());
-        command.env("PREHEAT_DIR", self.store()).envs(self.env.clone());
+        command.env("PREHEAT_DIR", self.store()).env("XDG_DATA_HOME", self.data());
+        command.envs(self.env.clone());
         command
     }
 
@@ -204,6 +210,10 @@ impl Server {
         Self { url: serving.url.clone(), serving, data }
     }
 
+    pub fn holds(&self, text: impl AsRef<[u8]>) -> bool {
+        holds(self.data.path(), text)
+    }
+
     /// With SIGKILL.
     pub fn kill(&mut self) {
         self.serving.process.kill();
@@ -215,6 +225,13 @@ impl Server {
         self.serving = serve(self.data.path());
         self.url = self.serving.url.clone();
     }
+}
+
+/// Whether any file below `folder` has these bytes in it.
+pub fn holds(folder: &Path, text: impl AsRef<[u8]>) -> bool {
+    let (files, text) = (WalkDir::new(folder).into_iter().flatten(), text.as_ref());
+    let mut contents = files.filter_map(|file| std::fs::read(file.path()).ok());
+    contents.any(|bytes| bytes.windows(text.len()).any(|window| window == text))
 }
 
 fn serve(data: &Path) -> Serving {

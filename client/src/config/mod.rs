@@ -1,13 +1,24 @@
 //! How a process uses the cache.
 
+mod allowances;
+mod exclusions;
+mod in_project;
+mod patterns;
 mod project_file;
 mod variables;
 
-use std::{io, path::PathBuf, time::Duration};
+use std::{env, io, path::PathBuf, time::Duration};
 
+use camino::Utf8PathBuf;
 use preheat_proto::{Digest, Namespace, Token};
 
-pub use self::project_file::ProjectFile;
+pub(crate) use self::exclusions::Exclusions;
+pub use self::{
+    allowances::Allowances,
+    exclusions::Exclusion,
+    in_project::{ProjectServer, ProjectSettings, Standing},
+    project_file::ProjectFile,
+};
 use crate::{TrustedKeys, source::text_of};
 
 /// How a process uses the cache. The default is the user's own store, with no server.
@@ -44,7 +55,13 @@ pub struct Config {
     /// Whether `namespace` stays as it is in [`Config::in_project`].
     pub keeps_namespace: bool,
     /// What [`Config::in_project`] found.
-    pub project: Option<ProjectFile>,
+    pub project: ProjectSettings,
+    /// The folder in which `preheat exec` was started, whose project's settings hold below it.
+    pub exec_project: Option<Utf8PathBuf>,
+    /// The user's home folder.
+    pub home: Option<PathBuf>,
+    /// The user's data folder, if it is not `.local/share` in `home`.
+    pub data_home: Option<PathBuf>,
     /// How long a start may wait for the server.
     pub timeout: Duration,
     /// The trace that calls to the server are part of.
@@ -109,7 +126,12 @@ impl Default for Config {
             outbox: None,
             namespace: Namespace::default(),
             keeps_namespace: false,
-            project: None,
+            project: ProjectSettings::default(),
+            exec_project: None,
+            home: env::home_dir().filter(|it| it.is_absolute()),
+            data_home: env::var_os("XDG_DATA_HOME")
+                .map(PathBuf::from)
+                .filter(|it| it.is_absolute()),
             timeout: Duration::from_secs(3),
             trace: TraceContext::default(),
             sync: false,
@@ -133,10 +155,8 @@ impl Config {
     /// that a project names gets a part of its own.
     pub(crate) fn partition(&self) -> Namespace {
         let partition = self.trusted_keys.partition(&self.namespace);
-        let Some(server) = self.project.as_ref().and_then(|file| file.server.as_ref()) else {
-            return partition;
-        };
-        let parts = [partition.as_str().as_bytes(), server.as_bytes()];
+        let Some(server) = self.project.server_in_use() else { return partition };
+        let parts = [partition.as_str().as_bytes(), server.url.as_bytes()];
         let name = Digest::of_parts("preheat project server", &parts).to_string();
         name.parse().expect("64 hexadecimal digits are a namespace")
     }

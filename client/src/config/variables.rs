@@ -30,6 +30,8 @@ impl Config {
         let path = |name| value(name).filter(|value| !value.is_empty()).map(PathBuf::from);
         // For a file that is read later, by when the program may have changed its folder.
         let absolute = |name| path(name).map(|file| path::absolute(&file).unwrap_or(file));
+        // A relative one would let a repository supply what belongs to the user.
+        let folder = |name| path(name).filter(|folder| folder.is_absolute());
         let text = |name| value(name)?.into_string().ok();
         let default = Self::default();
         let is_disabled = variables.parse("PREHEAT_DISABLE", switch).unwrap_or(false);
@@ -68,7 +70,10 @@ impl Config {
             outbox: path("PREHEAT_OUTBOX"),
             keeps_namespace: namespace.is_some(),
             namespace: namespace.unwrap_or_default(),
-            project: None,
+            project: default.project,
+            exec_project: folder("PREHEAT_PROJECT").and_then(|folder| folder.try_into().ok()),
+            home: folder("HOME").or(default.home),
+            data_home: folder("XDG_DATA_HOME"),
             timeout: variables.parse("PREHEAT_TIMEOUT_MS", milliseconds).unwrap_or(default.timeout),
             trace: TraceContext { parent: text("TRACEPARENT"), state: text("TRACESTATE") },
             sync: variables.parse("PREHEAT_SYNC", switch).unwrap_or(false),

@@ -66,9 +66,7 @@ impl Parcel {
         let graph = image.graph();
         let is_ready = |module| {
             let path = record.root.absolute(graph.path(module));
-            image.has(module)
-                && !cache.config.excludes(&path)
-                && cache.engine.has_code(image, module, &path)
+            image.has(module) && cache.engine.has_code(image, module, &path)
         };
         let cold = graph.modules().filter(|&module| !is_ready(module));
         let cold = cold.map(|module| graph.path(module).into()).collect();

@@ -4,30 +4,25 @@
 
 mod archive;
 mod install;
+mod shipment;
 
 use std::{io, time::Duration};
 
-use preheat_proto::{PayloadRef, TaggedProgram};
+use preheat_proto::{Manifest, TaggedProgram};
 
 pub use self::{
     archive::{read_archive, write_archive},
     install::Installed,
+    shipment::Shipment,
 };
+pub use crate::sharing::Parcel;
 use crate::{
-    Config, StoredProgram,
-    program_cache::{Fault, ProgramCache},
-    remote::{FetchedProgram, ProgramBlobs, Remote, RemoteError, SigningKey},
-    sharing::{AnyEngine, Payloads, Stored},
+    Config,
+    program_cache::Fault,
+    remote::{FetchedProgram, ProgramBlobs, Remote, RemoteError, Replaced},
+    sharing::Stored,
     store::Store,
 };
-
-/// One version of one program, with all that it is linked from but its sources.
-pub struct Parcel {
-    /// How a tag names it.
-    pub tagged: TaggedProgram,
-    pub(crate) blobs: ProgramBlobs,
-    pub(crate) payloads: Payloads,
-}
 
 /// Why a program could not be moved.
 #[derive(Debug, thiserror::Error)]
@@ -41,6 +36,23 @@ pub enum FleetError {
     /// The checkout lacks the file that the program starts at.
     #[error("this project has no such entry")]
     NoEntry,
+    /// The entry is in no project and no installed package.
+    #[error(
+        "it is in no project, and only the files of projects and installed packages are shared. \
+         Give it a package.json, which in the home folder needs a \"name\""
+    )]
+    NoProject,
+    /// The local store has lost payloads, which a warm start does not make again.
+    #[error(
+        "the local store has evicted the bytecode of {modules} of its modules, such as {first}. \
+         Raise PREHEAT_DIR_MAX_SIZE, run `preheat cache clear`, and run the program again"
+    )]
+    Evicted {
+        /// How many.
+        modules: usize,
+        /// The path of one.
+        first: String,
+    },
     /// Anything else, in words for the user.
     #[error("{0}")]
     Unusable(String),
@@ -63,23 +75,7 @@ fn cache_is_off() -> FleetError {
 }
 
 impl Parcel {
-    /// What still holds of a program in the local store, signed if `config` has a key.
-    pub fn of_stored(config: &Config, program: &StoredProgram) -> Result<Self> {
-        if !config.keys_allow_publishing() {
-            return Err(unusable("PREHEAT_TRUSTED_KEYS and a signing key have to be set together"));
-        }
-        SigningKey::of(config)?.map(|key| key.check_is_trusted(config)).transpose()?;
-        let (engine, resolver) = program.record.about.ids;
-        let cache = ProgramCache::open(
-            config.clone(),
-            AnyEngine::with(engine),
-            resolver,
-            program.entry().into(),
-        );
-        Ok(cache?.ok_or_else(cache_is_off)?.portable(&program.linked()?)?)
-    }
-
-    /// Fetches what the local store lacks of a tagged program.
+    /// Fetches what the local store lacks of a tagged program. Fails if the server lacks it too.
     pub fn fetch(
         config: &Config,
         remote: &Remote,
@@ -90,36 +86,43 @@ impl Parcel {
         let stored = Stored::new(store.as_ref());
         let fetched = remote.fetch_tagged(tagged, &|wanted| stored.has(wanted), deadline)?;
         let FetchedProgram { manifest, graph, strings, payloads: arrived } =
-            fetched.ok_or_else(|| unusable("the server has lost its manifest or graph"))?;
+            fetched.ok_or_else(|| {
+                unusable("the server has lost its manifest or graph: push the tag again")
+            })?;
 
         let mut payloads = stored.into_payloads();
         payloads.extend(arrived.into_iter().map(|(key, payload)| (key, payload.into())));
+        let named = Manifest::decode(&manifest).map_err(unusable)?.payloads;
+        let lost = named.iter().filter(|entry| !payloads.contains_key(&entry.source)).count();
+        if lost > 0 {
+            return Err(unusable(format!(
+                "the server has lost the bytecode of {lost} of its modules: push the tag again"
+            )));
+        }
         let blobs = ProgramBlobs { manifest, graph, strings };
         Ok(Self { tagged: tagged.clone(), blobs, payloads })
     }
 
-    /// The number of distinct sources that it has bytecode for.
-    pub fn modules(&self) -> usize {
-        self.payloads.len()
-    }
-
-    /// Uploads what the server lacks, and files the program under its key.
-    pub fn publish(
-        &self,
-        remote: &Remote,
-        deadline: Duration,
-    ) -> std::result::Result<(), RemoteError> {
-        self.publish_against(None, remote, deadline)
-    }
-
-    pub(crate) fn publish_against(
-        &self,
-        base: Option<&ProgramBlobs>,
-        remote: &Remote,
-        deadline: Duration,
-    ) -> std::result::Result<(), RemoteError> {
-        let load = |wanted: &PayloadRef| self.payloads.get(&wanted.source).map(|p| (**p).clone());
-        let TaggedProgram { key, affinity, .. } = &self.tagged;
-        remote.publish_program(key, affinity, &self.blobs, base, &load, deadline)
+    /// Uploads what the server lacks, and files the program under its key as it is. A trusted
+    /// version there that has all of its modules stays, since that may have more.
+    pub fn publish(&self, remote: &Remote, deadline: Duration) -> Result<()> {
+        let Replaced::Conflict(current) = self.replace(None, None, remote, deadline)? else {
+            return Ok(());
+        };
+        let version = TaggedProgram { manifest: current, ..self.tagged.clone() };
+        let found = match remote.fetch_tagged(&version, &|_| true, deadline) {
+            Err(RemoteError::Untrusted(_)) => None,
+            found => found?,
+        };
+        let theirs = found.map(|FetchedProgram { manifest, graph, strings, .. }| ProgramBlobs {
+            manifest,
+            graph,
+            strings,
+        });
+        if !theirs.is_some_and(|theirs| self.is_covered_by(&theirs)) {
+            // After a second conflict the key has a newer version, and the blobs are there all the same.
+            let _ = self.replace(Some(current), Some(&self.blobs), remote, deadline)?;
+        }
+        Ok(())
     }
 }

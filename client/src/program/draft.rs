@@ -10,8 +10,8 @@ use preheat_proto::{SourceKey, Verified};
 use rustix::fs::CWD;
 
 use crate::{
-    Source,
-    facts::{Fact, Observation, Verdict, wait_until_settled},
+    Graph, ModuleId, Source,
+    facts::{Fact, Observation, Stamp, Verdict, wait_until_settled},
     project::{Root, depth},
     resolve::{Entry, Format, Mode, Resolved},
     scan,
@@ -36,6 +36,7 @@ impl Answer {
     }
 }
 
+#[derive(Clone)]
 pub(crate) struct DraftModule {
     pub source: Arc<Observation>,
     pub format: Format,
@@ -81,25 +82,48 @@ pub(crate) enum Lesson {
 }
 
 /// Modules by their absolute paths.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Draft {
     pub modules: BTreeMap<String, DraftModule>,
 }
 
 impl Draft {
     /// What an image knows, without the modules whose payloads are gone.
-    pub fn of(linked: &Linked, payload: impl Fn(SourceKey) -> Option<Arc<Verified>>) -> Self {
+    pub fn of(
+        linked: &Linked,
+        mut payload: impl FnMut(SourceKey) -> Option<Arc<Verified>>,
+    ) -> Self {
         let Linked { image, record } = linked;
-        let (graph, root) = (image.graph(), &record.root);
+        let graph = image.graph();
+        Self::of_graph(graph, &record.root, &record.stamps, |module| {
+            let payload = match graph.source_key(module) {
+                _ if !image.has(module) => return None,
+                Some(key) => Some(payload(key)?),
+                None => None,
+            };
+            let text = String::from_utf8_lossy(image.text(module)).into();
+            Some((text, payload, record.last_used[module.index()]))
+        })
+    }
+
+    /// What a graph knows of the modules for which `rest` gives a text, a payload and a last use.
+    pub fn of_graph(
+        graph: &Graph,
+        root: &Root,
+        stamps: &[Option<Stamp>],
+        mut rest: impl FnMut(ModuleId) -> Option<(Arc<str>, Option<Arc<Verified>>, Day)>,
+    ) -> Self {
         let facts: Vec<Arc<Observation>> = (0..graph.fact_count())
             .map(|fact| {
-                let (path, stamp) = (graph.fact_path(fact), record.stamps[fact as usize]);
+                let (path, stamp) =
+                    (graph.fact_path(fact), stamps.get(fact as usize).copied().flatten());
                 Arc::new(Observation { path: root.absolute(path), fact: graph.fact(fact), stamp })
             })
             .collect();
         let list = |numbers: &[u32]| numbers.iter().map(|&n| facts[n as usize].clone()).collect();
 
-        let modules = graph.modules().filter(|&module| image.has(module)).filter_map(|module| {
+        let modules = graph.modules().filter_map(|module| {
+            let (text, payload, last_used) = rest(module)?;
             let edges = graph.requests(module).iter().chain(graph.calls(module));
             let answers = edges.filter_map(|edge| {
                 let target = root.absolute(graph.path(edge.target()?));
@@ -107,22 +131,44 @@ impl Draft {
                     Answer { target, climb: edge.climb, facts: list(graph.edge_facts(edge)) };
                 Some(((graph.strings.text(edge.specifier).to_owned(), edge.mode()), answer))
             });
-            let payload = match graph.source_key(module) {
-                Some(key) => Some(payload(key)?),
-                None => None,
-            };
             let module = DraftModule {
                 source: facts[graph.source_fact(module) as usize].clone(),
                 format: graph.format(module),
                 format_facts: list(graph.format_facts(module)),
-                text: String::from_utf8_lossy(image.text(module)).into(),
+                text,
                 payload,
                 answers: answers.collect(),
-                last_used: record.last_used[module.index()],
+                last_used,
             };
             Some((module.source.path.to_string(), module))
         });
         Self { modules: modules.collect() }
+    }
+
+    /// Drops the answers that `known` has. A module that both have becomes `known`'s, and stays
+    /// only if it has other answers.
+    pub fn subtract(&mut self, known: &Self) {
+        self.modules.retain(|path, module| {
+            let Some(known) = known.modules.get(path) else { return true };
+            let mut answers = std::mem::take(&mut module.answers);
+            answers.retain(|request, _| !known.answers.contains_key(request));
+            if answers.is_empty() {
+                return false;
+            }
+            *module = DraftModule { answers, ..known.clone() };
+            true
+        });
+    }
+
+    /// Adds the modules and the answers that only `other` has.
+    pub fn absorb(&mut self, other: Self) {
+        for (path, mut module) in other.modules {
+            let answers = std::mem::take(&mut module.answers);
+            let own = &mut self.modules.entry(path).or_insert(module).answers;
+            for (request, answer) in answers {
+                own.entry(request).or_insert(answer);
+            }
+        }
     }
 
     pub fn learn(&mut self, lesson: Lesson, today: Day) {

@@ -27,7 +27,7 @@ use std::{
 
 use preheat_proto::{
     Affinity, Digest, EngineId, Namespace, PayloadRef, ProgramKey, SourceKey, TaggedProgram,
-    Verified,
+    Verified, grpc::v1::Replaceable,
 };
 
 pub(crate) use self::signing::check_signature;
@@ -67,6 +67,16 @@ pub struct FetchedProgram {
     pub strings: Verified,
     /// The payloads that the caller lacked and the server still had, in the manifest's order.
     pub payloads: Vec<(SourceKey, Verified)>,
+}
+
+/// How a conditional publish ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[must_use]
+pub enum Replaced {
+    /// The program is filed.
+    Done,
+    /// The server keeps the version with this manifest, which the caller had not seen.
+    Conflict(Digest),
 }
 
 /// The bytes of all gRPC messages as they travelled, also those of calls that failed.
@@ -157,7 +167,7 @@ impl Remote {
         Ok(found)
     }
 
-    /// Publishes a program under a key.
+    /// Publishes a program under a key, in place of whatever has the same affinity.
     ///
     /// `base` is an earlier version of it. If the server has that, only the differences travel.
     /// `load` is asked only for the payloads that the server lacks.
@@ -170,7 +180,22 @@ impl Remote {
         load: &(dyn Fn(&PayloadRef) -> Option<Verified> + Sync),
         deadline: Duration,
     ) -> Result<(), RemoteError> {
-        let publish = |link| publish::program(link, key, affinity, program, base, load);
+        let publish = |link| publish::program(link, (key, affinity), None, program, base, load);
+        self.connector.call(&self.pushed, deadline, publish).map(drop)
+    }
+
+    /// Like [`Self::publish_program`], but it replaces no other manifest than `seen`.
+    pub fn replace_program(
+        &self,
+        place: (&ProgramKey, &Affinity),
+        seen: Option<Digest>,
+        program: &ProgramBlobs,
+        base: Option<&ProgramBlobs>,
+        load: &(dyn Fn(&PayloadRef) -> Option<Verified> + Sync),
+        deadline: Duration,
+    ) -> Result<Replaced, RemoteError> {
+        let seen = Some(Replaceable { manifests: seen.into_iter().map(Into::into).collect() });
+        let publish = |link| publish::program(link, place, seen.clone(), program, base, load);
         self.connector.call(&self.pushed, deadline, publish)
     }
 

@@ -5,13 +5,13 @@ use std::collections::HashSet;
 use preheat_proto::{
     Affinity, EngineId, Manifest, PayloadRef, ProgramKey, SourceKey, Verified,
     grpc::{
-        Bitmap, limits,
-        v1::{FindMissingRequest, PublishPayloadsRequest, PublishProgramRequest},
+        Bitmap, limits, optional_digest,
+        v1::{FindMissingRequest, PublishPayloadsRequest, PublishProgramRequest, Replaceable},
     },
 };
 
 use super::{
-    ProgramBlobs,
+    ProgramBlobs, Replaced,
     error::{RemoteError, Result},
     link::Link,
     upload::{Outgoing, in_messages, upload},
@@ -24,12 +24,12 @@ const UPLOAD_ROUNDS: usize = 3;
 /// may be a short delta, and answers with one bit for each.
 pub(super) async fn program(
     link: Link,
-    key: &ProgramKey,
-    affinity: &Affinity,
+    (key, affinity): (&ProgramKey, &Affinity),
+    replaceable: Option<Replaceable>,
     program: &ProgramBlobs,
     base: Option<&ProgramBlobs>,
     load: &(dyn Fn(&PayloadRef) -> Option<Verified> + Sync),
-) -> Result<()> {
+) -> Result<Replaced> {
     let manifest = checked_manifest(key, program)?;
     upload_description(&link, program, base).await?;
 
@@ -37,10 +37,11 @@ pub(super) async fn program(
         key: Some(key.into()),
         affinity: Some(affinity.into()),
         manifest: program.manifest.digest().into(),
+        replaceable,
     };
     let mut response = link.programs().publish(request.clone()).await?.into_inner();
     for _ in 0..UPLOAD_ROUNDS {
-        if response.published {
+        if response.published || !response.conflict.is_empty() {
             break;
         }
         let missing = response.missing.unwrap_or_default();
@@ -60,7 +61,11 @@ pub(super) async fn program(
         upload(&link, description.chain(payloads)).await?;
         response = link.programs().publish(request.clone()).await?.into_inner();
     }
-    if response.published { Ok(()) } else { Err(loses_blobs()) }
+    match optional_digest("the conflicting manifest's digest", &response.conflict)? {
+        _ if response.published => Ok(Replaced::Done),
+        Some(current) => Ok(Replaced::Conflict(current)),
+        None => Err(loses_blobs()),
+    }
 }
 
 fn checked_manifest(key: &ProgramKey, program: &ProgramBlobs) -> Result<Manifest> {

@@ -6,7 +6,10 @@ use preheat_proto::{
     Tag, TagName, TaggedProgram,
     grpc::{
         Bitmap, required,
-        v1::{DeleteTagRequest, GetTagRequest, ListTagsRequest, SetTagRequest, WatchTagRequest},
+        v1::{
+            DeleteTagRequest, GetTagRequest, ListTagsRequest, Replaceable, SetTagRequest,
+            WatchTagRequest,
+        },
     },
 };
 
@@ -34,17 +37,44 @@ impl Remote {
         others: OtherPrograms,
         deadline: Duration,
     ) -> Result<Tag> {
+        let tag = self.write_tag(name, programs, others, None, deadline)?;
+        tag.ok_or_else(|| RemoteError::BadAnswer("it names a conflict with no condition".into()))
+    }
+
+    /// Adds programs to a tag that was last `seen` like this. `None`, and no change, if it has
+    /// since been given another version of one of them.
+    pub fn add_to_tag(
+        &self,
+        name: &TagName,
+        programs: &[TaggedProgram],
+        seen: Option<&Tag>,
+        deadline: Duration,
+    ) -> Result<Option<Tag>> {
+        let seen = seen.iter().flat_map(|tag| &tag.programs);
+        let seen = Replaceable { manifests: seen.map(|program| program.manifest.into()).collect() };
+        self.write_tag(name, programs, OtherPrograms::Keep, Some(&seen), deadline)
+    }
+
+    fn write_tag(
+        &self,
+        name: &TagName,
+        programs: &[TaggedProgram],
+        others: OtherPrograms,
+        replaceable: Option<&Replaceable>,
+        deadline: Duration,
+    ) -> Result<Option<Tag>> {
         let set = |link: Link| async move {
             let request = SetTagRequest {
                 name: name.to_string(),
                 programs: programs.iter().map(Into::into).collect(),
                 keep_others: others == OtherPrograms::Keep,
+                replaceable: replaceable.cloned(),
             };
             let response = link.tags().set(request).await?.into_inner();
             if let [program, ..] = Bitmap(response.incomplete).select(programs)?[..] {
                 return Err(RemoteError::Failed(format!("it lacks part of {}", program.key.entry)));
             }
-            Ok(required("the tag", response.tag)?)
+            Ok((!response.conflict).then(|| required("the tag", response.tag)).transpose()?)
         };
         self.connector.call(&self.pushed, deadline, set)
     }

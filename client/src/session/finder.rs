@@ -8,7 +8,8 @@ use preheat_proto::Digest;
 
 use super::Mapped;
 use crate::{
-    Config, ModuleId, ProjectFile, Source,
+    Config, ModuleId, Source,
+    config::Exclusions,
     facts::{Fact, Observation, Observer, read_at},
     program::Answer,
     resolve::{Entry, Format, Mode, ResolveError, Resolver},
@@ -39,20 +40,23 @@ pub(crate) struct Finder {
     pub mapped: Option<Mapped>,
     pub resolver: Resolver,
     observer: Observer,
-    /// With the cache off, nothing needs a source's hash.
-    hashes_sources: bool,
-    project: Option<ProjectFile>,
+    /// `None` with the cache off. Nothing needs a source's hash then.
+    exclusions: Option<Exclusions>,
 }
 
 impl Finder {
     /// Without a `config`, the cache is off.
     pub fn new(resolver: Resolver, config: Option<&Config>) -> Self {
-        let (hashes_sources, project) = (config.is_some(), config.and_then(|c| c.project.clone()));
-        Self { mapped: None, resolver, observer: Observer::default(), hashes_sources, project }
+        let exclusions = config.map(Exclusions::new);
+        Self { mapped: None, resolver, observer: Observer::default(), exclusions }
     }
 
+    /// A module that the image has was judged when it was saved, which spares a warm start the work.
     pub fn excludes(&self, path: &Utf8Path) -> bool {
-        self.project.as_ref().is_some_and(|project| project.excludes(path))
+        let is_in_image = self.mapped.as_ref().is_some_and(|mapped| {
+            mapped.find(path).is_some_and(|module| mapped.freshness.module_holds(module))
+        });
+        !is_in_image && self.exclusions.as_ref().is_some_and(|exclusions| exclusions.cover(path))
     }
 
     pub fn next_moment(&mut self) {
@@ -114,7 +118,7 @@ impl Finder {
         let (resolved, facts) =
             self.observer.trace(|view| self.resolver.resolve(view, importer, specifier, mode));
         let resolved = resolved?;
-        let facts = facts.filter(|_| resolved.suffix.is_empty() && self.hashes_sources);
+        let facts = facts.filter(|_| resolved.suffix.is_empty() && self.exclusions.is_some());
         let answer = facts.map(|facts| Answer::new(importer, &resolved, facts));
         Ok((self.place(resolved.path, resolved.suffix), answer))
     }
@@ -133,7 +137,8 @@ impl Finder {
             Ok(file) => file,
             Err(error) => return Err(LoadError::Read(path, error)),
         };
-        let hash = (self.hashes_sources && !self.excludes(&path)).then(|| Digest::of(&bytes));
+        let may_be_kept = self.exclusions.as_ref().is_some_and(|it| !it.cover(&path));
+        let hash = may_be_kept.then(|| Digest::of(&bytes));
         let fact = hash.map_or(Fact::Is(Entry::File), Fact::Content);
         let file = Arc::new(Observation { path, fact, stamp });
         let has_bom = bytes.starts_with("\u{feff}".as_bytes());

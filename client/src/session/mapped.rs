@@ -6,7 +6,7 @@ use camino::Utf8Path;
 use rustc_hash::FxHashMap;
 
 use crate::{
-    Config, Image, ModuleId, ProjectFile,
+    Config, Image, ModuleId,
     facts::Freshness,
     project::Root,
     store::{Day, Linked},
@@ -35,9 +35,10 @@ impl Mapped {
             record.stamps.fill(None);
         }
         let freshness = Freshness::new(image, &record.root, record.stamps)?;
-        if config.project.as_ref().is_some_and(ProjectFile::has_exclusions) {
+        // These files have been read anyway. Any other counts from the next save.
+        for file in config.project.files.iter().filter(|file| file.has_exclusions()) {
             let graph = freshness.image().graph();
-            let excluded = |&module: &_| config.excludes(&record.root.absolute(graph.path(module)));
+            let excluded = |&module: &_| file.excludes(&record.root.absolute(graph.path(module)));
             graph.modules().filter(excluded).for_each(|module| freshness.void(module));
         }
         Ok(Self {

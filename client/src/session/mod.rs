@@ -81,7 +81,7 @@ impl Session {
         self.finder.path(place)
     }
 
-    /// Whether the project keeps the file at this real path out of the cache.
+    /// Whether a `preheat.toml` keeps the file at this real path out of the cache.
     pub fn excludes(&self, path: &Utf8Path) -> bool {
         self.finder.excludes(path)
     }
@@ -150,6 +150,12 @@ impl Session {
             Ok(Some(payload)) => return Some(Arc::new(payload)),
             Ok(None) => {}
             Err(error) => self.report.miss(Reason::DamagedPayload, error),
+        }
+        if let Some(server) = cache.config.project.server_to_allow()
+            && !cache.config.read_only
+            && !self.report.misses.iter().any(|miss| miss.reason == Reason::ServerNotAllowed)
+        {
+            self.report.miss(Reason::ServerNotAllowed, &server.url);
         }
         let server = self.server.as_mut()?;
         let (finder, fetched) = (&mut self.finder, &mut self.fetched);

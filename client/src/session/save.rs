@@ -2,8 +2,12 @@
 
 use std::{panic::resume_unwind, sync::Arc, thread};
 
+use rustix::fs::CWD;
+
 use crate::{
     Graph, Image,
+    config::Exclusions,
+    facts::Verdict,
     program::{Assembly, Draft, Lesson, Part, assemble, link},
     program_cache::{Fault, ProgramCache},
     project::Root,
@@ -19,7 +23,8 @@ pub(super) fn save(
 ) -> Result<bool, Fault> {
     // Another process may have linked since this one started, so begin from what is there now.
     let current = cache.folder.open().unwrap_or_default();
-    let mut draft = current.as_ref().map_or_else(Draft::default, |linked| cache.draft_of(linked));
+    let draft_of = |linked| Draft::of(linked, |key| cache.sound_payload(key));
+    let mut draft = current.as_ref().map_or_else(Draft::default, draft_of);
     let today = Day::today();
     let mut with_new_payloads = Vec::new();
     let mut has_other_code = false;
@@ -36,6 +41,9 @@ pub(super) fn save(
         }
         draft.learn(lesson, today);
     }
+    note_evicted(cache, lock, current.as_ref(), &draft)?;
+    let exclusions = Exclusions::new(&cache.config);
+    draft.modules.retain(|path, _| !exclusions.cover(path.as_ref()));
     draft.prune(today);
     // Only now, so that a temporary file leaves nothing behind.
     let store_payloads = || {
@@ -52,6 +60,38 @@ pub(super) fn save(
     })?;
     cache.folder.commit(lock, &linked)?;
     Ok(is_new)
+}
+
+/// Keeps track of the modules that drop out only for want of a payload, so that no tag is made of
+/// the rest as if that were all.
+fn note_evicted(
+    cache: &ProgramCache,
+    lock: &Lock,
+    current: Option<&Linked>,
+    draft: &Draft,
+) -> Result<(), Fault> {
+    let noted = cache.folder.evicted().ok();
+    let mut evicted = noted.clone().unwrap_or_default();
+    if let Some(Linked { image, record }) = current {
+        let graph = image.graph();
+        for module in graph.modules().filter(|&module| image.has(module)) {
+            let (path, fact) =
+                (record.root.absolute(graph.path(module)), graph.source_fact(module));
+            if !draft.modules.contains_key(path.as_str())
+                && graph.fact(fact).check(CWD, path.as_str(), None) != Verdict::Fails
+            {
+                evicted.insert(path, record.last_used[module.index()]);
+            }
+        }
+    }
+    let today = Day::today();
+    evicted.retain(|path, used| {
+        !draft.modules.contains_key(path.as_str()) && !used.is_forgotten(today)
+    });
+    if noted.as_ref() != Some(&evicted) {
+        cache.folder.put_evicted(lock, &evicted)?;
+    }
+    Ok(())
 }
 
 /// Gives the image of `draft`, and whether that is another than `current`.

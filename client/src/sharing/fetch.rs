@@ -9,9 +9,10 @@ use preheat_proto::{Digest, PayloadRef, SourceKey, Verified};
 use rustc_hash::FxHashMap;
 use rustix::fs::CWD;
 
-use super::{Server, Shared, access};
+use super::{Scope, Server, Shared, access};
 use crate::{
     Graph, Malformed, Reason, Report,
+    config::Exclusions,
     facts::{Fact, Verdict, read_at},
     program::{Part, link},
     program_cache::{Fault, ProgramCache},
@@ -82,10 +83,15 @@ impl Server {
         payloads: &mut Payloads,
         report: &mut Report,
     ) -> Outcome {
+        let cache = self.cache.clone();
+        let root = Root::of(&cache.entry);
+        let Some((key, affinity)) = cache.identity(&root, &Scope::of(&cache)) else {
+            report.miss(Reason::NoProject, &cache.entry);
+            return Outcome::Nothing;
+        };
         if !self.may_be_asked(report) {
             return Outcome::Nothing;
         }
-        let cache = self.cache.clone();
         let newer = || cache.folder.open().ok()?.filter(|now| Some(now.record.image) != local);
         let began = Instant::now();
         let lock =
@@ -98,9 +104,6 @@ impl Server {
             return Outcome::Nothing;
         }
 
-        let root = Root::of(&cache.entry);
-        let key = root.key(&cache.entry, cache.engine.id(), cache.resolver);
-        let affinity = root.affinity(&cache.entry);
         let shared = local.and(cache.folder.shared()).filter(|shared| shared.server == self.id);
         let known = shared.map(|shared| Digest::of(&shared.manifest));
         let stored = Stored::new(Some(&cache.store));
@@ -141,8 +144,8 @@ impl Server {
 }
 
 impl ProgramCache {
-    /// Links the modules whose files here have the hashes that the graph gives. The facts of
-    /// edges are checked at their use, as in any image.
+    /// Links the modules whose files here have the hashes that the graph gives, and are not
+    /// excluded. The facts of edges are checked at their use, as in any image.
     pub fn link_fetched(
         &self,
         lock: &Lock,
@@ -157,11 +160,13 @@ impl ProgramCache {
         }
 
         let path = |fact| root.absolute(graph.fact_path(fact));
+        let exclusions = Exclusions::new(&self.config);
         let mut stamps = vec![None; graph.fact_count() as usize];
         let texts: Vec<Option<Arc<str>>> = (graph.modules())
             .map(|module| {
                 let fact = graph.source_fact(module);
-                let (bytes, stamp) = read_at(CWD, path(fact).as_str()).ok()?;
+                let file = Some(path(fact)).filter(|file| !exclusions.cover(file))?;
+                let (bytes, stamp) = read_at(CWD, file.as_str()).ok()?;
                 (Digest::of(&bytes) == graph.source_hash(module)).then(|| {
                     stamps[fact as usize] = stamp;
                     text_of(&bytes)

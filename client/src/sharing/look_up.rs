@@ -5,7 +5,7 @@ use std::sync::Arc;
 use preheat_proto::{SourceKey, Verified};
 use rustc_hash::FxHashMap;
 
-use super::{Server, Verdict};
+use super::{Scope, Server, Verdict};
 use crate::{
     Report, Source,
     resolve::Mode,
@@ -33,6 +33,9 @@ impl Server {
         keys.retain(|key| {
             !payloads.contains_key(key) && !matches!(store.payload(*key), Ok(Some(_)))
         });
+        if keys.is_empty() {
+            return;
+        }
 
         report.exchanges += 1;
         let (engine, timeout) = (self.cache.engine.id(), self.cache.config.timeout);
@@ -45,7 +48,7 @@ impl Server {
     /// Follows the specifiers that the text mentions, without compiling. A wrong guess costs only
     /// time: the loader resolves everything itself.
     fn scout(&mut self, source: &Source, finder: &mut Finder) -> Vec<SourceKey> {
-        let mut keys = Vec::new();
+        let (scope, mut keys) = (Scope::of(&self.cache), Vec::new());
         let mut pending = vec![source.clone()];
         // The search stops at modules that the image has, so those behind them are added here.
         if !std::mem::replace(&mut self.has_scouted_image, true) {
@@ -57,7 +60,7 @@ impl Server {
         }
         while let Some(source) = pending.pop() {
             let Some(key) = source.key() else { continue };
-            keys.push(key);
+            keys.extend(scope.allows(source.path()).then_some(key));
             for mention in scan::mentions(&source.text) {
                 let mode =
                     if mention.kind == MentionKind::Require { Mode::Require } else { Mode::Import };

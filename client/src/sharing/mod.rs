@@ -1,10 +1,14 @@
 //! What a start asks of the server, and what it gives back.
 
 mod access;
+mod bundle;
 mod fetch;
 mod look_up;
+mod merge;
 mod outbox;
+mod parcel;
 mod publish;
+mod scope;
 
 use std::{
     sync::{Arc, OnceLock},
@@ -17,11 +21,13 @@ use serde::{Deserialize, Serialize};
 
 use self::access::{Publisher, Verdict};
 pub(crate) use self::{
+    bundle::Bundle,
     fetch::{Fetched, Outcome, Payloads, Stored},
     outbox::AnyEngine,
     publish::{is_due, leave_in_outbox, publish_current},
+    scope::Scope,
 };
-pub use self::{outbox::Outbox, publish::publish};
+pub use self::{outbox::Outbox, parcel::Parcel, publish::publish};
 use crate::{
     Place, Reason, Report,
     program_cache::ProgramCache,

@@ -3,19 +3,16 @@
 use std::{path::Path, sync::Arc, time::Instant};
 
 use camino::Utf8PathBuf;
-use indexmap::IndexSet;
-use preheat_proto::{Manifest, PayloadRef, ResolverId, TaggedProgram, Verified};
+use preheat_proto::ResolverId;
 
-use super::{Publisher, REST, Server, Shared, Verdict, outbox};
+use super::{Bundle, Publisher, REST, Server, Shared, Verdict, outbox};
 use crate::{
     Config, Engine, EntryError, Reason, Report,
-    fleet::Parcel,
-    program::assemble,
     program_cache::{Fault, ProgramCache},
-    remote::{ProgramBlobs, SigningKey},
+    remote::SigningKey,
     resolve::Resolver,
     session::real_entry,
-    store::{Day, Linked},
+    store::Linked,
 };
 
 /// Publishes the program at `entry` as the local store has it, unless the server has it already.
@@ -87,66 +84,31 @@ impl Server {
         let _publishing = lock.ok_or(Fault::Busy)?;
         let Some(linked) = self.unpublished() else { return Ok(()) };
 
-        let parcel = cache.portable(&linked)?;
-        if parcel.modules() > 0 {
+        let (image, mut shared) = (linked.record.image, None);
+        if let Some(mut bundle) = Bundle::of(cache.clone(), linked) {
             let base = cache.folder.shared().filter(|base| base.server == self.id);
             let base = base.map(Shared::into_blobs);
+            // A bad signing key is this machine's fault, so it must not count against the server.
+            SigningKey::of(&cache.config)?;
             let sent = self.call(report, Verdict::ReadOnly, |remote| {
-                parcel.publish_against(base.as_ref(), remote, timeout)
+                match bundle.publish(remote, base, timeout) {
+                    Err(Fault::Remote(error)) => Err(error),
+                    sent => Ok(sent),
+                }
             });
-            if sent.is_none() {
-                return Ok(());
-            }
+            let Some(parcel) = sent.transpose()? else { return Ok(()) };
+            shared = (parcel.modules() > 0).then(|| Shared::new(self.id, parcel.blobs));
         }
 
         let began = Instant::now();
         let lock = cache.folder.lock(|| began.elapsed() < timeout)?.ok_or(Fault::Busy)?;
-        cache.folder.put_shared(&lock, &Shared::new(self.id, parcel.blobs))?;
+        shared.map(|shared| cache.folder.put_shared(&lock, &shared)).transpose()?;
         if let Some(mut current) = cache.folder.open()?
-            && current.record.image == linked.record.image
+            && current.record.image == image
         {
             current.record.shared_with = Some(self.has_it_today());
             cache.folder.commit(&lock, &current)?;
         }
         Ok(())
-    }
-}
-
-impl ProgramCache {
-    /// What holds of an image in any checkout, and may leave this machine.
-    pub fn portable(&self, linked: &Linked) -> Result<Parcel, Fault> {
-        let root = &linked.record.root;
-        let mut draft = self.draft_of(linked);
-        draft.prune(Day::today());
-        // A payload is of use at any path, so it is named even if its module is not in the graph.
-        let payloads: Vec<_> = (draft.modules.values())
-            .filter(|module| module.may_be_published())
-            .filter_map(|module| module.key().zip(module.payload.clone()))
-            .collect();
-        draft.keep_portable(root);
-        let assembly = assemble(&draft, self.engine.id(), root, &self.entry)?;
-        let named: IndexSet<_> = (payloads.iter())
-            .map(|(source, payload)| PayloadRef { source: *source, payload: payload.digest() })
-            .collect();
-        let mut manifest = Manifest {
-            engine: self.engine.id(),
-            resolver: self.resolver,
-            graph: assembly.graph.digest(),
-            strings: assembly.strings.digest(),
-            payloads: named.into_iter().collect(),
-            signature: None,
-        };
-        if let Some(key) = SigningKey::of(&self.config)? {
-            key.sign(&self.config.namespace, &mut manifest);
-        }
-        let manifest = Verified::made_here(manifest.encode());
-        let blobs = ProgramBlobs { manifest, graph: assembly.graph, strings: assembly.strings };
-
-        let tagged = TaggedProgram {
-            key: root.key(&self.entry, self.engine.id(), self.resolver),
-            affinity: root.affinity(&self.entry),
-            manifest: blobs.manifest.digest(),
-        };
-        Ok(Parcel { tagged, blobs, payloads: payloads.into_iter().collect() })
     }
 }

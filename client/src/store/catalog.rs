@@ -7,7 +7,6 @@ use std::{
 };
 
 use camino::Utf8Path;
-use rustix::fs::CWD;
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -16,7 +15,7 @@ use super::{
     files::{Use, read_sealed},
     journal, open_store, program, trim,
 };
-use crate::{Config, Image, ModuleId, facts::Verdict};
+use crate::{Config, Image};
 
 /// An open store.
 pub struct Catalog(PathBuf);
@@ -142,25 +141,15 @@ impl StoredProgram {
         Ok(self.linked()?.image)
     }
 
-    /// The modules whose files are still there, and no longer what they were when it ran.
-    pub fn changed(&self) -> io::Result<Vec<String>> {
-        let Linked { image, record } = self.linked()?;
-        let graph = image.graph();
-        let has_changed = |&module: &ModuleId| {
-            let (fact, path) =
-                (graph.source_fact(module), record.root.absolute(graph.path(module)));
-            let verdict = graph.fact(fact).check(CWD, path.as_str(), record.stamps[fact as usize]);
-            verdict == Verdict::Fails && path.exists()
-        };
-        Ok(graph.modules().filter(has_changed).map(|module| graph.path(module).into()).collect())
-    }
-
-    pub(crate) fn linked(&self) -> io::Result<Linked> {
-        let folder = ProgramFolder::new(
+    pub(crate) fn folder(&self) -> ProgramFolder {
+        ProgramFolder::new(
             self.folder.clone(),
             self.record.about.ids,
             (Growth::default(), Use::Looking),
-        );
-        folder.open().map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
+        )
+    }
+
+    pub(crate) fn linked(&self) -> io::Result<Linked> {
+        self.folder().open().map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
     }
 }

@@ -15,6 +15,7 @@
 //! take no lock and a crash leaves nothing but a miss.
 
 mod catalog;
+mod evicted;
 mod files;
 mod journal;
 mod loaders;

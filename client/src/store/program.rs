@@ -4,6 +4,7 @@
 //! <digest>.image   the current image
 //! record           which image that is, and this checkout's stamps
 //! shared           the manifest, graph and table last fetched or published
+//! evicted          the modules that the image lost for want of their payloads
 //! link.lock        held while linking
 //! publish.lock     held while publishing
 //! engine/          whatever the engine derives for this checkout

@@ -4,6 +4,7 @@ mod commands;
 mod embedded;
 mod launch;
 mod output;
+mod packing;
 mod probe;
 mod relay;
 mod server_log;
@@ -16,8 +17,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{
-    build, cache, compare, completions, doctor, env, exec, export, import, inspect, keygen, node,
-    package, publish, publish_node, publish_outbox, push, run, serve, stats, tag, token, warm, why,
+    allow, build, cache, compare, completions, doctor, env, exec, export, import, inspect, keygen,
+    node, package, publish, publish_node, publish_outbox, push, run, serve, stats, tag, token,
+    warm, why,
 };
 
 #[derive(Parser)]
@@ -32,6 +34,7 @@ enum Command {
     Tag(tag::Args),
     Export(export::Args),
     Import(import::Args),
+    Allow(allow::Args),
     Why(why::Args),
     Doctor(doctor::Args),
     Inspect(inspect::Args),
@@ -77,6 +80,7 @@ pub fn main() -> ExitCode {
         Command::Tag(args) => tag::run(args),
         Command::Export(args) => export::run(args),
         Command::Import(args) => import::run(args),
+        Command::Allow(args) => allow::run(args),
         Command::Why(args) => why::run(args),
         Command::Doctor(args) => doctor::run(args),
         Command::Inspect(args) => inspect::run(args),

@@ -40,6 +40,7 @@ pub struct Relay {
     folder: TempDir,
     is_sync: bool,
     namespace: String,
+    project: Option<camino::Utf8PathBuf>,
     stop: mpsc::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -54,7 +55,7 @@ impl Relay {
         let private = PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
-        let namespace = config.namespace.to_string();
+        let (namespace, project) = (config.namespace.to_string(), config.exec_project.clone());
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let (mut is_running, mut has_complained) = (true, false);
@@ -74,7 +75,7 @@ impl Relay {
             }
         })?;
         command.env("PREHEAT_OUTBOX", folder.path());
-        Ok(Self { folder, is_sync, namespace, stop, thread })
+        Ok(Self { folder, is_sync, namespace, project, stop, thread })
     }
 
     /// Publishes the rest, or leaves it to a detached process.
@@ -88,6 +89,7 @@ impl Relay {
         let detached = env::current_exe().and_then(|preheat| {
             let mut publish = Command::new(preheat);
             publish.arg(publish_outbox::NAME).arg(self.folder.path());
+            publish.envs(self.project.iter().map(|project| ("PREHEAT_PROJECT", project)));
             spawn_detached(publish.env("PREHEAT_NAMESPACE", &self.namespace))
         });
         // If it cannot start, the programs stay unpublished, and their next runs try again.

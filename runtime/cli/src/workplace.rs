@@ -5,23 +5,12 @@ use std::env;
 use anyhow::{Context, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_client::{
-    Catalog, Config, ConfigProblem, StoredProgram, fleet::Parcel, project_root, remote::Remote,
+    Catalog, Config, ConfigProblem, ProjectServer, Standing, StoredProgram, project_root,
+    remote::Remote,
 };
 use preheat_proto::{Tag, TagName};
 
-use crate::output::{Progress, complain, count};
-
-/// Which of the store's programs leave the machine.
-#[derive(clap::Args)]
-pub struct Selection {
-    /// Only the programs that start at these files [default: all that have run in this project]
-    #[arg(value_name = "ENTRY")]
-    pub entries: Vec<Utf8PathBuf>,
-
-    /// Leave out modules that have changed since the program ran, and do not fail
-    #[arg(long)]
-    allow_changed: bool,
-}
+use crate::output::complain;
 
 pub struct Workplace {
     pub config: Config,
@@ -34,6 +23,13 @@ pub fn ensure_writable(config: &Config) -> anyhow::Result<()> {
         "this writes to the store: unset PREHEAT_READ_ONLY and PREHEAT_FROZEN"
     );
     Ok(())
+}
+
+pub fn how_to_allow(url: &str) -> String {
+    format!(
+        "only preheat.toml names {url}; if you trust it with this project's code, and to run code \
+         as you, run `preheat allow` in the project, or name it in PREHEAT_SERVER"
+    )
 }
 
 pub fn current_folder() -> anyhow::Result<Utf8PathBuf> {
@@ -59,8 +55,12 @@ impl Workplace {
     }
 
     pub fn remote(&self) -> anyhow::Result<Remote> {
+        if let Some(ProjectServer { url, .. }) = self.config.project.server_to_allow() {
+            bail!("{}", how_to_allow(url));
+        }
         ensure!(self.config.server.is_some(), "no server is set: name one in PREHEAT_SERVER");
-        if self.config.project.as_ref().is_some_and(|file| file.withholds_credentials) {
+        let standing = self.config.project.server.as_ref().map(|server| server.standing);
+        if standing == Some(Standing::Allowed { withholds_credentials: true }) {
             complain(
                 "only preheat.toml names the server, so your credentials are not used; \
                  if you trust it with them, name it in PREHEAT_SERVER",
@@ -105,40 +105,5 @@ impl Workplace {
         }
         programs.retain(|program| real.iter().any(|path| program.entry() == path));
         Ok(programs)
-    }
-
-    /// Those programs, ready to leave the machine, each with the words for it.
-    pub fn parcels(
-        &self,
-        Selection { entries, allow_changed }: &Selection,
-    ) -> anyhow::Result<Vec<(String, Parcel)>> {
-        let (programs, mut parcels) = (self.programs(entries)?, Vec::<(String, Parcel)>::new());
-        let progress = Progress::of(programs.len());
-        for (number, program) in programs.iter().enumerate() {
-            let label =
-                format!("{} on {}", self.short(program.entry().as_str()), program.runtime());
-            progress.show(number, "packing", &label);
-            let changed = if *allow_changed { Vec::new() } else { program.changed()? };
-            if let [first, ..] = &changed[..] {
-                bail!(
-                    "{label} has changed since it ran, in {}, such as {first}. Run it again, name \
-                     other entries, or leave those modules out with --allow-changed",
-                    count(changed.len(), "module")
-                );
-            }
-            let parcel = Parcel::of_stored(&self.config, program);
-            let parcel = parcel.with_context(|| format!("cannot pack {label}"))?;
-            // Images with direct links and without are made from the same parcel.
-            if parcel.modules() > 0
-                && parcels.iter().all(|(_, p)| p.tagged.key != parcel.tagged.key)
-            {
-                parcels.push((label, parcel));
-            }
-        }
-        ensure!(
-            !parcels.is_empty(),
-            "no module is as it was when it last ran: run the program again"
-        );
-        Ok(parcels)
     }
 }

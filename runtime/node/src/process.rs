@@ -32,7 +32,8 @@ impl Settings {
             *file = file.take().and_then(|file| path::absolute(file).ok());
         }
         let is_ours = |(name, _): &(OsString, _)| {
-            let prefixes = ["PREHEAT_", "SSL_CERT_", "TRACEPARENT", "TRACESTATE"];
+            let prefixes =
+                ["PREHEAT_", "SSL_CERT_", "TRACEPARENT", "TRACESTATE", "HOME", "XDG_DATA_HOME"];
             prefixes.iter().any(|prefix| name.as_bytes().starts_with(prefix.as_bytes()))
         };
         let variables = env::vars_os().filter(is_ours).collect();

@@ -5,7 +5,7 @@ mod s3;
 
 use std::thread;
 
-use preheat_client::remote::{OtherPrograms, RemoteError};
+use preheat_client::remote::{OtherPrograms, RemoteError, Replaced};
 use preheat_tests::{disk_usage, eventually};
 
 use self::s3::{Relay, S3, replica};
@@ -173,4 +173,23 @@ fn a_namespace_that_is_cleared_through_one_replica_is_forgotten_by_the_other() {
     );
     new.publish(&one.remote());
     eventually(|| !is_known(&old) && is_known(&new));
+}
+
+#[test]
+#[ignore = "needs the programs of tests/servers/install"]
+fn of_simultaneous_conditional_publishes_through_two_replicas_one_wins() {
+    let s3 = S3::start();
+    let replicas = [(); 2].map(|()| replica(&s3.address, ""));
+    let version = |n: usize| Program::new(modules([n as u64]));
+    let outcomes = thread::scope(|scope| {
+        let publish = |n: usize| {
+            let remote = replicas[n % 2].remote();
+            scope.spawn(move || version(n).replace(&remote, None))
+        };
+        std::array::from_fn::<_, 8, _>(publish).map(|thread| thread.join().unwrap())
+    });
+    let winner = version(outcomes.iter().position(|&it| it == Replaced::Done).unwrap());
+    let losers = outcomes.iter().filter(|&&it| it == Replaced::Conflict(winner.digest()));
+    assert_eq!(losers.count(), 7, "{outcomes:?}");
+    replicas.iter().for_each(|replica| winner.assert_served_by(&replica.remote()));
 }

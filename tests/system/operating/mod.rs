@@ -1,10 +1,14 @@
 //! The commands that move programs to a fleet, and those that explain the cache.
 
+mod allowing;
 pub mod baked;
+mod exclusions;
 mod explaining;
 mod fleet;
 mod project_file;
+mod roles;
 mod upkeep;
+mod whole_tags;
 
 use serde_json::Value;
 

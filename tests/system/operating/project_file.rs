@@ -5,7 +5,7 @@ use std::{io::Read, net::TcpListener, thread};
 use super::{ENGINES, json, output, project, run};
 use crate::{
     node::support::Project,
-    support::{Server, eventually},
+    support::{Server, eventually, holds},
 };
 
 fn with_file(text: impl AsRef<[u8]>) -> Project {
@@ -14,10 +14,9 @@ fn with_file(text: impl AsRef<[u8]>) -> Project {
     p
 }
 
-fn holds(folder: &std::path::Path, word: &str) -> bool {
-    let files = walkdir::WalkDir::new(folder).into_iter().flatten();
-    let mut files = files.filter_map(|file| fs_err::read(file.path()).ok());
-    files.any(|bytes| bytes.windows(word.len()).any(|window| window == word.as_bytes()))
+fn allowed(p: Project) -> Project {
+    output(&p, "allow");
+    p
 }
 
 #[test]
@@ -25,11 +24,12 @@ fn it_names_the_server_and_the_namespace_however_it_was_saved_and_variables_win(
     let server = Server::start();
     let address = server.url.replace("http://127.0.0.1", "LocalHost");
     let a = with_file(format!("\u{feff}server = ' {address}/'\r\nnamespace = \"team\"\r\n"));
+    output(&a, "allow");
     for engine in ENGINES {
         let line = format!("{engine} main.mjs");
         run(&a, &line).prints("first 3").compiled(3);
-        run(&a.another(), &line).prints("first 3").compiled(0);
-        run(&a.another().with("PREHEAT_NAMESPACE", "mine"), &line).compiled(3);
+        run(&allowed(a.another()), &line).prints("first 3").compiled(0);
+        run(&allowed(a.another()).with("PREHEAT_NAMESPACE", "mine"), &line).compiled(3);
         run(&a.another().with("PREHEAT_SERVER", Server::start().url), &line).compiled(3);
     }
     output(&a, "push --tag v1");
@@ -65,7 +65,7 @@ fn a_server_that_only_it_names_is_shown_no_token() {
             // Headers are compressed, so it is the token's length that shows.
             let mut random = fastrand::Rng::with_seed(1);
             let token: String = (0..4000).map(|_| random.alphanumeric()).collect();
-            let p = with_file(format!("server = '{address}'"));
+            let p = allowed(with_file(format!("server = '{address}'")));
             let p = p.with("PREHEAT_TOKEN", format!("preheat-read-{token}"));
             let p = p.with("PREHEAT_SERVER", if is_trusted { &address } else { "" });
             let told = run(&p, line).stderr.contains("name it in PREHEAT_SERVER");
@@ -80,13 +80,14 @@ fn a_server_that_only_it_names_is_shown_no_token() {
 fn what_its_server_sent_reaches_no_other_project() {
     let server = Server::start();
     run(&project().with("PREHEAT_SERVER", &server.url), "run main.mjs");
-    let cloned = with_file(format!("server = '{}'", server.url));
+    let cloned = allowed(with_file(format!("server = '{}'", server.url)));
     run(&cloned, "run main.mjs").compiled(0);
     let own = project().with("PREHEAT_DIR", cloned.store().to_str().unwrap());
     run(&own, "run main.mjs").compiled(3);
 
     // Nor the user's own server, by way of this project.
-    let (cloned, mine) = (with_file(format!("server = '{}'", server.url)), Server::start());
+    let (cloned, mine) =
+        (allowed(with_file(format!("server = '{}'", server.url))), Server::start());
     run(&cloned, "run main.mjs").compiled(0);
     let trusting = cloned.with("PREHEAT_SERVER", server.url.replace("http://", ""));
     run(&trusting, "run main.mjs").is_warm();
@@ -166,12 +167,13 @@ fn a_file_that_cannot_be_used_names_its_fault_and_turns_the_cache_off() {
 }
 
 #[test]
-fn one_above_the_root_is_ignored_and_one_below_it_is_a_fault() {
+fn only_the_one_in_the_root_names_a_server_or_a_namespace() {
     let p = project();
-    p.write("../preheat.toml", "above");
+    p.write("../preheat.toml", "server = 'cache.invalid'");
     p.write("tools/tool.mjs", "import '../main.mjs';");
     p.warm("tools/tool.mjs").prints("first 3");
-    p.write("tools/preheat.toml", "exclude = ['tool.mjs']");
+    run(&p, "allow").fails_with(&["names a server"]);
+    p.write("tools/preheat.toml", "namespace = 'tools'");
     let start = p.cached("tools/tool.mjs");
     assert!(start.missed("disabled").stderr.contains("it belongs in the project's root"));
 }

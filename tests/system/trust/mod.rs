@@ -1,5 +1,6 @@
 //! Settings, tokens, TLS and signatures, through the real command and on both engines.
 
+mod project_keys;
 mod secrets;
 mod settings;
 mod signatures;

@@ -8,7 +8,7 @@ use preheat_quickjs::{Ending, Reason, Runtime};
 use crate::{
     embedded::{Linking, finish, status_of},
     output::{complain, count},
-    workplace::ensure_writable,
+    workplace::{ensure_writable, how_to_allow},
 };
 
 /// Compile and link a program for the embedded runtime, without running it
@@ -41,6 +41,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
             Reason::StoreUnusable | Reason::NotSaved => bail!("cannot save the image: {detail}"),
             Reason::ServerFailed => complain(format_args!("the server failed: {detail}")),
             Reason::ServerResting => complain(format_args!("{detail} failed lately; not asked")),
+            Reason::ServerNotAllowed => complain(how_to_allow(detail)),
             _ => {}
         }
     }

@@ -4,13 +4,15 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
-use preheat_client::{Config, Reason, remote::SigningKey};
+use camino::Utf8Path;
+use preheat_client::{Config, ProjectFile, Reason, remote::SigningKey};
 use serde::Serialize;
+use walkdir::WalkDir;
 
 use crate::{
     output::{Format, count, status_of_check},
     probe::Probe,
-    workplace::Workplace,
+    workplace::{Workplace, how_to_allow},
 };
 
 /// Check the project, the engine, the keys, the store and the server; exit with 3 if one is at fault
@@ -41,7 +43,7 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
                 Err(anyhow::anyhow!(problems))
             },
         ),
-        ("project", Ok(project(&place))),
+        ("project", project(&place)),
         ("store", store(&place)),
         ("node", node(&probe)),
         ("other tools", conflicts(&place, probe.as_ref().ok())),
@@ -60,8 +62,32 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
     Ok(status_of_check(checks.iter().all(|check| check.ok)))
 }
 
-fn project(Workplace { root, config }: &Workplace) -> String {
-    format!("{root}{}", if config.project.is_some() { ", with a preheat.toml" } else { "" })
+/// Checks each `preheat.toml` in the project, and above it.
+fn project(Workplace { root, .. }: &Workplace) -> anyhow::Result<String> {
+    let is_own = |name: &str| name != "node_modules" && name != ".git";
+    // Outside a project the root can be the whole home folder.
+    let depth = if root.join("package.json").exists() { usize::MAX } else { 0 };
+    let below = WalkDir::new(root).min_depth(1).max_depth(depth).sort_by_file_name().into_iter();
+    let below = below.filter_entry(|entry| {
+        entry.file_type().is_dir() && entry.file_name().to_str().is_some_and(is_own)
+    });
+    let below = Vec::from_iter(below.flatten().map(|entry| entry.into_path()));
+
+    let (mut has_file, mut faults) = (false, Vec::new());
+    for folder in root.ancestors().chain(below.iter().filter_map(|path| Utf8Path::from_path(path)))
+    {
+        match ProjectFile::in_folder(folder) {
+            Ok(None) => {}
+            Ok(Some(file)) => {
+                has_file = true;
+                let idle = |pattern| format!("{}: {pattern:?} matches no file", file.path());
+                faults.extend(file.idle_patterns().into_iter().map(idle));
+            }
+            Err(problem) => faults.push(problem.to_string()),
+        }
+    }
+    ensure!(faults.is_empty(), faults.join("; "));
+    Ok(format!("{root}{}", if has_file { ", with a preheat.toml" } else { "" }))
 }
 
 fn store(place: &Workplace) -> anyhow::Result<String> {
@@ -104,6 +130,9 @@ fn keys(config: &Config) -> anyhow::Result<String> {
 }
 
 fn server(place: &Workplace) -> anyhow::Result<String> {
+    if let Some(server) = place.config.project.server_to_allow() {
+        bail!(how_to_allow(&server.url));
+    }
     let Some(url) = &place.config.server else { return Ok("none is in use".into()) };
     let remote = place.remote()?;
     remote.stats(place.config.patience()).with_context(|| url.clone())?;

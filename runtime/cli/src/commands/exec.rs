@@ -47,10 +47,10 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     // The loader tells the user of the others, but it never sees this variable.
     problems.iter().filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY").for_each(complain);
     if let Ok(folder) = current_folder() {
+        command.env("PREHEAT_PROJECT", config.begin_exec(&folder));
         let (here, _) = config.clone().in_project(&folder);
         // The command can write a `preheat.toml`, but must not choose where its code is published.
         (config.namespace, config.keeps_namespace) = (here.namespace, true);
-        command.env("PREHEAT_PROJECT", folder);
     }
     launch::fix_paths(&mut command, &config);
     let has_secrets = withhold_secrets(&mut command, &config);

@@ -4,12 +4,13 @@ use std::{io::BufWriter, os::unix::fs::PermissionsExt, path::PathBuf, process::E
 
 use anyhow::{Context, ensure};
 use preheat_client::fleet::{Parcel, write_archive};
-use preheat_proto::TagName;
+use preheat_proto::{TagName, TaggedProgram};
 use serde_json::json;
 
 use crate::{
     output::{Format, count},
-    workplace::{Selection, Workplace},
+    packing::Selection,
+    workplace::Workplace,
 };
 
 /// Write a tag and all that it names as one file, for a machine with no network
@@ -37,11 +38,14 @@ pub fn run(Args { tag, file, local, selection, format }: Args) -> anyhow::Result
     ensure!(local || selection.entries.is_empty(), "entries can be named only with --local");
     let place = Workplace::here()?;
     let parcels = if local {
-        place.parcels(&selection)?.into_iter().map(|(_, parcel)| parcel).collect()
+        let parcels = selection.pack(&place)?.parcels("export", |shipment| shipment.parcel())?;
+        parcels.into_iter().map(|(_, parcel)| parcel).collect()
     } else {
         let remote = place.remote()?;
-        let fetch =
-            |program| Parcel::fetch(&place.config, &remote, program, place.config.patience());
+        let fetch = |program: &TaggedProgram| {
+            let parcel = Parcel::fetch(&place.config, &remote, program, place.config.patience());
+            parcel.with_context(|| format!("cannot export {}", program.key.entry))
+        };
         let programs = place.tag(&remote, &tag)?.programs;
         programs.iter().map(fetch).collect::<Result<Vec<_>, _>>()?
     };

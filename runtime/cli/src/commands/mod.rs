@@ -1,5 +1,6 @@
 //! The subcommands, a file for each.
 
+pub mod allow;
 pub mod build;
 pub mod cache;
 pub mod compare;

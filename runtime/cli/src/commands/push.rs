@@ -2,18 +2,22 @@
 
 use std::process::ExitCode;
 
-use anyhow::Context;
+use anyhow::{Context, bail};
 use preheat_client::{
     fleet::Parcel,
     remote::{OtherPrograms, Remote},
 };
-use preheat_proto::TagName;
+use preheat_proto::{Tag, TagName, TaggedProgram};
 use serde_json::json;
 
 use crate::{
-    output::{Format, Progress, count},
-    workplace::{Selection, Workplace},
+    output::{Format, count},
+    packing::Selection,
+    workplace::Workplace,
 };
+
+/// In each round one of the builders that push to a tag at once gets through.
+const ROUNDS: usize = 16;
 
 /// Publish this project's programs under a tag, which keeps them on the server
 #[derive(clap::Args)]
@@ -25,7 +29,7 @@ pub struct Args {
     #[arg(long, value_name = "TAG")]
     tag: TagName,
 
-    /// Drop what the tag has for other entries, engines and options; by default that stays
+    /// Drop what the tag has; by default other entries, engines, options and roles stay
     #[arg(long)]
     replace: bool,
 
@@ -36,32 +40,36 @@ pub struct Args {
     format: Format,
 }
 
-pub fn run(args: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { tag: name, replace, selection, format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
-    let (remote, parcels) = (place.remote()?, place.parcels(&args.selection)?);
-    publish((&place, args.format), &remote, &args.tag, &parcels, args.replace)
+    let (remote, deadline) = (place.remote()?, place.config.patience());
+    let mut packed = selection.pack(&place)?;
+    for _ in 0..ROUNDS {
+        let seen = if replace { None } else { remote.tag(&name, deadline)? };
+        let parcels = packed.parcels("push", |it| it.publish(&remote, seen.as_ref(), deadline))?;
+        let tag = if replace {
+            remote.set_tag(&name, &versions(&parcels), OtherPrograms::Drop, deadline).map(Some)
+        } else {
+            remote.add_to_tag(&name, &versions(&parcels), seen.as_ref(), deadline)
+        };
+        if let Some(tag) = tag.with_context(|| format!("cannot set {name}"))? {
+            return print_outcome(format, &remote, &tag, &parcels);
+        }
+    }
+    bail!("cannot set {name}: other builders keep changing it, so try again")
 }
 
-pub fn publish(
-    (place, format): (&Workplace, Format),
-    remote: &Remote,
-    name: &TagName,
-    parcels: &[(String, Parcel)],
-    replace: bool,
-) -> anyhow::Result<ExitCode> {
-    let others = if replace { OtherPrograms::Drop } else { OtherPrograms::Keep };
-    let progress = Progress::of(parcels.len());
-    for (number, (label, parcel)) in parcels.iter().enumerate() {
-        progress.show(number, "pushing", label);
-        parcel
-            .publish(remote, place.config.patience())
-            .with_context(|| format!("cannot push {label}"))?;
-    }
-    drop(progress);
-    let programs: Vec<_> = parcels.iter().map(|(_, parcel)| parcel.tagged.clone()).collect();
-    let tag = remote.set_tag(name, &programs, others, place.config.patience());
-    let tagged = tag.with_context(|| format!("cannot set {name}"))?.programs.len();
+pub fn versions(parcels: &[(String, Parcel)]) -> Vec<TaggedProgram> {
+    parcels.iter().map(|(_, parcel)| parcel.tagged.clone()).collect()
+}
 
+pub fn print_outcome(
+    format: Format,
+    remote: &Remote,
+    tag: &Tag,
+    parcels: &[(String, Parcel)],
+) -> anyhow::Result<ExitCode> {
+    let (name, tagged) = (&tag.name, tag.programs.len());
     let pushed =
         parcels.iter().map(|(_, p)| json!({ "entry": p.tagged.key.entry, "modules": p.modules() }));
     let outcome = json!({

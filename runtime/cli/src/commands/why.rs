@@ -2,12 +2,12 @@
 
 use std::{num::NonZeroUsize, path::Path, process::ExitCode};
 
-use preheat_client::{Miss, Reason, Start};
+use preheat_client::{Config, Exclusion, Miss, Reason, Start};
 use serde::Serialize;
 
 use crate::{
     output::{Format, count},
-    workplace::Workplace,
+    workplace::{Workplace, how_to_allow},
 };
 
 /// Explain why recent starts in this project missed the cache
@@ -47,7 +47,12 @@ struct Case {
 pub fn run(Args { last, format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
     let mut starts = place.catalog()?.starts();
-    starts.retain(|start| Path::new(&start.entry).starts_with(&place.root));
+    // A tool from elsewhere belongs here if it missed one of this project's files.
+    let is_here = |path: &str| Path::new(path).starts_with(&place.root);
+    starts.retain(|start| {
+        let mut misses = start.misses.iter().filter(|miss| miss.reason == Reason::Excluded);
+        is_here(&start.entry) || misses.any(|miss| is_here(&miss.detail))
+    });
 
     let mut explanation = Explanation { starts: 0, missed: 0, causes: Vec::new() };
     let latest = starts.iter().enumerate().rev().filter(|(_, start)| !start.is_warming());
@@ -56,7 +61,7 @@ pub fn run(Args { last, format }: Args) -> anyhow::Result<ExitCode> {
         explanation.missed += usize::from(!start.misses.is_empty());
         let earlier = starts[..position].iter().rfind(|earlier| earlier.entry == start.entry);
         for miss in &start.misses {
-            let (title, what) = explain(miss, start, earlier);
+            let (title, what) = explain(&place.config, miss, start, earlier);
             let what = what.replace(&format!("{}/", place.root), "");
             explanation.add(miss.reason, title, place.short(&start.entry), what);
         }
@@ -98,7 +103,12 @@ impl Explanation {
 }
 
 /// A cause, and what it means for this start.
-fn explain(miss: &Miss, start: &Start, earlier: Option<&Start>) -> (&'static str, String) {
+fn explain(
+    config: &Config,
+    miss: &Miss,
+    start: &Start,
+    earlier: Option<&Start>,
+) -> (&'static str, String) {
     let title = match miss.reason {
         Reason::NoImage => return explain_no_image(start, earlier),
         Reason::NotOnServer => {
@@ -109,7 +119,14 @@ fn explain(miss: &Miss, start: &Start, earlier: Option<&Start>) -> (&'static str
             );
             return ("The server does not have the program", what);
         }
-        Reason::Excluded => "preheat.toml excludes a module",
+        Reason::ServerNotAllowed => {
+            return ("The project's server has not been allowed", how_to_allow(&miss.detail));
+        }
+        Reason::NoProject => {
+            let what = "no package.json or lockfile makes it part of one".into();
+            return ("A program that is in no project is not shared", what);
+        }
+        Reason::Excluded => return explain_exclusion(config, miss),
         Reason::Changed => "A file has changed",
         Reason::NotInImage => "A module was loaded for the first time",
         Reason::DamagedImage | Reason::DamagedPayload => "Something in the cache was damaged",
@@ -127,9 +144,25 @@ fn explain(miss: &Miss, start: &Start, earlier: Option<&Start>) -> (&'static str
         Reason::WrongReplay => "A replay would have differed from Node's own answer",
         _ => "The cache could not be used",
     };
+    (title, with_count(miss))
+}
+
+fn with_count(miss: &Miss) -> String {
     match miss.count {
-        ..=1 => (title, miss.detail.clone()),
-        count => (title, format!("{}, and {} more", miss.detail, count - 1)),
+        ..=1 => miss.detail.clone(),
+        count => format!("{}, and {} more", miss.detail, count - 1),
+    }
+}
+
+fn explain_exclusion(config: &Config, miss: &Miss) -> (&'static str, String) {
+    // The start may have been a tool's from elsewhere, which this project's keys did not cover.
+    let elsewhere = || Config::default().exclusion(miss.detail.as_ref());
+    match config.exclusion(miss.detail.as_ref()).or_else(elsewhere) {
+        None | Some(Exclusion::Pattern(_)) => ("preheat.toml excludes a module", with_count(miss)),
+        Some(cause) => (
+            "A preheat.toml keeps a module out of the cache",
+            format!("{}: {cause}", with_count(miss)),
+        ),
     }
 }
 
@@ -154,7 +187,8 @@ fn explain_no_image(now: &Start, earlier: Option<&Start>) -> (&'static str, Stri
     } else if then.namespace != now.namespace {
         ("The namespace has changed", format!("from {} to {}", then.namespace, now.namespace))
     } else if then.partition != now.partition {
-        ("The trusted keys have changed", "each list of keys has a cache of its own".into())
+        let what = "each list of keys, and each project's server, has a cache of its own";
+        ("The trusted keys or the project's server have changed", what.into())
     } else if changes.iter().any(|list| !list.is_empty()) {
         ("The options have changed", changes.concat().join(", "))
     } else if has_other_ids {
