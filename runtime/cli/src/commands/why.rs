@@ -61,7 +61,7 @@ pub fn run(Args { last, format }: Args) -> anyhow::Result<ExitCode> {
         explanation.missed += usize::from(!start.misses.is_empty());
         let earlier = starts[..position].iter().rfind(|earlier| earlier.entry == start.entry);
         for miss in &start.misses {
-            let (title, what) = explain(&place.config, miss, start, earlier);
+            let (title, what) = explain(&place, miss, start, earlier);
             let what = what.replace(&format!("{}/", place.root), "");
             explanation.add(miss.reason, title, place.short(&start.entry), what);
         }
@@ -104,7 +104,7 @@ impl Explanation {
 
 /// A cause, and what it means for this start.
 fn explain(
-    config: &Config,
+    place: &Workplace,
     miss: &Miss,
     start: &Start,
     earlier: Option<&Start>,
@@ -126,7 +126,7 @@ fn explain(
             let what = "no package.json or lockfile makes it part of one".into();
             return ("A program that is in no project is not shared", what);
         }
-        Reason::Excluded => return explain_exclusion(config, miss),
+        Reason::Excluded => return explain_exclusion(place, miss, start),
         Reason::Changed => "A file has changed",
         Reason::NotInImage => "A module was loaded for the first time",
         Reason::DamagedImage | Reason::DamagedPayload => "Something in the cache was damaged",
@@ -154,10 +154,12 @@ fn with_count(miss: &Miss) -> String {
     }
 }
 
-fn explain_exclusion(config: &Config, miss: &Miss) -> (&'static str, String) {
-    // The start may have been a tool's from elsewhere, which this project's keys did not cover.
-    let elsewhere = || Config::default().exclusion(miss.detail.as_ref());
-    match config.exclusion(miss.detail.as_ref()).or_else(elsewhere) {
+/// The report names only the file, so the cause is looked for again.
+fn explain_exclusion(place: &Workplace, miss: &Miss, start: &Start) -> (&'static str, String) {
+    // A tool from elsewhere does not have this project's settings.
+    let is_own = Path::new(&start.entry).starts_with(&place.root);
+    let config = if is_own { &place.config } else { &Config::from_env().0 };
+    match config.exclusion(miss.detail.as_ref()) {
         None | Some(Exclusion::Pattern(_)) => ("preheat.toml excludes a module", with_count(miss)),
         Some(cause) => (
             "A preheat.toml keeps a module out of the cache",
