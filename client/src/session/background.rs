@@ -75,9 +75,16 @@ impl Background {
     }
 
     /// Waits for the local save, and for publishing too if the settings ask for that.
-    pub fn finish(self, report: &mut Report) {
+    /// What is not done by `deadline` is left.
+    pub fn finish(self, report: &mut Report, deadline: Option<Instant>) {
         self.is_leaving.store(true, Relaxed);
         drop(self.tasks);
+        while let Some(deadline) = deadline.filter(|_| !self.thread.is_finished()) {
+            if Instant::now() > deadline {
+                return report.miss(Reason::NotSaved, "the process had to end first");
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
         match self.thread.join() {
             Ok(background) => {
                 report.is_unpublished |= background.is_unpublished;

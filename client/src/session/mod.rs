@@ -9,7 +9,7 @@ mod mapped;
 mod save;
 mod witness;
 
-use std::{fmt::Display, sync::Arc};
+use std::{fmt::Display, sync::Arc, time::Instant};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::{SourceKey, Verified};
@@ -81,7 +81,7 @@ impl Session {
         self.finder.path(place)
     }
 
-    /// Whether the project keeps the file at this real path out of the cache.
+    /// Whether a `preheat.toml` keeps the file at this real path out of the cache.
     pub fn excludes(&self, path: &Utf8Path) -> bool {
         self.finder.excludes(path)
     }
@@ -150,6 +150,12 @@ impl Session {
             Ok(Some(payload)) => return Some(Arc::new(payload)),
             Ok(None) => {}
             Err(error) => self.report.miss(Reason::DamagedPayload, error),
+        }
+        if let Some(server) = cache.config.project.server_to_allow()
+            && !cache.config.read_only
+            && !self.report.misses.iter().any(|miss| miss.reason == Reason::ServerNotAllowed)
+        {
+            self.report.miss(Reason::ServerNotAllowed, &server.url);
         }
         let server = self.server.as_mut()?;
         let (finder, fetched) = (&mut self.finder, &mut self.fetched);
@@ -253,16 +259,17 @@ impl Session {
     }
 
     /// Waits for the local save, and for publishing too under [`crate::Config::sync`].
-    pub fn wait_until_saved(&mut self) {
+    /// It gives up at `deadline`, which leaves the store as a crash would.
+    pub fn wait_until_saved(&mut self, deadline: Option<Instant>) {
         self.yield_to_program();
         if let Some(background) = self.background.take() {
-            background.finish(&mut self.report);
+            background.finish(&mut self.report, deadline);
         }
     }
 
     /// Waits as [`Session::wait_until_saved`] does, and says what happened since the last call.
     pub fn finish(&mut self) -> Report {
-        self.wait_until_saved();
+        self.wait_until_saved(None);
         let mut report = std::mem::take(&mut self.report);
         self.report.setup.clone_from(&report.setup);
         self.report.engine_id.clone_from(&report.engine_id);

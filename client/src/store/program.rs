@@ -4,6 +4,7 @@
 //! <digest>.image   the current image
 //! record           which image that is, and this checkout's stamps
 //! shared           the manifest, graph and table last fetched or published
+//! evicted          the modules that the image lost for want of their payloads
 //! link.lock        held while linking
 //! publish.lock     held while publishing
 //! engine/          whatever the engine derives for this checkout
@@ -114,10 +115,9 @@ pub(super) fn peek(folder: &Path) -> io::Result<Option<Record>> {
     read_value(&folder.join("record"), Use::Looking)
 }
 
-/// Maps the image in any program's folder, without counting that as a use.
-pub(super) fn peek_image(folder: &Path, record: Record) -> Result<Option<Linked>, ImageError> {
-    let unused = (Growth::default(), Use::Looking);
-    ProgramFolder::new(folder.to_owned(), record.about.ids, unused).open_from(record)
+/// Any program's folder, in which reading does not count as a use.
+pub(super) fn peek_folder(folder: &Path, record: &Record) -> ProgramFolder {
+    ProgramFolder::new(folder.to_owned(), record.about.ids, (Growth::default(), Use::Looking))
 }
 
 /// Whether the folder's record and image are whole, or it has none yet.

@@ -7,6 +7,7 @@ use std::{
 };
 
 use camino::Utf8Path;
+use preheat_node::Variables;
 use preheat_quickjs::{Config, Ending, Options, Report, Runtime};
 use rustix::process::{Resource, getrlimit};
 
@@ -33,7 +34,7 @@ pub struct Linking {
 impl Linking {
     /// The options that the environment, the project of `entry` and these flags give.
     pub fn options_for(&self, entry: &Path) -> Options {
-        let (mut cache, mut problems) = Config::from_env();
+        let (mut cache, mut problems) = Variables::of_process().config();
         // An entry that cannot be opened is reported when it is loaded.
         if let Ok(entry) = entry.canonicalize()
             && let Some(folder) = entry.parent().and_then(Utf8Path::from_path)

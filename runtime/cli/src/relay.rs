@@ -42,6 +42,7 @@ pub struct Relay {
     is_sync: bool,
     patience: Duration,
     namespace: String,
+    project: Option<camino::Utf8PathBuf>,
     stop: mpsc::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -57,6 +58,7 @@ impl Relay {
         let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
         let (namespace, patience) = (config.namespace.to_string(), config.timeout);
+        let project = config.exec_project.clone();
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let (mut is_running, mut has_complained) = (true, false);
@@ -76,7 +78,7 @@ impl Relay {
             }
         })?;
         command.env("PREHEAT_OUTBOX", folder.path());
-        Ok(Self { folder, is_sync, patience, namespace, stop, thread })
+        Ok(Self { folder, is_sync, patience, namespace, project, stop, thread })
     }
 
     /// Publishes the rest, or leaves it to a detached process.
@@ -91,6 +93,7 @@ impl Relay {
             let mut publish = Command::new(preheat);
             publish.arg(publish_outbox::NAME).arg(self.folder.path());
             publish.envs(Variables::of_process().iter());
+            publish.envs(self.project.iter().map(|project| ("PREHEAT_PROJECT", project)));
             run_detached(publish.env("PREHEAT_NAMESPACE", &self.namespace), self.patience)
         });
         // If it cannot start, the programs stay unpublished, and their next runs try again.

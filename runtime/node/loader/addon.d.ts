@@ -81,6 +81,8 @@ export interface Cache {
   isRicherRun(): boolean;
   isFirstWarmRun(): boolean;
   changesV8Flags(): boolean;
+  /** Bounds the time that saving may take from now on, unless the user has asked to wait. */
+  hurry(): void;
   settle(): void;
   flush(andReport: boolean): void;
   end(isMainThread: boolean): void;

@@ -146,6 +146,7 @@ class Run {
   }
 
   #end() {
+    if (this.isPooled && !this.isWorker) this.cache.hurry();
     this.#settle(true);
     // A warm start calls other functions of the loader than a cold one.
     if (this.#learns && !this.v8.isInspected() && this.cache.isFirstWarmRun())

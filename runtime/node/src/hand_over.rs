@@ -22,7 +22,6 @@ impl Thread {
         publish
             .args([PUBLISH_COMMAND, &serde_json::to_string(&program)?])
             .env_clear()
-            .envs(std::env::var_os("HOME").map(|home| ("HOME", home)))
             .envs(settings.variables.iter());
         run_detached(&mut publish, settings.config.timeout)
     }

@@ -4,7 +4,6 @@ use std::{
     collections::BTreeMap,
     env,
     ffi::{OsStr, OsString},
-    os::unix::ffi::OsStrExt,
     path::{self, Path},
 };
 
@@ -15,7 +14,29 @@ use crate::{flags::inherited_settings, preload};
 pub(crate) const TOKEN: &str = "PREHEAT_TOKEN";
 const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
 const STORE: &str = "PREHEAT_DIR";
-const PREFIXES: [&str; 5] = ["PREHEAT_", "SSL_CERT_", "TRACEPARENT", "TRACESTATE", "XDG_DATA_HOME"];
+/// By name, since others can read what travels with the preload, and a prefix may cover a secret.
+const NAMES: [&str; 20] = [
+    TOKEN,
+    "HOME",
+    "PREHEAT_DIR_MAX_SIZE",
+    "PREHEAT_DISABLE",
+    "PREHEAT_FROZEN",
+    "PREHEAT_NAMESPACE",
+    "PREHEAT_OUTBOX",
+    "PREHEAT_PROJECT",
+    "PREHEAT_READ_ONLY",
+    "PREHEAT_SERVER",
+    "PREHEAT_SIGNING_KEY",
+    "PREHEAT_SYNC",
+    "PREHEAT_TIMEOUT_MS",
+    "PREHEAT_TRUSTED_KEYS",
+    "PREHEAT_VERIFY",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+    "TRACEPARENT",
+    "TRACESTATE",
+    "XDG_DATA_HOME",
+];
 const PATHS: [&str; 7] = [
     STORE,
     TOKEN_FILE,
@@ -28,7 +49,7 @@ const PATHS: [&str; 7] = [
 
 /// Preheat's variables, with absolute paths. An empty one stands for one that was unset on purpose.
 #[derive(Clone, Default)]
-pub struct Variables(BTreeMap<String, OsString>);
+pub struct Variables(BTreeMap<&'static str, OsString>);
 
 impl Variables {
     /// This process's, for one whose `NODE_OPTIONS` may still name a preload.
@@ -45,7 +66,7 @@ impl Variables {
         if variables.0.get(STORE).is_none_or(|store| store.is_empty())
             && let Some(store) = Config::default().store
         {
-            variables.0.insert(STORE.into(), store.into());
+            variables.0.insert(STORE, store.into());
         }
         variables
     }
@@ -55,9 +76,8 @@ impl Variables {
         let mut changed = BTreeMap::new();
         for (name, value) in others {
             let (name, value) = (name.as_ref(), value.as_ref());
-            if PREFIXES.iter().any(|prefix| name.as_bytes().starts_with(prefix.as_bytes())) {
-                let name = name.to_string_lossy().into_owned();
-                let path = PATHS.contains(&&*name).then(|| path::absolute(value).ok()).flatten();
+            if let Some(&name) = NAMES.iter().chain(&PATHS).find(|&&known| name == known) {
+                let path = PATHS.contains(&name).then(|| path::absolute(value).ok()).flatten();
                 changed.insert(name, path.map_or_else(|| value.into(), Into::into));
             }
         }
@@ -71,12 +91,12 @@ impl Variables {
 
     /// The settings that they give.
     pub fn config(&self) -> (Config, Vec<ConfigProblem>) {
-        Config::from_variables(&|name| self.0.get(name).cloned().or_else(|| env::var_os(name)))
+        Config::from_variables(&|name| self.0.get(name).cloned())
     }
 
     /// Their names and values.
     pub fn iter(&self) -> impl Iterator<Item = (&str, &OsStr)> {
-        self.0.iter().map(|(name, value)| (&**name, &**value))
+        self.0.iter().map(|(name, value)| (*name, &**value))
     }
 
     /// Those that the environment has as relative paths, which mean another file in another folder.

@@ -277,6 +277,7 @@ impl Cache {
         at_once: bool,
     ) {
         self.with(|program| {
+            (!program.is_overdue()).then_some(())?;
             let (syntax, _) = program.bytecode(Ticket(ticket));
             let bytecode = script(syntax, model, text, name).compile(env, &[]).ok()??.bytecode()?;
             program.keep(Ticket(ticket), &bytecode, at_once);
@@ -337,6 +338,11 @@ impl Cache {
     #[napi(js_name = "changesV8Flags")]
     pub fn changes_v8_flags(&mut self) -> bool {
         self.with(|program| program.changes_v8_flags())
+    }
+
+    #[napi]
+    pub fn hurry(&mut self) {
+        self.with(Program::hurry);
     }
 
     #[napi]

@@ -13,7 +13,11 @@ mod training;
 mod unit;
 mod verify;
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    path::PathBuf,
+    sync::Arc,
+    time::{Duration, Instant},
+};
 
 use camino::Utf8Path;
 use preheat_client::{
@@ -35,6 +39,8 @@ use crate::{
 
 /// In bytes of bytecode.
 const LARGE: usize = 500_000;
+/// jest gives a worker 500 ms to end, and warns if it takes longer.
+const HURRY: Duration = Duration::from_millis(150);
 
 /// Names one compilation, so that its bytecode can be handed in later.
 #[derive(Clone, Copy)]
@@ -69,6 +75,8 @@ pub struct Program {
     training: Training,
     verification: Verification,
     has_reported: bool,
+    /// When saving has to stop, if the process is in a hurry to end.
+    deadline: Option<Instant>,
 }
 
 impl Program {
@@ -108,6 +116,7 @@ impl Program {
             entries: Entries::default(),
             verification: Verification::default(),
             has_reported: false,
+            deadline: None,
         })
     }
 
@@ -192,9 +201,19 @@ impl Program {
         self.servable(path, Syntax::CommonJs).is_some()
     }
 
+    /// For a forked child that is ending: its parent may soon lose patience, and kill it.
+    pub fn hurry(&mut self) {
+        self.deadline = (!self.thread.settings.config.sync).then(|| Instant::now() + HURRY);
+    }
+
+    /// Whether there is no time left for making bytecode.
+    pub fn is_overdue(&self) -> bool {
+        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
+    }
+
     /// Waits until all that was learned is saved.
     pub fn flush(&mut self) {
-        self.session.wait_until_saved();
+        self.session.wait_until_saved(self.deadline);
         if std::mem::take(&mut self.session.report().is_unpublished) {
             let entry = self.session.path(&self.session.entry());
             let handed_over = self.thread.hand_over(entry);

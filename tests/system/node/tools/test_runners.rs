@@ -17,7 +17,7 @@ fn in_any_order(line: &str) -> String {
 fn jest_and_its_workers_pass_and_fail_alike() {
     let service = Workspace::new("service");
     let jest = in_any_order(JEST);
-    // On a busy machine, a worker's first save can outlast jest's patience.
+    // Under `PREHEAT_SYNC`, a worker's first save can outlast jest's patience.
     service.once(&format!("{jest} | grep -v 'has been force exited'"));
     let warm = service.once(&jest);
     warm.mentions("2 passed, 2 total").mentions("status 0");
