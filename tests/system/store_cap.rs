@@ -144,12 +144,12 @@ fn a_program_that_is_being_linked_is_spared() {
 }
 
 #[test]
-fn a_loader_loses_only_its_addon_and_only_after_a_week_without_use() {
+fn a_loader_loses_only_its_addon_and_only_after_a_while_without_use() {
     let path = format!("{}:{}", node_folder(24).display(), std::env::var("PATH").unwrap());
     let machine = Machine::new(&[("main.cjs", "console.log('ran');")]).with("PATH", path);
     machine.preheat(&["node", "main.cjs"]).prints("ran");
-    let (loaders, preload) = (machine.store().join("v1/loaders"), machine.stored("register.cjs"));
-    // As a child of a shell that `preheat exec` started long ago.
+    let (loaders, preload) = (machine.store().join("v1/loaders"), machine.stored("preheat.cjs"));
+    // As a service that `preheat env` set up long ago.
     let inherit = || {
         let mut node = preheat_tests::isolated("node");
         node.arg("main.cjs").current_dir(&machine.root).envs(machine.env.clone());

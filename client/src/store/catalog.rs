@@ -101,7 +101,7 @@ impl Catalog {
         trim::trim_to(&self.0, bytes)
     }
 
-    /// Removes all but the loaders, without which the children of running programs cannot start.
+    /// Removes all but the loaders, which running programs still use.
     pub fn clear(&self) -> io::Result<()> {
         self.paths("programs", 1).for_each(|folder| program::remove(&folder));
         let lists = journal::FILES.map(|name| self.0.join(name));

@@ -1,4 +1,4 @@
-//! Corners in which a program could once tell that it was cached.
+//! Corners in which a loader easily changes a result.
 
 use super::support::{ALL, FULL, Project};
 

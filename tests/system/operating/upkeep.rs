@@ -40,7 +40,7 @@ fn prune_removes_programs_that_are_gone_and_clear_spares_only_the_loaders() {
         [&stats["starts"], &stats["store"]["programs"], &stats["store"]["payloads"]],
         [0; 3]
     );
-    assert_eq!(p.stored("register.cjs").len(), 1);
+    assert_eq!(p.stored("preheat.cjs").len(), 1);
 }
 
 #[test]
@@ -53,7 +53,7 @@ fn compare_runs_both_ways_and_tells_whether_the_output_is_the_same() {
         assert_eq!(json(&p, "stats")["warm_starts"], before + 3);
     }
 
-    p.write("telling.cjs", "console.log(!!process.env.NODE_OPTIONS);");
+    p.write("telling.cjs", "console.log(new Error().stack.includes('node:preheat'));");
     let differing = run(&p, "compare --runs 1 node telling.cjs");
     assert!(
         differing.status == Some(3)

@@ -35,7 +35,7 @@ enum Action {
         #[arg(long, value_name = "SIZE")]
         max_size: Option<ByteSize>,
     },
-    /// Remove everything but the loaders, which the children of running programs need
+    /// Remove everything but the loaders, which running programs still use
     Clear,
 }
 

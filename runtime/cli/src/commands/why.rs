@@ -2,7 +2,7 @@
 
 use std::{num::NonZeroUsize, path::Path, process::ExitCode};
 
-use preheat_client::{Config, Exclusion, Miss, Reason, Start};
+use preheat_client::{Exclusion, Miss, Reason, Start};
 use preheat_node::Variables;
 use serde::Serialize;
 
