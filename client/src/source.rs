@@ -4,7 +4,6 @@ use std::sync::Arc;
 
 use camino::Utf8Path;
 use preheat_proto::{SourceKey, SourceKind};
-use rustix::fs::CWD;
 
 use crate::{
     facts::{Fact, Observation, Verdict},
@@ -50,7 +49,7 @@ impl Source {
 
     /// Whether the file still holds this source.
     pub fn is_current(&self) -> bool {
-        self.file.fact.check(CWD, self.path().as_str(), self.file.stamp) != Verdict::Fails
+        self.file.fact.check(self.path().as_str(), self.file.stamp) != Verdict::Fails
     }
 
     /// The key of its payload. `None` for JSON, for an excluded file, and when the cache is off.

@@ -1,15 +1,11 @@
 //! Checks an image's facts at the moment of their use.
 
-use std::{
-    io,
-    sync::{
-        Arc, OnceLock,
-        atomic::{AtomicU64, Ordering::Relaxed},
-    },
+use std::sync::{
+    Arc, OnceLock,
+    atomic::{AtomicU64, Ordering::Relaxed},
 };
 
 use rustc_hash::FxHashSet;
-use rustix::fs::CWD;
 
 use super::{Fact, Stamp, Verdict, entry_at};
 use crate::{
@@ -73,13 +69,13 @@ impl Checks {
             return self.holds(fact, moment);
         }
         let path = self.root.absolute(self.image.graph().fact_path(fact));
-        entry_at(CWD, path.as_str()) == Entry::File
+        entry_at(path.as_str()) == Entry::File
     }
 
     fn check(&self, fact: u32) -> Verdict {
         let (graph, known) = (self.image.graph(), self.stamp(fact));
         let path = self.root.absolute(graph.fact_path(fact));
-        let verdict = graph.fact(fact).check(CWD, path.as_str(), known);
+        let verdict = graph.fact(fact).check(path.as_str(), known);
         if let Verdict::Holds(Some(stamp)) = verdict
             && Some(stamp) != known
         {
@@ -99,12 +95,12 @@ impl Checks {
 }
 
 impl Freshness {
-    pub fn new(image: Arc<Image>, root: &Root, stamps: Vec<Option<Stamp>>) -> io::Result<Self> {
+    pub fn new(image: Arc<Image>, root: &Root, stamps: Vec<Option<Stamp>>) -> Self {
         let root = root.clone();
         let verdicts = stamps.iter().map(|_| AtomicU64::new(0)).collect();
         let (moment, new_stamps) = (FIRST_MOMENT.into(), OnceLock::new());
         let checks = Arc::new(Checks { image, root, stamps, new_stamps, verdicts, moment });
-        Ok(Self { checks, void_edges: FxHashSet::default() })
+        Self { checks, void_edges: FxHashSet::default() }
     }
 
     /// Checks the start-up facts on another thread, from the end that the loader reaches last.

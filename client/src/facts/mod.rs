@@ -9,7 +9,6 @@ mod status;
 use std::{
     fs::File,
     io::{self, Read},
-    os::fd::AsFd,
 };
 
 use camino::Utf8PathBuf;
@@ -52,16 +51,16 @@ pub(crate) enum Verdict {
 }
 
 impl Fact {
-    /// Checks the fact for `path`, which may be relative to `folder`. A file that still has the
+    /// Checks the fact for `path`. A file that still has the
     /// `known` stamp is not opened.
-    pub fn check(&self, folder: impl AsFd, path: &str, known: Option<Stamp>) -> Verdict {
+    pub fn check(&self, path: &str, known: Option<Stamp>) -> Verdict {
         let holds = match self {
-            Self::Is(expected) => entry_at(folder, path) == *expected,
+            Self::Is(expected) => entry_at(path) == *expected,
             Self::Content(hash) => {
-                if known.is_some() && stamp_at(&folder, path) == known {
+                if known.is_some() && stamp_at(path) == known {
                     return Verdict::Holds(known);
                 }
-                match hash_at(folder, path) {
+                match hash_at(path) {
                     Ok((found, stamp)) if found == *hash => return Verdict::Holds(stamp),
                     _ => false,
                 }
@@ -72,12 +71,12 @@ impl Fact {
 }
 
 /// What is at `path`. Anything that cannot be a module, such as a socket, counts as absent.
-fn entry_at(folder: impl AsFd, path: &str) -> Entry {
-    let found = rustix::fs::statat(&folder, path, AtFlags::SYMLINK_NOFOLLOW);
+fn entry_at(path: &str) -> Entry {
+    let found = rustix::fs::statat(rustix::fs::CWD, path, AtFlags::SYMLINK_NOFOLLOW);
     match found.ok().map(|stat| FileType::from_raw_mode(stat.st_mode)) {
         Some(FileType::RegularFile) => Entry::File,
         Some(FileType::Directory) => Entry::Directory,
-        Some(FileType::Symlink) => rustix::fs::readlinkat(folder, path, Vec::new())
+        Some(FileType::Symlink) => rustix::fs::readlinkat(rustix::fs::CWD, path, Vec::new())
             .ok()
             .and_then(|target| target.into_string().ok())
             .map_or(Entry::Absent, Entry::Link),
@@ -86,10 +85,10 @@ fn entry_at(folder: impl AsFd, path: &str) -> Entry {
 }
 
 /// A regular file and its length. The stamp is taken first, so a write during a read outdates it.
-fn open_at(folder: impl AsFd, path: &str) -> io::Result<(File, usize, Option<Stamp>)> {
+fn open_at(path: &str) -> io::Result<(File, usize, Option<Stamp>)> {
     // Without NONBLOCK, a pipe in the file's place would hang the open.
     let flags = OFlags::RDONLY | OFlags::CLOEXEC | OFlags::NOFOLLOW | OFlags::NONBLOCK;
-    let file = File::from(rustix::fs::openat(folder, path, flags, Mode::empty())?);
+    let file = File::from(rustix::fs::openat(rustix::fs::CWD, path, flags, Mode::empty())?);
     let Status { is_file, size, stamp } = Status::of(&file)?;
     if !is_file {
         return Err(io::Error::other("it is not a regular file"));
@@ -100,8 +99,8 @@ fn open_at(folder: impl AsFd, path: &str) -> io::Result<(File, usize, Option<Sta
     Ok((file, size as usize, stamp.and_then(Stamp::if_settled)))
 }
 
-pub(crate) fn read_at(folder: impl AsFd, path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
-    let (file, length, stamp) = open_at(folder, path)?;
+pub(crate) fn read_at(path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
+    let (file, length, stamp) = open_at(path)?;
     Ok((read_to_end(file, length)?, stamp))
 }
 
@@ -112,8 +111,8 @@ fn read_to_end(file: File, likely_length: usize) -> io::Result<Vec<u8>> {
 }
 
 /// A container does this for every source, so it spares the read that would only find the end.
-fn hash_at(folder: impl AsFd, path: &str) -> io::Result<(Digest, Option<Stamp>)> {
-    let (mut file, length, stamp) = open_at(folder, path)?;
+fn hash_at(path: &str) -> io::Result<(Digest, Option<Stamp>)> {
+    let (mut file, length, stamp) = open_at(path)?;
     if stamp.is_none() {
         // Nothing vouches for the length either.
         return Ok((Digest::of(&read_to_end(file, length)?), None));
@@ -125,7 +124,7 @@ fn hash_at(folder: impl AsFd, path: &str) -> io::Result<(Digest, Option<Stamp>)>
 
 /// Waits, briefly, until the file at `path` can be given a stamp, if it ever can.
 pub(crate) fn wait_until_settled(path: &str) {
-    if let Some(stamp) = stamp_at(rustix::fs::CWD, path) {
+    if let Some(stamp) = stamp_at(path) {
         stamp.wait_until_settled();
     }
 }

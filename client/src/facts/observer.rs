@@ -5,7 +5,6 @@ use std::{io, sync::Arc};
 use camino::Utf8Path;
 use preheat_proto::Digest;
 use rustc_hash::FxHashMap;
-use rustix::fs::CWD;
 
 use super::{Fact, Observation, entry_at, read_at, stamp_at};
 use crate::resolve::{Contents, Entry, FileView};
@@ -55,13 +54,13 @@ impl Observer {
 
     fn current_file(&mut self, path: &Utf8Path) -> io::Result<&ReadFile> {
         let is_current = self.files.get_mut(path.as_str()).is_some_and(|file| {
-            let stamp = || stamp_at(CWD, path.as_str());
+            let stamp = || stamp_at(path.as_str());
             file.is_current =
                 file.is_current || file.seen.stamp.is_some_and(|s| Some(s) == stamp());
             file.is_current
         });
         if !is_current {
-            let (bytes, stamp) = read_at(CWD, path.as_str())?;
+            let (bytes, stamp) = read_at(path.as_str())?;
             let digest = Digest::of(&bytes);
             let seen = Observation { path: path.into(), fact: Fact::Content(digest), stamp };
             let contents = Arc::new(Contents { bytes, digest });
@@ -75,7 +74,7 @@ impl Observer {
 impl FileView for Observer {
     fn entry(&mut self, path: &Utf8Path) -> Entry {
         let seen = self.entries.get(path.as_str()).cloned().unwrap_or_else(|| {
-            let fact = Fact::Is(entry_at(CWD, path.as_str()));
+            let fact = Fact::Is(entry_at(path.as_str()));
             let seen = Arc::new(Observation { path: path.into(), fact, stamp: None });
             self.entries.insert(path.as_str().into(), seen.clone());
             seen

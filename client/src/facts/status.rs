@@ -30,7 +30,7 @@ impl Status {
 pub(super) use self::linux::stamp_at;
 
 #[cfg(not(target_os = "linux"))]
-pub(super) fn stamp_at(_: impl AsFd, _: &str) -> Option<Stamp> {
+pub(super) fn stamp_at(_: &str) -> Option<Stamp> {
     None
 }
 
@@ -85,16 +85,16 @@ mod linux {
     }
 
     /// The stamp of the regular file at `path`, if its file system vouches for one.
-    pub fn stamp_at(folder: impl AsFd, path: &str) -> Option<Stamp> {
+    pub fn stamp_at(path: &str) -> Option<Stamp> {
         // Local disks ignore FORCE_SYNC. It reaches a network file system below an overlay.
         let flags = AtFlags::SYMLINK_NOFOLLOW | AtFlags::NO_AUTOMOUNT | AtFlags::STATX_FORCE_SYNC;
-        let found = statx(&folder, path, flags, ASKED).ok()?;
+        let found = statx(rustix::fs::CWD, path, flags, ASKED).ok()?;
         if let Some(file_system) = known_file_system(&found) {
             return stamp_of(&found, file_system);
         }
         // Through a descriptor, both answers are about the same mount.
         let flags = OFlags::PATH | OFlags::NOFOLLOW | OFlags::CLOEXEC;
-        status_of(openat(folder, path, flags, Mode::empty()).ok()?.as_fd())?.stamp
+        status_of(openat(rustix::fs::CWD, path, flags, Mode::empty()).ok()?.as_fd())?.stamp
     }
 
     fn is_file(found: &Statx) -> bool {

@@ -4,7 +4,6 @@ use std::{collections::BTreeSet, time::Duration};
 
 use camino::Utf8PathBuf;
 use preheat_proto::{ProgramKey, Tag};
-use rustix::fs::CWD;
 
 use super::{FleetError, Parcel, Result, cache_is_off, unusable};
 use crate::{
@@ -43,7 +42,7 @@ impl Shipment {
         let holds = |&fact: &u32| {
             let path = record.root.absolute(graph.fact_path(fact));
             let stamp = record.stamps[fact as usize];
-            graph.fact(fact).check(CWD, path.as_str(), stamp) != Verdict::Fails
+            graph.fact(fact).check(path.as_str(), stamp) != Verdict::Fails
         };
         let earlier =
             program.folder().evicted()?.into_iter().map(|(path, used)| (path, used, None));

@@ -7,7 +7,6 @@ use std::{
 
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::{SourceKey, Verified};
-use rustix::fs::CWD;
 
 use crate::{
     Graph, ModuleId, Source,
@@ -252,7 +251,7 @@ fn observe_again(seen: &Observation) -> Option<Arc<Observation>> {
     if matches!(seen.fact, Fact::Content(_)) && seen.stamp.is_none() {
         wait_until_settled(seen.path.as_str());
     }
-    match seen.fact.check(CWD, seen.path.as_str(), seen.stamp) {
+    match seen.fact.check(seen.path.as_str(), seen.stamp) {
         Verdict::Fails => None,
         Verdict::Holds(stamp) => {
             Some(Arc::new(Observation { path: seen.path.clone(), fact: seen.fact.clone(), stamp }))

@@ -1,7 +1,5 @@
 //! Starts from a store that is only read, for a tree that may have moved since it was baked.
 
-use std::io;
-
 use super::Mapped;
 use crate::{program_cache::ProgramCache, store::Linked};
 
@@ -11,7 +9,7 @@ impl ProgramCache {
     pub(super) fn map_moved(&self) -> Option<Mapped> {
         let images = self.store.namesakes(self.resolver, self.engine.variant(), &self.entry);
         let mut candidates: Vec<Mapped> =
-            images.into_iter().filter_map(|linked| self.map_here(linked).ok()).collect();
+            images.into_iter().map(|linked| self.map_here(linked)).collect();
         if let [only] = &candidates[..] {
             self.freeze_if_asked(only);
             return candidates.pop();
@@ -19,10 +17,10 @@ impl ProgramCache {
         candidates.into_iter().min_by_key(|mapped| mapped.sample().stale)
     }
 
-    fn map_here(&self, linked: Linked) -> io::Result<Mapped> {
-        let mut mapped = Mapped::new(linked, &self.config)?;
+    fn map_here(&self, linked: Linked) -> Mapped {
+        let mut mapped = Mapped::new(linked, &self.config);
         mapped.freshness.void_what_leaves_the_root();
-        Ok(mapped)
+        mapped
     }
 
     /// The entry and its package are checked all the same, lest another program be taken for it.

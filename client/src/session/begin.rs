@@ -116,13 +116,9 @@ impl Session {
 
     fn use_image(&mut self, cache: &ProgramCache, linked: Linked, origin: ImageOrigin) {
         let is_restamped = linked.image.seal() != linked.record.seal;
-        match Mapped::new(linked, &cache.config) {
-            Ok(mapped) => {
-                cache.freeze_if_asked(&mapped);
-                self.adopt(cache, mapped, origin);
-            }
-            Err(error) => self.report.miss(Reason::DamagedImage, error),
-        }
+        let mapped = Mapped::new(linked, &cache.config);
+        cache.freeze_if_asked(&mapped);
+        self.adopt(cache, mapped, origin);
         if is_restamped {
             self.in_background(Task::Learn(Vec::new()));
         }

@@ -133,7 +133,7 @@ impl Finder {
     pub fn read(&mut self, path: Utf8PathBuf) -> Result<Source, LoadError> {
         let (format, format_facts) = self.format(&path);
         let format = format?;
-        let (bytes, stamp) = match read_at(rustix::fs::CWD, path.as_str()) {
+        let (bytes, stamp) = match read_at(path.as_str()) {
             Ok(file) => file,
             Err(error) => return Err(LoadError::Read(path, error)),
         };

@@ -1,6 +1,6 @@
 //! An image, as one start sees it.
 
-use std::{cell::OnceCell, io, sync::Arc};
+use std::{cell::OnceCell, sync::Arc};
 
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
@@ -29,24 +29,19 @@ pub(crate) struct Sample {
 }
 
 impl Mapped {
-    pub fn new(Linked { image, mut record }: Linked, config: &Config) -> io::Result<Self> {
+    pub fn new(Linked { image, mut record }: Linked, config: &Config) -> Self {
         if config.read_only && image.seal() != record.seal {
             // The store is a copy, and so most likely are the files.
             record.stamps.fill(None);
         }
-        let freshness = Freshness::new(image, &record.root, record.stamps)?;
+        let freshness = Freshness::new(image, &record.root, record.stamps);
         // These files have been read anyway. Any other counts from the next save.
         for file in config.project.files.iter().filter(|file| file.has_exclusions()) {
             let graph = freshness.image().graph();
             let excluded = |&module: &_| file.excludes(&record.root.absolute(graph.path(module)));
             graph.modules().filter(excluded).for_each(|module| freshness.void(module));
         }
-        Ok(Self {
-            freshness,
-            root: record.root,
-            last_used: record.last_used,
-            by_path: OnceCell::new(),
-        })
+        Self { freshness, root: record.root, last_used: record.last_used, by_path: OnceCell::new() }
     }
 
     pub fn image(&self) -> &Arc<Image> {

@@ -93,7 +93,7 @@ impl Session {
 
     /// The text of the file at `place` as it is now, for an error message.
     pub fn text(&self, place: &Place) -> Option<Arc<str>> {
-        let (bytes, _) = read_at(rustix::fs::CWD, self.path(place).as_str()).ok()?;
+        let (bytes, _) = read_at(self.path(place).as_str()).ok()?;
         Some(text_of(&bytes))
     }
 

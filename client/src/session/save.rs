@@ -2,8 +2,6 @@
 
 use std::{panic::resume_unwind, sync::Arc, thread};
 
-use rustix::fs::CWD;
-
 use crate::{
     Graph, Image,
     config::Exclusions,
@@ -78,7 +76,7 @@ fn note_evicted(
             let (path, fact) =
                 (record.root.absolute(graph.path(module)), graph.source_fact(module));
             if !draft.modules.contains_key(path.as_str())
-                && graph.fact(fact).check(CWD, path.as_str(), None) != Verdict::Fails
+                && graph.fact(fact).check(path.as_str(), None) != Verdict::Fails
             {
                 evicted.insert(path, record.last_used[module.index()]);
             }

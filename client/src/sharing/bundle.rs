@@ -12,7 +12,6 @@ use preheat_proto::{
     Affinity, Digest, Manifest, PayloadRef, ProgramKey, SourceKey, TaggedProgram, Verified,
 };
 use rustc_hash::{FxHashMap, FxHashSet};
-use rustix::fs::CWD;
 
 use super::{Parcel, Payloads, Scope};
 use crate::{
@@ -134,7 +133,7 @@ impl Bundle {
             if let Some(own) = self.draft.modules.get(path.as_str()) {
                 return Some((own.text.clone(), own.payload.clone(), own.last_used));
             }
-            let (bytes, _) = read_at(CWD, path.as_str()).ok()?;
+            let (bytes, _) = read_at(path.as_str()).ok()?;
             if !self.scope.allows(&path) || Digest::of(&bytes) != graph.source_hash(module) {
                 return None;
             }

@@ -7,7 +7,6 @@ use std::{
 
 use preheat_proto::{Digest, PayloadRef, SourceKey, Verified};
 use rustc_hash::FxHashMap;
-use rustix::fs::CWD;
 
 use super::{Scope, Server, Shared, access};
 use crate::{
@@ -166,7 +165,7 @@ impl ProgramCache {
             .map(|module| {
                 let fact = graph.source_fact(module);
                 let file = Some(path(fact)).filter(|file| !exclusions.cover(file))?;
-                let (bytes, stamp) = read_at(CWD, file.as_str()).ok()?;
+                let (bytes, stamp) = read_at(file.as_str()).ok()?;
                 (Digest::of(&bytes) == graph.source_hash(module)).then(|| {
                     stamps[fact as usize] = stamp;
                     text_of(&bytes)
@@ -175,7 +174,7 @@ impl ProgramCache {
             .collect();
         for (number, stamp) in (0..).zip(&mut stamps).filter(|(_, stamp)| stamp.is_none()) {
             if let fact @ Fact::Content(_) = graph.fact(number)
-                && let Verdict::Holds(current) = fact.check(CWD, path(number).as_str(), None)
+                && let Verdict::Holds(current) = fact.check(path(number).as_str(), None)
             {
                 *stamp = current;
             }
