@@ -2,7 +2,7 @@
 
 use std::{
     env,
-    ffi::OsStr,
+    ffi::{OsStr, OsString},
     io,
     os::unix::process::CommandExt,
     path::{Path, PathBuf},
@@ -10,8 +10,8 @@ use std::{
 };
 
 use preheat_node::{
-    Config, PRELOAD, Package, Preload, Reason, Variables,
-    flags::{with_preload, without_preload},
+    Config, PRELOAD, Package, Preload, Reason, Route, Variables,
+    flags::{split, with_preload, without_preload},
     report_uncached,
 };
 
@@ -37,14 +37,39 @@ pub fn option_for(loader: &Path) -> String {
     }
 }
 
-/// Readies `command`, whose variables are otherwise set, for the cache. Gives the option that names
-/// its preload, unless there can be none, which is then in the report.
-///
-/// `is_node` says that it will pass the preload on by itself.
-pub fn prepare(command: &mut Command, variables: &Variables, is_node: bool) -> Option<String> {
+/// Gives the preload to `command`, whose variables are set, and then its `arguments`. Says whether
+/// there is one. If not, the report says why.
+pub fn add_preload(command: &mut Command, variables: &Variables, arguments: &[OsString]) -> bool {
     drop_preload(command);
     let changed = command.get_envs().map(|(name, value)| (name, value.unwrap_or(OsStr::new(""))));
     let variables = variables.clone().with(changed);
+    let own = env::var_os("NODE_OPTIONS").and_then(|text| without_preload(&text.to_string_lossy()));
+    let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy().into_owned()));
+    let step_aside = |why: &str| report_uncached(&variables.config().0, Reason::SteppedAside, why);
+
+    let option = match Route::of(command.get_program().as_ref(), own.as_deref(), &words) {
+        Route::Withheld(why) => {
+            step_aside(&why);
+            None
+        }
+        route => preload(command, &variables).zip(Some(route)),
+    };
+    match &option {
+        Some((option, Route::Argument)) => _ = command.args(split(option)),
+        Some((option, _)) => {
+            Route::loss(&words).into_iter().for_each(step_aside);
+            command.env("NODE_OPTIONS", with_preload(own.as_deref(), option));
+        }
+        None => {}
+    }
+    command.args(arguments);
+    option.is_some()
+}
+
+/// The option that names it.
+fn preload(command: &mut Command, variables: &Variables) -> Option<String> {
+    // Node passes the token on by itself, if it ever starts a child.
+    let is_node = command.get_program() == "node";
     let (config, problems) = variables.config();
     if config.store.is_none() {
         problems.into_iter().for_each(complain);
@@ -52,8 +77,8 @@ pub fn prepare(command: &mut Command, variables: &Variables, is_node: bool) -> O
         return None;
     }
     command.envs(variables.relative_paths());
-    let option = loader(&config).and_then(|loader| match Preload::install(&loader, &variables) {
-        Ok(preload) => Ok(if is_node { preload } else { preload.with_token() }.option()),
+    let option = loader(&config).and_then(|loader| match Preload::install(&loader, variables) {
+        Ok(preload) => Ok(if is_node { preload } else { preload.with_token(variables) }.option()),
         // Such a container may have no folder that can be written, and its store stays as it is.
         Err(_) if config.read_only => Ok(option_for(&loader)),
         Err(error) => Err(error),
@@ -68,13 +93,6 @@ pub fn drop_preload(command: &mut Command) {
         Ok(None) => command.env_remove("NODE_OPTIONS"),
         Err(_) => command,
     };
-}
-
-/// Through `NODE_OPTIONS`, the preload reaches a Node that any other program starts.
-pub fn inject(command: &mut Command, option: &str) {
-    if let Ok(options) = env::var_os("NODE_OPTIONS").map(|text| text.into_string()).transpose() {
-        command.env("NODE_OPTIONS", with_preload(options.as_deref(), option));
-    }
 }
 
 /// Becomes `command`, so that the pid, the signals, the terminal and the status are its own.

@@ -43,9 +43,10 @@ export interface Cache {
     file: string,
     args: string[],
     envPairs: string[],
+    ownNames: string[],
   ): { args: string[]; envPairs: string[] } | null;
-  /** The option that names the preload. */
-  preloadWorker(): string | null;
+  /** The option that names the preload, unless a worker with these has to start without. */
+  preloadWorker(nodeOptions: string, execArgv: string[]): string | null;
 
   begin(entry: string): boolean;
   /** Says whether V8 was told, which it is not for a program that is known to be small. */

@@ -35,6 +35,12 @@ const intercepted = (original, call) => new Proxy(original, alone({ apply: call 
 /** @param {object} holder @param {string} name @param {PropertyDescriptor} descriptor */
 const define = (holder, name, descriptor) => defineProperty(holder, name, alone(descriptor));
 
+/** Inherits nothing, like an object with no prototype, but V8 copies it much faster. */
+class Plain {}
+setPrototypeOf(Plain.prototype, null);
+/** @returns {object} */
+const plain = () => new Plain();
+
 module.exports = {
   apply,
   construct,
@@ -47,8 +53,10 @@ module.exports = {
   isArray: Array.isArray,
   isWellFormed: unbound(String.prototype.isWellFormed),
   join: unbound(Array.prototype.join),
+  keys: Object.keys,
   lastIndexOf: unbound(String.prototype.lastIndexOf),
   matches: unbound(RegExp.prototype.exec),
+  plain,
   slice: unbound(String.prototype.slice),
   sliceArray: unbound(Array.prototype.slice),
   startsWith: unbound(String.prototype.startsWith),

@@ -4,10 +4,11 @@
 "use strict";
 
 const { internalBinding } = require("internal/bootstrap/realm");
-const { apply, construct, isArray } = require("./builtins.cjs");
+const { apply, construct, isArray, keys } = require("./builtins.cjs");
 
 /** @param {import("./addon").Cache} cache */
 function installChildren(cache) {
+  const ownEnv = process.env;
   /** @param {{ spawn: Function }} holder */
   function interceptSpawn(holder) {
     const nodes = holder.spawn;
@@ -19,7 +20,7 @@ function installChildren(cache) {
         : [given[0], given[1], given[3]];
       let child;
       try {
-        child = cache.preloadChild(file, args, envPairs);
+        child = cache.preloadChild(file, args, envPairs, keys(ownEnv));
       } catch {
         // They are not strings, which Node will say itself.
       }
@@ -36,9 +37,14 @@ function installChildren(cache) {
   /** A worker with no environment or options of its own inherits the preload. */
   binding.Worker = function (/** @type {any[]} */ ...given) {
     const { 1: env, 2: execArgv } = given;
-    const option = (env || isArray(execArgv)) && cache.preloadWorker();
+    const own = env?.NODE_OPTIONS;
+    let option;
+    try {
+      option = (env || isArray(execArgv)) && cache.preloadWorker(own ?? "", execArgv ?? []);
+    } catch {
+      // They are not strings, and the worker runs without the cache.
+    }
     if (option) {
-      const own = env?.NODE_OPTIONS;
       const NODE_OPTIONS = own === undefined ? option : `${option} ${own}`;
       const changed = env
         ? { ...given, 1: { __proto__: null, ...env, NODE_OPTIONS } }

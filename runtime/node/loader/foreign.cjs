@@ -18,70 +18,74 @@ const { resolveHooks = [], loadHooks = [] } = BuiltinModule.exists(
 const EXTENSIONS = [".js", ".json", ".node"];
 const WRAPPER = ["(function (exports, require, module, __filename, __dirname) { ", "\n});"];
 
-/** Some functions of one object, as they were when the loader started. */
-class Watched {
-  #holder;
-  #names;
-  #functions;
-  /** Whether they were Node's own then. */
-  wereNodes;
-
-  /**
-   * @param {import("./addon").Cache} cache
-   * @param {any} holder
-   * @param {string[]} names
-   * @param {string} script how the name of the script that defines them starts, or nothing for C++
-   */
-  constructor(cache, holder, names, script) {
-    this.#holder = holder;
-    this.#names = names;
-    this.#functions = names.map((name) => holder[name]);
-    // A bound function and a proxy have no script either.
-    const isPlain = (/** @type {any} */ candidate, /** @type {number} */ n) =>
-      typeof candidate === "function" &&
-      (script || (candidate.name === names[n] && !isProxy(candidate)));
-    this.wereNodes = this.#functions.every(isPlain) && cache.areDefinedBy(script, this.#functions);
-  }
-
-  /** Whether they are Node's own now. */
-  get areNodes() {
-    const holder = this.#holder;
-    const names = this.#names;
-    const functions = this.#functions;
-    for (let n = 0; n < names.length; n++) if (holder[names[n]] !== functions[n]) return false;
-    return this.wereNodes;
-  }
-
-  /** Replaces one with the loader's, which does the same. @param {string} name @param {Function} ours */
-  replace(name, ours) {
-    this.#holder[name] = this.#functions[this.#names.indexOf(name)] = ours;
-  }
-}
+// Each is compared by its name for every request, which is much faster than going through a list.
+const { readFileSync, realpathSync, openSync, readSync } = fs;
+// mock-fs replaces these.
+const { readFileUtf8, internalModuleStat, lstat, readlink, open, read } = binding;
+const { resolve, normalize, isAbsolute, toNamespacedPath, dirname } = path;
+const { _findPath, _resolveLookupPaths, _stat, _readPackage, wrap, wrapper } = Module;
 
 class Foreign {
   /** Whether another tool may have run first. An ES module that patches anything loads `node:module`. */
   isPreceded = Object.keys(Module._cache).length > 0 || "register" in Module;
+  /** Node's own, or the loader's in its place. */
+  modulePaths = Module._nodeModulePaths;
   #run;
-  #wrapper = Module.wrapper;
+  #hadNodesFiles;
+  #hadNodesPaths;
 
   /** @param {import("./run.cjs").Run} run */
   constructor(run) {
     this.#run = run;
-    /** @param {object} holder @param {string} names @param {string} [script] */
-    const watch = (holder, names, script = "node:internal/modules/") =>
-      new Watched(run.cache, holder, names.split(" "), script);
-    this.reading = watch(fs, "readFileSync realpathSync openSync readSync", "node:fs");
-    // mock-fs replaces these.
-    this.files = watch(binding, "readFileUtf8 internalModuleStat lstat readlink open read", "");
-    this.paths = watch(path, "resolve normalize isAbsolute toNamespacedPath dirname", "node:path");
-    this.search = watch(
-      Module,
-      "_findPath _resolveLookupPaths _nodeModulePaths _stat _readPackage",
+    /** @param {string} script @param {unknown[]} all */
+    const areFrom = (script, ...all) =>
+      all.every((one) => typeof one === "function") && run.cache.areDefinedBy(script, all);
+    const natives = [readFileUtf8, internalModuleStat, lstat, readlink, open, read];
+    const loader = "node:internal/modules/";
+    this.#hadNodesFiles =
+      areFrom("node:fs", readFileSync, realpathSync, openSync, readSync) &&
+      areFrom("", ...natives) &&
+      // A bound function and a proxy have no script either.
+      natives.every((native) => !isProxy(native) && binding[native.name] === native);
+    this.#hadNodesPaths = areFrom(
+      "node:path",
+      resolve,
+      normalize,
+      isAbsolute,
+      toNamespacedPath,
+      dirname,
     );
-    this.wrap = watch(Module, "wrap");
-    this.hadNodesResolver = watch(Module, "_resolveFilename").wereNodes && this.search.wereNodes;
-    this.hadNodesReader = watch(Module._extensions, ".js").wereNodes;
-    this.hadNodesCompiler = watch(Module.prototype, "_compile").wereNodes && this.wrap.wereNodes;
+    const search = [_findPath, _resolveLookupPaths, this.modulePaths, _stat, _readPackage];
+    this.hadNodesResolver = areFrom(loader, Module._resolveFilename, ...search);
+    this.hadNodesReader = areFrom(loader, Module._extensions[".js"]);
+    this.hadNodesCompiler = areFrom(loader, Module.prototype._compile, wrap);
+  }
+
+  get #leavesFsAlone() {
+    return (
+      this.#hadNodesFiles &&
+      fs.readFileSync === readFileSync &&
+      fs.realpathSync === realpathSync &&
+      fs.openSync === openSync &&
+      fs.readSync === readSync &&
+      binding.readFileUtf8 === readFileUtf8 &&
+      binding.internalModuleStat === internalModuleStat &&
+      binding.lstat === lstat &&
+      binding.readlink === readlink &&
+      binding.open === open &&
+      binding.read === read
+    );
+  }
+
+  get leavesPathsAlone() {
+    return (
+      this.#hadNodesPaths &&
+      path.resolve === resolve &&
+      path.normalize === normalize &&
+      path.isAbsolute === isAbsolute &&
+      path.toNamespacedPath === toNamespacedPath &&
+      path.dirname === dirname
+    );
   }
 
   get #hasSyncHooks() {
@@ -92,7 +96,7 @@ class Foreign {
   get isInTheWay() {
     const run = this.#run;
     const hasHooks = this.#hasSyncHooks || run.hasAsyncHooks || run.v8.notice().asyncHooks;
-    return hasHooks || !this.reading.areNodes || !this.files.areNodes;
+    return hasHooks || !this.#leavesFsAlone;
   }
 
   /** Whether Node's loaders, left alone, would find and read files as the addon does. */
@@ -106,17 +110,19 @@ class Foreign {
     for (const extension in Module._extensions) if (extension !== EXTENSIONS[count++]) return false;
     return (
       count === EXTENSIONS.length &&
-      this.search.areNodes &&
-      this.paths.areNodes &&
-      this.reading.areNodes &&
-      this.files.areNodes
+      Module._findPath === _findPath &&
+      Module._resolveLookupPaths === _resolveLookupPaths &&
+      Module._nodeModulePaths === this.modulePaths &&
+      Module._stat === _stat &&
+      Module._readPackage === _readPackage &&
+      this.leavesPathsAlone &&
+      this.#leavesFsAlone
     );
   }
 
   get leavesWrapperAlone() {
-    const wrapper = this.#wrapper;
     return (
-      this.wrap.areNodes &&
+      Module.wrap === wrap &&
       Module.wrapper === wrapper &&
       wrapper[0] === WRAPPER[0] &&
       wrapper[1] === WRAPPER[1]

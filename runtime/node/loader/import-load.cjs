@@ -4,7 +4,7 @@
 const { translators } = require("internal/modules/esm/translators");
 const { stringify } = require("internal/modules/helpers");
 const { isAnyArrayBuffer, isArrayBufferView } = require("internal/util/types");
-const { apply, endsWith, getPrototypeOf } = require("./builtins.cjs");
+const { apply, endsWith, keys, plain } = require("./builtins.cjs");
 const { pathOf } = require("./urls.cjs");
 
 /** @typedef {import("./internals").Loading} Loading */
@@ -13,8 +13,8 @@ const { pathOf } = require("./urls.cjs");
 const isTypeScript = (path) =>
   endsWith(path, ".ts") || endsWith(path, ".mts") || endsWith(path, ".cts");
 
-/** @param {import("./start.cjs").Parts} parts @param {object} loader Node's */
-function installLoading({ run, foreign, compileCache, compiler }, loader) {
+/** @param {import("./start.cjs").Parts} parts @param {any} methods those of Node's loader */
+function installLoading({ run, foreign, compileCache, compiler }, methods) {
   const { cache, v8 } = run;
   /** The module on its way from the image to the compiler. @type {import("./addon").Served | null} */
   let served = null;
@@ -34,21 +34,30 @@ function installLoading({ run, foreign, compileCache, compiler }, loader) {
     else if (!context.format && cache.isCommonJs(path)) context.format = "commonjs";
   }
 
-  /** @param {any} holder @param {string} name a function that loads a source */
-  function interceptLoad(holder, name) {
+  /** @param {any} holder @param {string} name @param {boolean} onlyLoads whether it gives just the source */
+  function interceptLoad(holder, name, onlyLoads) {
     const nodes = holder[name];
     holder[name] = function (/** @type {any} */ resolved, /** @type {Loading} */ context) {
+      const url = typeof resolved === "string" ? resolved : resolved.url;
+      served = null;
       // Node 22 loads a module again, with no context, to word an error.
-      if (context) serve(typeof resolved === "string" ? resolved : resolved.url, context);
+      if (context) serve(url, context);
+      // With no attributes to check, Node would only parse the URL.
+      if (served && onlyLoads && keys(context.importAttributes ?? {}).length === 0) {
+        const loaded = /** @type {Loading} */ (plain());
+        loaded.format = "module";
+        loaded.responseURL = url;
+        loaded.source = context.source;
+        return loaded;
+      }
       return apply(nodes, this, arguments);
     };
   }
-  const methods = getPrototypeOf(loader);
   if (methods.loadAndTranslateForImportInRequiredESM) {
-    interceptLoad(methods, "loadAndTranslateForImportInRequiredESM");
-    interceptLoad(methods, "load");
+    interceptLoad(methods, "loadAndTranslateForImportInRequiredESM", false);
+    interceptLoad(methods, "load", true);
   } else {
-    interceptLoad(require("internal/modules/esm/load"), "defaultLoadSync");
+    interceptLoad(require("internal/modules/esm/load"), "defaultLoadSync", true);
   }
 
   /** @param {string} format @param {(url: string, context: Loading) => void} before */

@@ -1,85 +1,60 @@
-// Replays the resolution of imports. Node looks in a cache just before its own resolver, and fills
-// it just after, so a replay is a hit there.
+// Replays the resolution of imports, while no hook would have been asked.
 "use strict";
 
 const { defaultGetFormatWithoutErrors } = require("internal/modules/esm/get_format");
-const { ResolveCache } = require("internal/modules/esm/module_map");
 const { URL } = require("internal/url");
-const { apply, define, endsWith, slice, startsWith, table } = require("./builtins.cjs");
+const { apply, plain, startsWith, table } = require("./builtins.cjs");
 const { pathOf, urlOf } = require("./urls.cjs");
 
-/** How a key ends for a request with no attributes, and for one of JSON. */
-const [PLAIN, JSON_TYPE] = [{}, { type: "json" }].map((attributes) =>
-  ResolveCache.prototype.serializeKey("", attributes),
-);
+/** @typedef {import("./internals").Resolved} Resolved */
 
-/** @param {string} key */
-function specifierOf(key) {
-  const ending = endsWith(key, PLAIN) ? PLAIN : endsWith(key, JSON_TYPE) && JSON_TYPE;
-  return ending && !startsWith(key, "node:") && slice(key, 0, -ending.length);
-}
-
-/** @param {import("./start.cjs").Parts} parts */
-function installResolving({ run, foreign }) {
+/** @param {import("./start.cjs").Parts} parts @param {any} methods those of Node's loader */
+function installResolving({ run, foreign }, methods) {
   const { cache } = run;
-  const { get: nodesGet, set: nodesSet } = ResolveCache.prototype;
-  /** By the target's path. @type {Map<string, import("./internals").Resolved>} */
+  /** By the target's path. @type {Map<string, Resolved>} */
   const results = table();
   let isFirst = true;
-  /** The request that Node is resolving, for want of an answer in the image. */
-  let missed = { key: "", parentURL: "", importer: "", specifier: "" };
 
   /** @param {string} path */
   function resultFor(path) {
     let result = results.get(path);
     if (!result) {
       const url = urlOf(path);
-      const format = cache.formatOf(path) ?? defaultGetFormatWithoutErrors(new URL(url), {});
-      results.set(path, (result = { __proto__: null, url, format }));
+      result = /** @type {Resolved} */ (plain());
+      result.url = url;
+      result.format = cache.formatOf(path) ?? defaultGetFormatWithoutErrors(new URL(url), {});
+      results.set(path, result);
     }
     return result;
   }
 
-  /** @this {object} @param {string} key @param {string | undefined} parentURL */
-  function get(key, parentURL) {
-    const known = apply(nodesGet, this, arguments);
-    const specifier = !known && specifierOf(key);
-    if (isFirst && specifier && parentURL === undefined) run.begin(pathOf(specifier), true);
-    isFirst = false;
-    const importer = specifier && pathOf(parentURL);
-    // Node 22 looks twice for an import within a `require`.
-    if (!importer || !parentURL || (key === missed.key && parentURL === missed.parentURL))
-      return known;
-    if (!foreign.leavesFilesAlone || !foreign.paths.areNodes) return known;
+  /** @param {string} name @param {boolean} takesRequest whether it gets the importer and then a request */
+  function intercept(name, takesRequest) {
+    const nodes = methods[name];
+    methods[name] = function (/** @type {any} */ first, /** @type {any} */ second) {
+      const specifier = takesRequest ? second.specifier : first;
+      const parentURL = takesRequest ? first : second;
+      if (isFirst && parentURL === undefined) run.begin(pathOf(`${specifier}`), true);
+      isFirst = false;
+      const isPlain = typeof specifier === "string" && !startsWith(specifier, "node:");
+      const importer = isPlain && pathOf(parentURL);
+      if (!importer || !foreign.leavesFilesAlone || !foreign.leavesPathsAlone)
+        return apply(nodes, this, arguments);
 
-    const replayed = cache.replayImport(importer, specifier);
-    if (replayed === null) {
-      missed = { key, parentURL, importer, specifier };
-      return known;
-    }
-    const result = resultFor(replayed);
-    apply(nodesSet, this, [key, parentURL, result]);
-    return result;
+      const replayed = cache.replayImport(importer, specifier);
+      if (replayed !== null) return resultFor(replayed);
+      const result = apply(nodes, this, arguments);
+      const target = pathOf(result.url);
+      if (target && urlOf(target) === result.url) {
+        cache.witness(importer, specifier, true, target);
+        run.learned();
+      }
+      return result;
+    };
   }
-
-  /**
-   * @this {object}
-   * @param {string} key
-   * @param {string | undefined} parentURL
-   * @param {import("./internals").Resolved} result
-   */
-  function set(key, parentURL, result) {
-    const target = key === missed.key && parentURL === missed.parentURL && pathOf(result.url);
-    if (target && urlOf(target) === result.url) {
-      cache.witness(missed.importer, missed.specifier, true, target);
-      run.learned();
-    }
-    missed.key = "";
-    return apply(nodesSet, this, arguments);
-  }
-
-  define(ResolveCache.prototype, "get", { value: get });
-  define(ResolveCache.prototype, "set", { value: set });
+  const takesRequests = "getOrCreateModuleJob" in methods;
+  intercept("resolveSync", takesRequests);
+  if (!takesRequests) intercept("resolve", false);
 }
 
 module.exports = { installResolving };

@@ -2,7 +2,7 @@
 // paths, with other errors and another order of microtasks.
 "use strict";
 
-const { apply } = require("./builtins.cjs");
+const { apply, getPrototypeOf } = require("./builtins.cjs");
 
 /** @param {import("./start.cjs").Parts} parts */
 function installImports(parts) {
@@ -21,8 +21,8 @@ function installImports(parts) {
       cache.miss("stepped_aside", `Node ${process.version} cannot cache ES modules`);
     } else if (!isInstalled) {
       isInstalled = true;
-      require("./import-resolve.cjs").installResolving(parts);
-      require("./import-load.cjs").installLoading(parts, loader);
+      require("./import-resolve.cjs").installResolving(parts, getPrototypeOf(loader));
+      require("./import-load.cjs").installLoading(parts, getPrototypeOf(loader));
     }
     return loader;
   };

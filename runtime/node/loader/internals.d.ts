@@ -37,7 +37,6 @@ export interface ModuleInternals {
 
 /** Where an import leads. */
 export interface Resolved {
-  __proto__: null;
   url: string;
   format: string | null | undefined;
 }
@@ -45,5 +44,7 @@ export interface Resolved {
 /** What Node knows of an ES module before it is compiled. */
 export interface Loading {
   format?: string | null;
+  importAttributes?: object;
+  responseURL?: string;
   source?: unknown;
 }

@@ -45,14 +45,6 @@ declare module "internal/modules/esm/loader" {
   export = loader;
 }
 
-declare module "internal/modules/esm/module_map" {
-  export class ResolveCache {
-    serializeKey(specifier: string, attributes: object): string;
-    get(key: string, parentURL?: string): import("./internals").Resolved | undefined;
-    set(key: string, parentURL: string, result: import("./internals").Resolved): this;
-  }
-}
-
 declare module "internal/modules/esm/translators" {
   type Translator = (this: unknown, url: string, context: import("./internals").Loading) => unknown;
   export const translators: Map<string, Translator>;

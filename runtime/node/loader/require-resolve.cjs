@@ -49,10 +49,10 @@ function installResolving(run, foreign) {
   }
 
   /** Node works these out again for every module, which shows in a warm start. */
-  foreign.search.replace("_nodeModulePaths", function (/** @type {string} */ from) {
-    const isPlain = typeof from === "string" && from[0] === "/" && foreign.paths.areNodes;
+  Module._nodeModulePaths = foreign.modulePaths = function (from) {
+    const isPlain = typeof from === "string" && from[0] === "/" && foreign.leavesPathsAlone;
     return isPlain ? sliceArray(searchedFrom(from)) : nodesPaths(from);
-  });
+  };
 
   /** @param {import("./internals").ResolveOptions} options */
   const areUsual = ({ paths, conditions }) =>

@@ -18,9 +18,15 @@ function namesOptions(flag, index, all) {
 
 /** @param {string} preload @param {() => typeof import("./addon")} loadAddon */
 function restart(preload, loadAddon) {
-  // A worker has its parent's options, and a forked child would lose its channel.
-  const canRestart = require("worker_threads").isMainThread && !process.send;
-  if (!canRestart || !process.execArgv.some(namesOptions)) return;
+  // A worker has its parent's options. Only for `--watch` is it known how a channel was opened.
+  const channel = /** @type {{ fd: number } | undefined} */ (
+    /** @type {unknown} */ (process.channel)
+  );
+  const canRestart = !channel || process.env.WATCH_REPORT_DEPENDENCIES;
+  if (!canRestart || !require("worker_threads").isMainThread) return;
+  if (!process.execArgv.some(namesOptions)) return;
+  if (process.permission && !process.permission.has("child")) return;
+  if (channel) process.env.NODE_CHANNEL_FD = `${channel.fd}`;
   const options = [`--require=${preload}`, ...process.execArgv, "--", ...process.argv.slice(1)];
   try {
     loadAddon().restart(process.execPath, process.argv0, options);

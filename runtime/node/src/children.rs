@@ -1,11 +1,11 @@
 //! Gives the preload to the children of a Node process, which has taken it out of its own options.
 
-use std::{collections::HashSet, env, path::Path};
+use std::collections::HashSet;
 
 use preheat_client::Reason;
 
 use crate::{
-    Preload, Thread,
+    Preload, Route, Thread,
     flags::{Flags, with_preload},
     process::report_uncached,
 };
@@ -19,37 +19,39 @@ pub struct Child {
 }
 
 impl Thread {
-    /// The option that names the preload, for a worker.
-    pub fn preload_worker(&self) -> Option<String> {
-        self.settings.is_inherited.then_some(())?;
+    /// The option that names the preload, for a worker with these options.
+    pub fn preload_worker(&self, flags: &Flags) -> Option<String> {
+        (self.settings.is_inherited && flags.forbids_preloads().is_none()).then_some(())?;
         Some(Preload::install(&self.settings.loader, &self.settings.variables).ok()?.option())
     }
 
     /// `child` with the preload, unless that could change what the program `file` does.
-    pub fn preload_child(&self, file: &str, mut child: Child) -> Option<Child> {
+    ///
+    /// `own` names this thread's variables. Only Node can read them safely while another thread runs.
+    pub fn preload_child(&self, file: &str, mut child: Child, own: &[String]) -> Option<Child> {
         let pairs = || child.environment.iter().filter_map(|pair| pair.split_once('='));
-        if !self.settings.is_inherited || !is_inherited(pairs().map(|(name, _)| name).collect()) {
+        let names: HashSet<&str> = pairs().map(|(name, _)| name).collect();
+        // An environment that was made from scratch is meant to be just that.
+        let kept = own.iter().filter(|name| names.contains(name.as_str())).count();
+        if !self.settings.is_inherited || kept * 2 <= own.len() {
             return None;
         }
         let options = pairs().find(|(name, _)| *name == "NODE_OPTIONS").map(|(_, value)| value);
-        let is_node =
-            Path::new(file).ends_with("node") || env::current_exe().ok()? == Path::new(file);
-        let arguments = child.arguments.iter().skip(1).cloned();
-        let flags = match is_node {
-            true => Flags::of_command(options.unwrap_or(""), arguments),
-            false => Flags::mentioned(options.unwrap_or(""), arguments),
-        };
-        if let Some(flag) = flags.forbids_preloads() {
-            let detail = format_args!("{file} runs with {flag}");
-            report_uncached(&self.settings.config, Reason::SteppedAside, detail);
+        let arguments = child.arguments.get(1..)?;
+        let step_aside =
+            |why: &str| report_uncached(&self.settings.config, Reason::SteppedAside, why);
+        let route = Route::of(file.as_ref(), options, arguments);
+        if let Route::Withheld(why) = &route {
+            step_aside(why);
             return None;
         }
+        Route::loss(arguments).into_iter().for_each(step_aside);
 
         let variables = self.settings.variables.clone().with(pairs());
-        let option =
-            Preload::install(&self.settings.loader, &variables).ok()?.with_token().option();
-        if is_node && flags.has_options_file() {
-            child.arguments.insert(1.min(child.arguments.len()), option);
+        let preload = Preload::install(&self.settings.loader, &variables).ok()?;
+        let option = preload.with_token(&variables).option();
+        if matches!(route, Route::Argument) {
+            child.arguments.insert(1, option);
         } else {
             let options = format!("NODE_OPTIONS={}", with_preload(options, &option));
             child.environment.retain(|pair| !pair.starts_with("NODE_OPTIONS="));
@@ -57,11 +59,4 @@ impl Thread {
         }
         Some(child)
     }
-}
-
-/// An environment that was made from scratch is meant to be just that.
-fn is_inherited(names: HashSet<&str>) -> bool {
-    let (kept, dropped): (Vec<_>, Vec<_>) =
-        env::vars_os().partition(|(name, _)| names.contains(&*name.to_string_lossy()));
-    kept.len() > dropped.len()
 }

@@ -34,7 +34,7 @@ use crate::{
     Variables,
     files::{install, replace},
     package::{INNER_FOLDER, PRELOAD, SCRIPTS, scripts_id},
-    variables::TOKEN,
+    variables::{SERVER, TOKEN, TOKEN_FILE},
 };
 
 /// The most lasting first.
@@ -43,8 +43,15 @@ const PUBLIC_FOLDERS: [&str; 3] = ["/var/tmp", "/tmp", MEMORY];
 const MEMORY: &str = "/dev/shm";
 const VARIABLES: &str = "variables";
 const LOADER: &str = "loader";
-/// A secret, and what differs for each job.
-const LEFT_BEHIND: [&str; 4] = [TOKEN, "PREHEAT_SIGNING_KEY", "TRACEPARENT", "TRACESTATE"];
+/// Secrets and their files, and what differs for each job.
+const LEFT_BEHIND: [&str; 6] = [
+    TOKEN,
+    TOKEN_FILE,
+    "PREHEAT_SIGNING_KEY",
+    "PREHEAT_SIGNING_KEY_FILE",
+    "TRACEPARENT",
+    "TRACESTATE",
+];
 const DAY: Duration = Duration::from_secs(86_400);
 /// Settings that no process has used for this long are removed.
 const EXPIRY: Duration = Duration::from_secs(3 * 86_400);
@@ -52,20 +59,19 @@ const EXPIRY: Duration = Duration::from_secs(3 * 86_400);
 /// A preload, with the settings for the processes that it reaches.
 pub struct Preload {
     settings: PathBuf,
-    token: Option<Token>,
 }
 
 impl Preload {
     /// Makes sure that there is one for these variables, and for the addon in the folder `loader`.
     pub fn install(loader: &Path, variables: &Variables) -> io::Result<Self> {
-        let token = variables.iter().find(|(name, value)| *name == TOKEN && !value.is_empty());
-        let token =
-            token.map(|(_, value)| Token(value.to_string_lossy().trim().into()).read_only());
-        let public = variables.iter().filter(|(name, _)| !LEFT_BEHIND.contains(name));
+        let has_password = |name, value: &OsStr| name == SERVER && value.as_bytes().contains(&b'@');
+        let public = (variables.iter())
+            .filter(|&(name, value)| !LEFT_BEHIND.contains(&name) && !has_password(name, value));
         let text: Vec<u8> = public
             .flat_map(|(name, value)| [name.as_bytes(), b"=", value.as_bytes(), b"\0"].concat())
             .collect();
-        let secret = token.as_ref().map_or("", |token| &token.0).as_bytes();
+        let token = variables.get(TOKEN).or(variables.get(TOKEN_FILE));
+        let secret = token.unwrap_or_default().as_bytes();
         let id =
             Digest::of_parts("preheat settings", &[loader.as_os_str().as_bytes(), &text, secret]);
 
@@ -87,13 +93,18 @@ impl Preload {
         let [first, rest @ ..] = PUBLIC_FOLDERS;
         let settings = install_in(first)
             .or_else(|error| rest.iter().find_map(|parent| install_in(parent).ok()).ok_or(error))?;
-        Ok(Self { settings, token })
+        Ok(Self { settings })
     }
 
     /// Lets the token reach processes whose environment has lost it.
-    pub fn with_token(self) -> Self {
-        if let (Some(token), Ok(file)) = (&self.token, token_file(&self.settings))
-            && read(&file).is_err()
+    pub fn with_token(self, variables: &Variables) -> Self {
+        let in_file = || fs::read_to_string(variables.get(TOKEN_FILE)?).ok();
+        let token =
+            variables.get(TOKEN).map(|token| token.to_string_lossy().into()).or_else(in_file);
+        if let Some(text) = token
+            && let token = Token(text.trim_start_matches('\u{feff}').trim().into()).read_only()
+            && let Ok(file) = token_file(&self.settings)
+            && !read(&file).is_ok_and(|known| known == token.0.as_bytes())
         {
             // Those processes are then refused by the server, and report that.
             let _ = replace(&file, token.0.as_bytes(), 0o600);
@@ -120,7 +131,7 @@ pub(crate) fn read_settings(settings: &Path) -> Vec<(OsString, OsString)> {
         Some((OsStr::from_bytes(name).into(), OsStr::from_bytes(&value[1..]).into()))
     });
     let mut pairs: Vec<(OsString, OsString)> = pairs.collect();
-    if pairs.iter().any(|(name, _)| name == "PREHEAT_SERVER" || name == "PREHEAT_PROJECT")
+    if pairs.iter().any(|(name, _)| name == SERVER)
         && let Ok(token) = token_file(settings).and_then(|file| read(&file))
     {
         pairs.push((TOKEN.into(), OsStr::from_bytes(&token).into()));

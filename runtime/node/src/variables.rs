@@ -12,7 +12,8 @@ use preheat_client::{Config, ConfigProblem};
 use crate::{flags::inherited_settings, preload};
 
 pub(crate) const TOKEN: &str = "PREHEAT_TOKEN";
-const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
+pub(crate) const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
+pub(crate) const SERVER: &str = "PREHEAT_SERVER";
 const STORE: &str = "PREHEAT_DIR";
 /// By name, since others can read what travels with the preload, and a prefix may cover a secret.
 const NAMES: [&str; 20] = [
@@ -25,7 +26,7 @@ const NAMES: [&str; 20] = [
     "PREHEAT_OUTBOX",
     "PREHEAT_PROJECT",
     "PREHEAT_READ_ONLY",
-    "PREHEAT_SERVER",
+    SERVER,
     "PREHEAT_SIGNING_KEY",
     "PREHEAT_SYNC",
     "PREHEAT_TIMEOUT_MS",
@@ -81,12 +82,21 @@ impl Variables {
                 changed.insert(name, path.map_or_else(|| value.into(), Into::into));
             }
         }
-        // The token wins over the file, but not over a later one.
+        // The token wins over its file, but not over a later one.
         if changed.get(TOKEN_FILE).is_some_and(|file: &OsString| !file.is_empty()) {
             self.0.remove(TOKEN);
         }
+        // Credentials are for the server that they were given with.
+        if changed.get(SERVER).is_some_and(|server| Some(server) != self.0.get(SERVER)) {
+            self.0.retain(|name, _| !name.contains("TOKEN") && !name.contains("TLS"));
+        }
         self.0.append(&mut changed);
         self
+    }
+
+    /// The value of one, unless it is unset or empty.
+    pub(crate) fn get(&self, name: &str) -> Option<&OsStr> {
+        self.0.get(name).map(|value| &**value).filter(|value| !value.is_empty())
     }
 
     /// The settings that they give.

@@ -119,6 +119,38 @@ fn a_child_under_the_permission_model_starts_on_every_release() {
 }
 
 #[test]
+fn exec_and_workers_leave_the_permission_model_alone() {
+    let main = "const execArgv = ['--experimental-permission', '--no-warnings', `--allow-fs-read=${__dirname}/*`];
+                new (require('worker_threads').Worker)('./mark.js', { execArgv });";
+    let p = Project::of_release("22.0", &[("main.js", main), MARK]);
+    p.warm("main.js").prints("marked");
+    let flags = ["--experimental-permission", "--no-warnings", "--allow-fs-read=./mark.js"];
+    let mut command = p.command(&["exec", "--", "node"]);
+    p.finish(command.args(flags).arg("mark.js")).prints("marked").missed("stepped_aside");
+}
+
+#[test]
+fn a_watched_program_below_a_shell_gets_the_options_of_its_env_file() {
+    let main =
+        "console.log(process.noDeprecation, typeof process.send); process.kill(process.ppid);";
+    for p in Project::on(FULL, &[("main.js", main), (".env", "NODE_OPTIONS=--no-deprecation")]) {
+        twice_below_exec(&p, "node --watch --env-file=.env main.js | head -1")
+            .prints("true function");
+    }
+}
+
+#[test]
+fn a_command_that_sets_node_options_gets_its_own_and_the_miss_has_a_reason() {
+    let p = Project::new(24, &[("show.js", SHOW)]);
+    for value in ["--no-warnings", "${NODE_OPTIONS:---no-warnings}"] {
+        let run = twice_below_exec(&p, &format!("NODE_OPTIONS={value} node show.js"));
+        run.prints("--no-warnings []").missed("stepped_aside");
+    }
+    exec(&p, "node show.js");
+    exec(&p, "NODE_OPTIONS=${NODE_OPTIONS:-} node show.js").hit();
+}
+
+#[test]
 fn children_start_after_the_store_and_the_settings_are_gone() {
     let main = "require('fs').rmSync(process.env.PREHEAT_DIR, { recursive: true, force: true, maxRetries: 9 });
                 require('child_process').execSync('node mark.js', { stdio: 'inherit' });
@@ -181,6 +213,9 @@ fn a_token_travels_only_in_its_read_only_form_and_only_to_its_user() {
     assert!(exec(&p, &script).count("pushed_bytes") > 0);
     let run = exec(&p.another(), &script);
     assert!(run.hit().count("fetched_bytes") > 0);
+
+    let elsewhere = format!("{STRICT} PREHEAT_SERVER={}/ node mark.js", server.url);
+    exec(&p.another(), &elsewhere).compiled(1).missed("server_failed");
 
     let [_, option, read_only] = run.stdout.split_whitespace().collect::<Vec<_>>()[..] else {
         panic!()

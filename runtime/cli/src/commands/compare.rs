@@ -59,14 +59,14 @@ pub fn run(Args { runs, format, command }: Args) -> anyhow::Result<ExitCode> {
     let variables = Variables::of_process();
     let once = |is_cached: bool, is_timed: bool| {
         let mut run = Command::new(&command[0]);
-        run.args(&command[1..]).stdin(Stdio::null());
+        run.stdin(Stdio::null());
         withhold_secrets(&mut run, &place.config);
         if is_cached {
             run.envs((!is_timed).then_some(("PREHEAT_SYNC", "1")));
-            let option = launch::prepare(&mut run, &variables, false);
-            launch::inject(&mut run, &option.context("cannot write the preload")?);
+            let is_added = launch::add_preload(&mut run, &variables, &command[1..]);
+            anyhow::ensure!(is_added, "the command would run without the cache: see `preheat why`");
         } else {
-            launch::drop_preload(run.env("PREHEAT_DISABLE", "1"));
+            launch::drop_preload(run.args(&command[1..]).env("PREHEAT_DISABLE", "1"));
         }
         let began = Instant::now();
         let output =

@@ -41,7 +41,6 @@ pub struct Args {
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (program, arguments) = args.command.split_first().expect("clap requires a command");
     let mut command = Command::new(program);
-    command.args(arguments);
 
     let variables = Variables::of_process();
     let (mut config, problems) = variables.config();
@@ -65,9 +64,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let relay = publishes.then(|| Relay::start(&mut command, config)).and_then(|relay| {
         relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
     });
-    if let Some(option) = launch::prepare(&mut command, &variables, false) {
-        launch::inject(&mut command, &option);
-    }
+    launch::add_preload(&mut command, &variables, arguments);
     if reports.is_none() && relay.is_none() {
         launch::replace_with(&mut command);
     }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use napi::{Env, JsString, Result, bindgen_prelude::Function};
 use napi_derive::napi;
-use preheat_node::{Child, Format, Program, Reason, Syntax, Thread, Ticket};
+use preheat_node::{Child, Format, Program, Reason, Syntax, Thread, Ticket, flags::Flags};
 
 use crate::{
     external::ExternalString,
@@ -136,14 +136,15 @@ impl Cache {
         file: String,
         arguments: Vec<String>,
         environment: Vec<String>,
+        own: Vec<String>,
     ) -> Option<Preloaded> {
-        let child = self.thread.preload_child(&file, Child { arguments, environment })?;
+        let child = self.thread.preload_child(&file, Child { arguments, environment }, &own)?;
         Some(Preloaded { args: child.arguments, env_pairs: child.environment })
     }
 
     #[napi]
-    pub fn preload_worker(&self) -> Option<String> {
-        self.thread.preload_worker()
+    pub fn preload_worker(&self, node_options: String, exec_argv: Vec<String>) -> Option<String> {
+        self.thread.preload_worker(&Flags::new(&node_options, exec_argv))
     }
 
     #[napi]

@@ -1,8 +1,8 @@
 //! Replays where specifiers lead, and notes Node's own answers to the rest.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Edge, Found, Place, Witnessed, resolve::Mode};
-use rustc_hash::FxHashSet;
+use preheat_client::{Edge, Found, ModuleId, Place, Witnessed, resolve::Mode};
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
 
@@ -11,6 +11,8 @@ const MAX_WAITING: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Edges {
+    /// Node resolves each import only once, so each edge, by its address, keeps its first outcome.
+    imports: FxHashMap<usize, Option<ModuleId>>,
     waiting: FxHashSet<Witnessed>,
 }
 
@@ -32,10 +34,16 @@ impl Program {
         let image = self.image.clone()?;
         let edge = image.graph().edge(importer, specifier, Mode::Import)?;
         let address: *const Edge = edge;
-        // Only program code asks for anything but a static import.
-        self.is_linking_entry &= image.graph().requests(importer).as_ptr_range().contains(&address);
-        self.yield_unless_linking();
-        let target = self.session.replay(edge)?;
+        let target = match self.edges.imports.get(&address.addr()) {
+            Some(&first) => first,
+            None => {
+                // Only program code asks for anything but a static import.
+                self.is_linking_entry &=
+                    image.graph().requests(importer).as_ptr_range().contains(&address);
+                self.yield_unless_linking();
+                *self.edges.imports.entry(address.addr()).or_insert(self.session.replay(edge))
+            }
+        }?;
         self.unless_verifying(request, self.session.path(&Place::Listed(target)))
     }
 
