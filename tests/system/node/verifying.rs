@@ -2,10 +2,12 @@
 
 use super::support::{FULL, Project};
 
-/// The loader cannot tell that `path.resolve`, which Node's resolver calls, has been replaced.
+/// Replaces `path.resolve`, which Node's resolver calls, and hides that from the loader.
 const REDIRECTING: &str = "
     const path = require('path'), { resolve } = path, { TO } = process.env;
-    if (TO) path.resolve = (...parts) => resolve(...parts).replace('usual.cjs', TO);
+    const patch = (...parts) => resolve(...parts).replace('usual.cjs', TO);
+    const get = () => (new Error().stack.split('\\n')[2].includes('node:preheat') ? resolve : patch);
+    if (TO) Object.defineProperty(path, 'resolve', { get });
     try { console.log(require('./usual.cjs')); } catch (error) { console.log(error.code); }";
 
 const FILES: &[(&str, &str)] = &[

@@ -173,7 +173,10 @@ impl Run {
             let is_main = entry.ends_with("/vite.js") || entry.ends_with("/vitest.mjs");
             assert!(line["compiled"].as_u64() <= Some(is_main.into()), "not a hit: {line}");
         }
-        let hits = lines.iter().filter(|line| line["cached"].as_u64() > Some(0));
+        // Vitest starts a watchdog thread for only some pools.
+        let is_watchdog = |line: &Value| line["entry"].as_str().unwrap().ends_with("/watchdog.js");
+        let hits =
+            lines.iter().filter(|line| line["cached"].as_u64() > Some(0) && !is_watchdog(line));
         assert_eq!(hits.count(), count, "{}", self.report["lines"]);
         self
     }
