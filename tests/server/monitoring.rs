@@ -144,6 +144,7 @@ fn an_otlp_receiver_gets_the_metrics_and_one_trace_across_client_and_server() {
     // Each call begins a trace of its own, unless the process is given one.
     for parent in ["", &format!("00-{}-{}-01", "ab".repeat(16), "cd".repeat(8))] {
         let project = tempfile::tempdir().unwrap();
+        fs::write(project.path().join("package.json"), "{}").unwrap();
         fs::write(project.path().join("main.mjs"), format!("// {parent}")).unwrap();
         let mut run = isolated(PREHEAT);
         run.args(["run", "main.mjs"]).current_dir(&project).env("TRACEPARENT", parent);
