@@ -28,10 +28,10 @@ mod direct;
 #[cfg(feature = "tokio")]
 mod driver;
 mod engine;
+mod format;
 mod host;
 mod linker;
 mod loader;
-mod object;
 mod realm;
 mod runtime;
 

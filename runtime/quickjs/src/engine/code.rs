@@ -6,15 +6,15 @@
 use std::{any::Any, ffi::c_void, sync::Arc};
 
 use preheat_client::Syntax;
-use rquickjs::{Ctx, Error, Result, qjs};
+use rquickjs::{Ctx, Error, Result, Value, qjs};
 use zerocopy::IntoBytes;
 
-use super::{
-    Atom, FileName, Module,
-    ffi::{self, owned, raw, succeeded},
-    module::Wrapper,
-};
-use crate::object::{ObjectCode, Written};
+use super::ffi::{self, owned, raw, succeeded};
+use super::{Atom, FileName, Module};
+use crate::format::object::{ObjectCode, Written};
+
+/// The bytecode of the function that wraps a CommonJS module.
+pub(crate) struct Wrapper<'js>(pub(super) Value<'js>);
 
 /// A root function for one record, which must go on to [`super::Owner::adopt`].
 pub(crate) enum Instance<'js> {
@@ -41,8 +41,7 @@ pub(super) fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Res
     }
     let value = Box::into_raw(Box::new(value)).cast();
     // SAFETY: finalizers run last, when the engine has freed its functions and atoms.
-    let status =
-        unsafe { qjs::JS_AddRuntimeFinalizer(qjs::JS_GetRuntime(raw(ctx)), Some(release), value) };
+    let status = unsafe { qjs::JS_AddRuntimeFinalizer(ffi::runtime(ctx), Some(release), value) };
     succeeded(status).map_err(|_| Error::Allocation)
 }
 
@@ -64,7 +63,8 @@ impl Executable {
     /// have passed [`ObjectCode::decode`] for these atoms and this text.
     pub fn of_payload(
         ctx: &Ctx<'_>,
-        (object, syntax): (&ObjectCode, Syntax),
+        object: &ObjectCode,
+        syntax: Syntax,
         atoms: &[Atom],
         text: Arc<str>,
     ) -> Result<Self> {
@@ -72,19 +72,15 @@ impl Executable {
         object.relocate(code.as_mut_bytes(), |string| atoms[string].0);
         let unit = keep_unit(ctx, code, object.lines.to_vec(), text)?;
         add_weight(ctx, object.weight.saturating_sub(object.code.len() as u64));
-        Ok(Self {
-            unit,
-            length: object.code.len(),
-            root: object.root,
-            awaits: object.awaits,
-            syntax,
-        })
+        let ObjectCode { root, awaits, code, .. } = *object;
+        Ok(Self { unit, length: code.len(), root, awaits, syntax })
     }
 
     /// Copies what was written of `text` just now, while its compiled form is still alive.
     pub fn of_written(
         ctx: &Ctx<'_>,
-        (written, syntax): (&Written, Syntax),
+        written: &Written,
+        syntax: Syntax,
         text: Arc<str>,
     ) -> Result<Self> {
         for atom in written.atoms() {
@@ -92,13 +88,8 @@ impl Executable {
             unsafe { qjs::JS_DupAtom(raw(ctx), atom) };
         }
         let unit = keep_unit(ctx, aligned(&written.code), written.lines.clone(), text)?;
-        Ok(Self {
-            unit,
-            length: written.code.len(),
-            root: written.root,
-            awaits: written.awaits,
-            syntax,
-        })
+        let Written { root, awaits, ref code, .. } = *written;
+        Ok(Self { unit, length: code.len(), root, awaits, syntax })
     }
 
     /// The code, and the offset of its root function.
@@ -151,5 +142,5 @@ pub(crate) fn limit_memory(ctx: &Ctx<'_>, bytes: usize) {
 /// How often the collector has run by itself.
 pub(crate) fn collections(ctx: &Ctx<'_>) -> u64 {
     // SAFETY: a context's runtime is alive.
-    unsafe { ffi::ph_collections(qjs::JS_GetRuntime(raw(ctx))) }
+    unsafe { ffi::ph_collections(ffi::runtime(ctx)) }
 }

@@ -8,12 +8,9 @@ use preheat_client::{Export, Import, Interface, Request, Variable, scan};
 use rquickjs::{Ctx, Error, Object, Result, Value, qjs};
 use rustc_hash::FxHashMap;
 
-use super::{
-    Instance, Module,
-    ffi::{self, owned, raw},
-    module::Wrapper,
-};
-use crate::object::Written;
+use super::ffi::{self, owned, raw};
+use super::{Instance, Module, atom_bytes, code::Wrapper};
+use crate::format::object::Written;
 
 /// It stands on line 0, so that lines and columns are the file's own.
 const WRAPPER_START: &str = "(function (exports, require, module, __filename, __dirname) {\n";
@@ -79,19 +76,16 @@ pub(crate) fn parse_json<'js>(ctx: &Ctx<'js>, name: &str, text: &[u8]) -> Result
     }
 }
 
-/// An atom's text, as UTF-8 that may hold lone surrogates.
-pub(crate) fn atom_bytes(ctx: &Ctx<'_>, atom: qjs::JSAtom) -> Result<Vec<u8>> {
-    let mut length = 0;
-    // SAFETY: every caller's atom belongs to code that is alive. The text is copied, then freed.
-    unsafe {
-        let text = qjs::JS_AtomToCStringLen(raw(ctx), &mut length, atom);
-        if text.is_null() {
-            return Err(Error::Exception);
-        }
-        let bytes = std::slice::from_raw_parts(text.cast(), length as usize).to_vec();
-        qjs::JS_FreeCString(raw(ctx), text);
-        Ok(bytes)
-    }
+/// Import attributes in the form that a [`Request`] holds.
+pub(crate) fn attributes_text(attributes: Option<Object<'_>>) -> Result<String> {
+    let pairs = attributes.iter().flat_map(Object::props::<rquickjs::Atom, rquickjs::String>);
+    let pairs = pairs.map(|pair| {
+        let (key, value) = pair?;
+        Ok(format!("{}={}", key.to_string_lossy()?, value.to_string_lossy()?))
+    });
+    let mut pairs = pairs.collect::<Result<Vec<_>>>()?;
+    pairs.sort_unstable();
+    Ok(pairs.join(", "))
 }
 
 fn rows(module: Module, read: ffi::ReadRow) -> impl Iterator<Item = ffi::Row> {
@@ -110,7 +104,7 @@ fn interface(ctx: &Ctx<'_>, module: Module) -> Result<Interface> {
     for row in rows(module, ffi::ph_request_row) {
         // SAFETY: the module owns the value, so this takes a reference of its own.
         let attributes = unsafe { owned(ctx, qjs::JS_DupValue(raw(ctx), row.attributes)) }?;
-        let attributes = crate::loader::attributes_text(attributes.get::<Option<Object>>()?)?;
+        let attributes = attributes_text(attributes.get::<Option<Object>>()?)?;
         interface.requests.push(Request { specifier: text(row.name)?, attributes });
     }
     for row in rows(module, ffi::ph_import_row) {

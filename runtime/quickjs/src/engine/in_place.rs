@@ -2,23 +2,16 @@
 
 #![allow(unsafe_code, reason = "calls into `atoms.c` and `relocate.c`")]
 
-use std::{
-    cell::{OnceCell, RefCell},
-    ptr,
-    sync::Arc,
-};
+use std::cell::{OnceCell, RefCell};
+use std::{ptr, sync::Arc};
 
 use preheat_client::{Image, ModuleId, Ordinal, Variable};
 use rquickjs::{Context, Ctx, Result, Runtime};
 use rustc_hash::FxHashMap;
-use zerocopy::{FromBytes, Immutable};
 
-use super::{
-    Atom, Executable,
-    code::{add_weight, keep_until_runtime_ends},
-    ffi,
-};
-use crate::linker::{LinkRow, Placement, section};
+use super::code::{add_weight, keep_until_runtime_ends};
+use super::{Atom, Executable, ffi};
+use crate::format::section::{self, LinkRow, Placement, rows};
 
 /// An image's code, in one runtime.
 pub(crate) struct InPlace {
@@ -139,34 +132,6 @@ impl InPlace {
     }
 }
 
-fn rows<Row: FromBytes + Immutable>(image: &Image, section: usize) -> &[Row] {
-    <[Row]>::ref_from_bytes(image.engine_section(section)).expect("the linker wrote whole rows")
-}
-
 fn linked_atoms(image: &Image) -> &[u32] {
     rows(image, section::ATOMS)
-}
-
-/// For a table whose identifiers are `Some`: each string's atom, the atom table and the string
-/// records. `None` if memory runs out.
-pub(crate) fn build_atoms(strings: &[Option<&[u8]>]) -> Option<(Vec<u32>, Vec<u8>, Vec<u8>)> {
-    let bytes = |string: &Option<&[u8]>| ffi::Bytes {
-        start: string.map_or(ptr::null(), <[u8]>::as_ptr),
-        length: string.map_or(0, <[u8]>::len),
-    };
-    let inputs: Vec<_> = strings.iter().map(bytes).collect();
-    let (mut atoms, mut table, mut records) = (vec![0; strings.len()], Vec::new(), Vec::new());
-    let (count, atoms_out) = (u32::try_from(strings.len()).ok()?, atoms.as_mut_ptr());
-    // SAFETY: both arrays have `count` items, and the vectors outlive the call.
-    let status = unsafe {
-        ffi::ph_build_atoms(
-            inputs.as_ptr(),
-            count,
-            atoms_out,
-            ffi::append,
-            &mut table,
-            &mut records,
-        )
-    };
-    (status == 0).then_some((atoms, table, records))
 }

@@ -6,14 +6,9 @@ use preheat_client::Variable;
 use rquickjs::{Ctx, Result};
 use zerocopy::{FromBytes, IntoBytes};
 
-use super::{
-    Atom, Module,
-    code::aligned,
-    ffi::{self, raw, succeeded},
-};
-
-/// How many names one link can stand for. It is `PH_MAX_LINK_DEPTH` in C.
-pub(crate) const MAX_LINK_DEPTH: usize = 3;
+use super::ffi::{self, raw, succeeded};
+use super::{Atom, Module, code::aligned};
+use crate::format::section::MAX_LINK_DEPTH;
 
 /// One use of a variable that holds a namespace.
 #[derive(FromBytes)]

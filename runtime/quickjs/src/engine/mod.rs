@@ -1,5 +1,6 @@
-//! The engine's internals behind safe functions. With `../c`, this is where the loader's `unsafe` is.
+//! The engine's internals, behind safe functions. All of the crate's `unsafe` is in this folder.
 
+mod atom;
 mod code;
 mod compile;
 mod ffi;
@@ -12,12 +13,15 @@ mod owner;
 #[cfg(feature = "tokio")]
 pub(crate) use self::jobs::{culprit, has_jobs};
 pub(crate) use self::{
+    atom::{Atom, FileName, atom_bytes, build_atoms},
     code::{Executable, Instance, collections, limit_memory},
-    compile::{Compiled, atom_bytes, check_script, compile_commonjs, compile_module, parse_json},
+    compile::{
+        Compiled, attributes_text, check_script, compile_commonjs, compile_module, parse_json,
+    },
     ffi::{owned, raw},
-    in_place::{InPlace, build_atoms, new_context},
+    in_place::{InPlace, new_context},
     jobs::{ContextId, JobScope, halt, halt_after, is_halted, lift_halt, mark_handled, retire},
-    links::{LinkTarget, MAX_LINK_DEPTH, Rewriter},
-    module::{Atom, FileName, Module, Target, fill_namespace, new_namespace},
+    links::{LinkTarget, Rewriter},
+    module::{Module, Target, fill_namespace, new_namespace},
     owner::Owner,
 };

@@ -5,53 +5,10 @@
 use std::ptr::{NonNull, null_mut};
 
 use preheat_client::Variable;
-use rquickjs::{
-    Ctx, Error, Promise, Result, Value,
-    qjs::{self, JSAtom, JSModuleDef},
-};
+use rquickjs::{Ctx, Error, Promise, Result, Value, qjs, qjs::JSModuleDef};
 
+use super::atom::{Atom, FileName};
 use super::ffi::{self, owned, raw, succeeded};
-
-/// A name that lives as long as its runtime.
-#[derive(Clone, Copy)]
-pub(crate) struct Atom(pub(super) JSAtom);
-
-impl Atom {
-    pub fn number(self) -> u32 {
-        self.0
-    }
-
-    /// For an atom of `ctx`'s runtime. `None` if it is not Unicode, or memory has run out.
-    pub fn text(self, ctx: &Ctx<'_>) -> Option<String> {
-        String::from_utf8(super::atom_bytes(ctx, self.0).map_err(|_| ctx.catch()).ok()?).ok()
-    }
-
-    /// `text` is UTF-8, and may hold lone surrogates.
-    pub fn new(ctx: &Ctx<'_>, text: impl AsRef<[u8]>) -> Result<Self> {
-        let text = text.as_ref();
-        // SAFETY: the pointer and length describe `text`. The reference is never given back.
-        match unsafe { qjs::JS_NewAtomLen(raw(ctx), text.as_ptr().cast(), text.len() as _) } {
-            0 => Err(Error::Exception),
-            atom => Ok(Self(atom)),
-        }
-    }
-}
-
-/// A file's name, which its functions keep alive for as long as they need it.
-pub(crate) struct FileName<'js>(Ctx<'js>, pub(super) JSAtom);
-
-impl<'js> FileName<'js> {
-    pub fn new(ctx: &Ctx<'js>, name: &str) -> Result<Self> {
-        Ok(Self(ctx.clone(), Atom::new(ctx, name)?.0))
-    }
-}
-
-impl Drop for FileName<'_> {
-    fn drop(&mut self) {
-        // SAFETY: this is the reference that `new` took.
-        unsafe { qjs::JS_FreeAtom(raw(&self.0), self.1) }
-    }
-}
 
 /// A module record, which its [`super::Owner`] keeps until it is freed itself.
 ///
@@ -185,6 +142,3 @@ pub(crate) fn fill_namespace<'js>(
     // SAFETY: `namespace` is an object, and `properties` keeps alive what the rows borrow.
     succeeded(unsafe { ffi::ph_fill_namespace(ctx, namespace.as_raw(), rows.as_ptr(), count) })
 }
-
-/// The bytecode of a CommonJS wrapper.
-pub(crate) struct Wrapper<'js>(pub(super) Value<'js>);

@@ -6,10 +6,8 @@ use std::ptr::NonNull;
 
 use rquickjs::{Ctx, Function, IntoJs, Object, Promise, Result, Value, qjs};
 
-use super::{
-    FileName, Instance, Module,
-    ffi::{self, owned, raw},
-};
+use super::ffi::{self, owned, raw};
+use super::{FileName, Instance, Module};
 
 /// The engine calls its `import`, `meta`, `evaluate` and `namespace` methods. It must never reach a script.
 #[derive(Clone)]

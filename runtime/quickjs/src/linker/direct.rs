@@ -2,41 +2,23 @@
 
 use preheat_client::{Binding, Graph, ModuleId, Ordinal, Slot, Span, Variable};
 use rustc_hash::FxHashMap;
-use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 use crate::{
     direct::{self, Link, NamespaceImport, Route},
-    engine::MAX_LINK_DEPTH,
+    format::section::LinkRow,
 };
 
-/// A [`Route`] and its [`Link`]. Modules go by their positions in the graph.
-#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(C)]
-pub(crate) struct LinkRow {
-    pub import: u32,
-    /// Padded with [`Ordinal::NONE`].
-    names: [Ordinal; MAX_LINK_DEPTH],
-    pub holder: u32,
-    pub target: Slot,
-}
-
-impl LinkRow {
-    fn new((route, link): (Route<Ordinal>, Link)) -> Self {
-        let name = |depth: usize| route.names.get(depth).copied().unwrap_or(Ordinal::NONE);
-        Self {
-            import: route.import,
-            names: std::array::from_fn(name),
-            holder: link.holder,
-            target: Slot::new(Some(link.target)),
-        }
-    }
-
-    pub fn names(&self) -> impl Iterator<Item = Ordinal> {
-        self.names.into_iter().take_while(|&name| name != Ordinal::NONE)
+fn row((route, link): (Route<Ordinal>, Link)) -> LinkRow {
+    let names = std::array::from_fn(|depth| *route.names.get(depth).unwrap_or(&Ordinal::NONE));
+    LinkRow {
+        import: route.import,
+        names,
+        holder: link.holder,
+        target: Slot::new(Some(link.target)),
     }
 }
 
-/// One module's code with links, and its rows in the two sections.
+/// One module's code with links, and where its rows lie in the sections `LINKS` and `HIDDEN`.
 pub(super) struct LinkedCode {
     pub code: Vec<u32>,
     pub links: Span,
@@ -48,8 +30,8 @@ pub(super) struct DirectLinker<'a> {
     atoms: &'a [u32],
     /// For each module whose namespace has been looked into, its properties by atom.
     namespaces: FxHashMap<u32, FxHashMap<u32, (Ordinal, Binding)>>,
-    links: Vec<LinkRow>,
-    hidden: Vec<Variable>,
+    pub links: Vec<LinkRow>,
+    pub hidden: Vec<Variable>,
 }
 
 fn binding(slot: Slot) -> Option<Binding> {
@@ -81,13 +63,8 @@ impl<'a> DirectLinker<'a> {
         })?;
         Some(LinkedCode {
             code: rewritten.code,
-            links: Span::append(&mut self.links, rewritten.links.into_iter().map(LinkRow::new)),
+            links: Span::append(&mut self.links, rewritten.links.into_iter().map(row)),
             hidden: Span::append(&mut self.hidden, rewritten.hidden),
         })
-    }
-
-    /// The links, and the hidden variables.
-    pub fn into_sections(self) -> (Vec<u8>, Vec<u8>) {
-        (self.links.as_bytes().to_vec(), self.hidden.as_bytes().to_vec())
     }
 }

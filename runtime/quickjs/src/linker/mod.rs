@@ -1,66 +1,16 @@
-//! The embedded runtime's sections of an image, and the id that they are valid under.
+//! Links payloads into this runtime's sections of an image.
 
 mod direct;
 
-use std::sync::LazyLock;
-
-use preheat_client::{Engine, Graph, Malformed, Object, Setup, Span};
-use preheat_proto::{Digest, EngineId};
-use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
+use preheat_client::{Engine, Graph, Malformed, Object, Setup};
+use preheat_proto::EngineId;
+use zerocopy::{FromZeros, IntoBytes};
 
 use self::direct::DirectLinker;
-pub(crate) use self::direct::LinkRow;
-use crate::{engine::build_atoms, object::ObjectCode};
-
-/// Changes whenever the Rust side changes what a payload or a section holds. The build hash
-/// covers the C side.
-const FORMAT_VERSION: u32 = 1;
-
-/// The sections, in order.
-pub(crate) mod section {
-    /// A [`super::Placement`] for each module.
-    pub const PLACEMENTS: usize = 0;
-    /// The atom of each ordinal, as `u32`, or 0 for a string that is no identifier.
-    pub const ATOMS: usize = 1;
-    /// Drawn in `c/atoms.c`, as is the next.
-    pub const ATOM_TABLE: usize = 2;
-    pub const STRING_RECORDS: usize = 3;
-    /// A [`super::LinkRow`] for each direct link.
-    pub const LINKS: usize = 4;
-    /// The variables that only direct links refer to, as `u32`.
-    pub const HIDDEN: usize = 5;
-    /// Each module's code, drawn in `c/code.h`. Then, for those with direct links, a copy without.
-    pub const CODE: usize = 6;
-    /// Each module's line tables, which only stack traces read.
-    pub const LINES: usize = 7;
-}
-
-/// Where a module's code lies.
-#[derive(FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(C)]
-pub(crate) struct Placement {
-    pub weight: u64,
-    pub code: u32,
-    /// The same as `code`, unless that has direct links.
-    pub code_without_links: u32,
-    pub length: u32,
-    pub lines: u32,
-    pub root: u32,
-    pub links: Span,
-    pub hidden: Span,
-    pub awaits: u16,
-    pub is_present: u16,
-}
-
-/// Covers the engine's source, Preheat's C, the defines, the target and this crate's version.
-pub(crate) fn engine_id() -> EngineId {
-    static ID: LazyLock<EngineId> = LazyLock::new(|| {
-        let (build, version) = (env!("PREHEAT_ENGINE_BUILD"), env!("CARGO_PKG_VERSION"));
-        let parts = [build.as_bytes(), version.as_bytes(), &FORMAT_VERSION.to_le_bytes()];
-        EngineId(Digest::of_parts("preheat quickjs engine", &parts))
-    });
-    *ID
-}
+use crate::{
+    engine::build_atoms,
+    format::{engine_id, object::ObjectCode, section::Placement},
+};
 
 pub(crate) struct QuickJs {
     pub direct_link: bool,
@@ -130,7 +80,7 @@ impl Engine for QuickJs {
             placements[module.index()].code_without_links = code.len() as u32;
             code.extend(copy);
         }
-        let (links, hidden) = direct.into_sections();
+        let (links, hidden) = (direct.links.as_bytes().to_vec(), direct.hidden.as_bytes().to_vec());
         let (placements, atoms) = (placements.as_bytes().to_vec(), atoms.as_bytes().to_vec());
         Ok(vec![placements, atoms, atom_table, string_records, links, hidden, code, lines])
     }

@@ -4,11 +4,8 @@ use preheat_client::{Place, Syntax, resolve::Mode};
 use rquickjs::{Ctx, Function, IntoJs, Object, Promise, Result, Value, function::This};
 use url::Url;
 
-use super::{
-    Bound, Loading, RecordId, Registry, attributes_text, commonjs, errors::Failure,
-    host_module::is_host,
-};
-use crate::host::reflect;
+use super::{Bound, Loading, RecordId, Registry, commonjs, errors::Failure, host_module::is_host};
+use crate::{engine::attributes_text, host::reflect};
 
 /// Gives an owner the methods that the engine calls.
 pub(super) fn install<'js>(owner: &Object<'js>) -> Result<()> {

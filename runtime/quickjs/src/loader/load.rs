@@ -11,8 +11,7 @@ use rquickjs::{Ctx, Error, Result, Value};
 use super::{Common, Loading, Record, RecordId, builtin, errors, host_module::is_host};
 use crate::{
     engine::{self, Atom, Compiled, Executable, FileName, Instance},
-    linker::engine_id,
-    object::ObjectCode,
+    format::{engine_id, object::ObjectCode},
 };
 
 enum Body<'js> {
@@ -161,8 +160,8 @@ impl<'js> Loading<'_, 'js> {
         let Ok((Payload { interface, strings, .. }, object)) = decoded else { return Ok(None) };
         let atoms = strings.iter().map(|string| Atom::new(ctx, string));
         let atoms = atoms.collect::<Result<Vec<_>>>()?;
-        let code = (&object, interface.syntax);
-        let executable = Executable::of_payload(ctx, code, &atoms, source.text.clone())?;
+        let executable =
+            Executable::of_payload(ctx, &object, interface.syntax, &atoms, source.text.clone())?;
         let (instance, interface) = (executable.instantiate(ctx, file)?, Rc::new(interface));
         self.executables.keep(source, Some(executable), &interface);
         self.session.loaded_from_payload(place, source.clone(), bytes.clone());
@@ -188,8 +187,8 @@ impl<'js> Loading<'_, 'js> {
         let written = is_wanted.then(|| compiled.write(ctx)).flatten();
         let interface = Rc::new(compiled.interface);
         if let Some(written) = &written {
-            let code = (written, interface.syntax);
-            let executable = Executable::of_written(ctx, code, source.text.clone())?;
+            let executable =
+                Executable::of_written(ctx, written, interface.syntax, source.text.clone())?;
             self.executables.keep(&source, Some(executable), &interface);
         }
         let payload = source.key().zip(written).and_then(|(key, written)| {

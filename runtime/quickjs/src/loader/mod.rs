@@ -39,7 +39,6 @@ pub(crate) use self::{
     host_module::HostModules,
     program::Common,
     registry::{Attached, Registry},
-    requests::attributes_text,
 };
 use self::{direct::Links, program::Kept, registry::Loading};
 pub use self::{

@@ -4,7 +4,7 @@ use preheat_client::{
     Modules, Place, Syntax,
     resolve::{Format, Mode, ResolveError},
 };
-use rquickjs::{Ctx, Object, Result};
+use rquickjs::{Ctx, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{
@@ -14,18 +14,6 @@ use super::{
 };
 
 const JSON_ATTRIBUTES: &str = "type=json";
-
-/// Import attributes in the form that [`preheat_client::Request`] gives.
-pub(crate) fn attributes_text(attributes: Option<Object<'_>>) -> Result<String> {
-    let pairs = attributes.iter().flat_map(Object::props::<rquickjs::Atom, rquickjs::String>);
-    let pairs = pairs.map(|pair| {
-        let (key, value) = pair?;
-        Ok(format!("{}={}", key.to_string_lossy()?, value.to_string_lossy()?))
-    });
-    let mut pairs = pairs.collect::<Result<Vec<_>>>()?;
-    pairs.sort_unstable();
-    Ok(pairs.join(", "))
-}
 
 fn check_attributes(attributes: &str, format: Format, name: &str) -> Option<Failure> {
     let (kind, code, message) = match (attributes, format) {

@@ -9,7 +9,7 @@ use preheat_proto::{SourceKey, Verified};
 use rustc_hash::FxBuildHasher;
 use serde::{Deserialize, Serialize};
 
-use crate::linker::engine_id;
+use super::engine_id;
 
 /// A module's code as the engine wrote it, with its runtime's atoms.
 pub(crate) struct Written {
