@@ -5,7 +5,8 @@ use std::{ops::ControlFlow, time::Instant};
 use rquickjs::{Ctx, FromJs, Object, Persistent, Promise, Value, promise::PromiseState};
 use tokio::{sync::watch, task, time};
 
-use crate::{Ending, Loader, Realm, Runtime, Stop, host::serve};
+use crate::host::{async_loop, tasks::Tasks};
+use crate::{Ending, Loader, Realm, Runtime, Stop};
 
 type Pending = Persistent<Promise<'static>>;
 
@@ -27,13 +28,13 @@ impl Realm {
         start: impl for<'js> FnOnce(Ctx<'js>) -> rquickjs::Result<Value<'js>>,
     ) -> Result<Pending, Stop> {
         let context = self.context();
-        let watch = context.with(|ctx| serve::Watch::new(&ctx));
-        let promise =
-            self.with(|ctx| Ok(Persistent::save(&ctx, serve::promise_of(start(ctx.clone())?)?)))?;
+        let watch = context.with(|ctx| async_loop::FailureWatch::new(&ctx));
+        let promise = self
+            .with(|ctx| Ok(Persistent::save(&ctx, async_loop::promise_of(start(ctx.clone())?)?)))?;
         loop {
-            let activity = context.with(|ctx| serve::later_activity(&ctx));
+            let activity = context.with(|ctx| Tasks::of(&ctx).watch_activity());
             let (is_settled, wake) = context.with(|ctx| {
-                let wake = serve::turn(&ctx);
+                let wake = async_loop::turn(&ctx);
                 let state = promise.clone().restore(&ctx).map(|promise| promise.state());
                 let is_settled = !matches!(state, Ok(PromiseState::Pending));
                 watch.failure(&ctx).map_or(Ok((is_settled, wake)), Err)
@@ -80,11 +81,11 @@ impl Runtime {
     pub async fn run_async(&self) -> Ending {
         let context = self.context();
         let mut main: Option<Pending> = None;
-        let mut activity = context.with(|ctx| serve::later_activity(&ctx));
+        let mut activity = context.with(|ctx| Tasks::of(&ctx).watch_activity());
         let mut step = context.with(|ctx| {
             let started = self.start(&ctx);
             main = started.as_ref().ok().cloned().flatten().map(|it| Persistent::save(&ctx, it));
-            serve::advance_program(&ctx, started)
+            async_loop::advance_program(&ctx, started)
         });
         loop {
             match step {
@@ -93,7 +94,7 @@ impl Runtime {
             }
             (activity, step) = context.with(|ctx| {
                 let main = main.clone().map(|main| main.restore(&ctx)).transpose();
-                (serve::later_activity(&ctx), serve::advance_program(&ctx, main))
+                (Tasks::of(&ctx).watch_activity(), async_loop::advance_program(&ctx, main))
             });
         }
     }

@@ -34,9 +34,10 @@ mod linker;
 mod loader;
 mod realm;
 mod runtime;
+mod values;
 
 #[cfg(feature = "tokio")]
-pub use host::spawn;
+pub use host::tasks::spawn;
 pub use host::{DrainScope, Ending, HostOptions, Stop};
 pub use loader::{Counters, HostModule, Program};
 pub use preheat_client::{Config, Reason, Report};

@@ -5,8 +5,7 @@ use std::rc::Rc;
 use rquickjs::{Context, Ctx, Error, Persistent, Promise, Value};
 
 use crate::{
-    HostModule, Program, Stop, engine,
-    host::{self, Host},
+    HostModule, Program, Stop, engine, host,
     loader::{Common, Registry},
 };
 
@@ -25,7 +24,7 @@ struct Held {
 impl Drop for Held {
     fn drop(&mut self) {
         if let Some(context) = self.context.take() {
-            engine::retire(context, &self.shared.first, Host::leave);
+            engine::retire(context, &self.shared.first, host::leave);
         }
     }
 }
@@ -55,7 +54,7 @@ impl Realm {
     pub(crate) fn another(&self) -> rquickjs::Result<Self> {
         let context = Some(Context::full(self.context().runtime())?);
         let realm = Self(Rc::new(Held { context, shared: self.0.shared.clone() }));
-        realm.context().with(|ctx| Host::enter(&ctx))?;
+        realm.context().with(|ctx| host::enter(&ctx))?;
         Ok(realm)
     }
 

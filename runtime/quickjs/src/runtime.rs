@@ -15,7 +15,7 @@ use rquickjs::{Context, Ctx, Persistent, Promise, Value};
 use crate::{
     Counters, Ending, HostModule, HostOptions, Program, Realm,
     engine::{self, InPlace},
-    host::Host,
+    host::{self, Clock},
     linker::QuickJs,
     loader::{Common, HostModules, RecordId, Registry},
 };
@@ -86,7 +86,6 @@ pub struct Runtime {
     /// The owner of the first loader. It comes first, because it must be dropped before the engine.
     loader: Persistent<Value<'static>>,
     realm: Realm,
-    host: Host,
     program: Program,
     added: RefCell<Vec<Program>>,
     cache: Config,
@@ -139,17 +138,16 @@ impl Runtime {
             // `rquickjs` takes 0, and anything larger, to mean no limit.
             context.runtime().set_max_stack_size(bytes.clamp(1, 16 << 20));
         }
-        let host = Host::install(context.runtime(), &context, host)?;
+        host::install(&context, host, time_limit)?;
         let modules = HostModules::built_in().and(options.modules);
         let common = Rc::new(Common::new(modules, options.direct_link, redefinable));
         let program = Program::new(common.clone(), session, in_place);
         let loader = context.with(|ctx| {
-            Host::limit_time(&ctx, time_limit);
             memory_limit.inspect(|&bytes| engine::limit_memory(&ctx, bytes));
             Registry::first(&ctx, &program).map(|loader| loader.save())
         })?;
         let (realm, added) = (Realm::first(context, common), RefCell::default());
-        Ok(Self { loader, realm, host, program, added, cache, conditions, entry: OnceCell::new() })
+        Ok(Self { loader, realm, program, added, cache, conditions, entry: OnceCell::new() })
     }
 
     /// The engine's context, for adding globals before the run or reading them after it.
@@ -217,13 +215,13 @@ impl Runtime {
     }
 
     pub(crate) fn start<'js>(&self, ctx: &Ctx<'js>) -> rquickjs::Result<Option<Promise<'js>>> {
-        Host::start_clock(ctx);
+        Clock::of(ctx).start(ctx);
         self.loaded(ctx).and_then(|(loader, entry)| loader.start(entry))
     }
 
     /// Runs the program until it exits or has nothing left to do.
     pub fn run(&mut self) -> Ending {
-        self.context().with(|ctx| self.host.run(&ctx, self.start(&ctx)))
+        self.context().with(|ctx| host::run(&ctx, self.start(&ctx)))
     }
 
     /// Compiles the program without running it, along with what it imports or requires later by a
@@ -236,7 +234,7 @@ impl Runtime {
                     Ok(None)
                 })
             });
-            self.host.run(&ctx, built)
+            host::run(&ctx, built)
         })
     }
 

@@ -151,7 +151,7 @@ unsafe extern "C" {
     ) -> JSValue;
 
     // scopes.c
-    pub fn ph_begin_scope(ctx: Js, admits_loader_jobs: bool) -> u64;
+    pub fn ph_begin_scope(ctx: Js, runs_loader_jobs: bool) -> u64;
     pub fn ph_end_scope(runtime: *mut JSRuntime, number: u64);
     pub fn ph_retire_context(ctx: Js, heir: Js);
 

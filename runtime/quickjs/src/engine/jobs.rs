@@ -25,9 +25,9 @@ pub(crate) struct JobScope<'js> {
 }
 
 impl<'js> JobScope<'js> {
-    pub fn begin(ctx: &Ctx<'js>, admits_loader_jobs: bool) -> Result<Self> {
+    pub fn begin(ctx: &Ctx<'js>, runs_loader_jobs: bool) -> Result<Self> {
         // SAFETY: the context is live.
-        match unsafe { ffi::ph_begin_scope(raw(ctx), admits_loader_jobs) } {
+        match unsafe { ffi::ph_begin_scope(raw(ctx), runs_loader_jobs) } {
             0 => Err(Error::Exception),
             number => Ok(Self { ctx: ctx.clone(), number }),
         }
@@ -96,7 +96,7 @@ pub(crate) fn lift_halt(ctx: &Ctx<'_>) {
 
 /// The context that was halted, or else that of the last job that threw.
 #[cfg(feature = "tokio")]
-pub(crate) fn culprit(ctx: &Ctx<'_>) -> ContextId {
+pub(crate) fn failed_context(ctx: &Ctx<'_>) -> ContextId {
     // SAFETY: the runtime is live, and the result is never followed.
     ContextId(unsafe { ffi::ph_culprit(runtime(ctx)) }.addr())
 }

@@ -9,19 +9,20 @@ mod jobs;
 mod links;
 mod module;
 mod owner;
+mod value;
 
 #[cfg(feature = "tokio")]
-pub(crate) use self::jobs::{culprit, has_jobs};
+pub(crate) use self::jobs::{failed_context, has_jobs};
 pub(crate) use self::{
     atom::{Atom, FileName, atom_bytes, build_atoms},
     code::{Executable, Instance, collections, limit_memory},
     compile::{
         Compiled, attributes_text, check_script, compile_commonjs, compile_module, parse_json,
     },
-    ffi::{owned, raw},
     in_place::{InPlace, new_context},
     jobs::{ContextId, JobScope, halt, halt_after, is_halted, lift_halt, mark_handled, retire},
     links::{LinkTarget, Rewriter},
     module::{Module, Target, fill_namespace, new_namespace},
     owner::Owner,
+    value::*,
 };

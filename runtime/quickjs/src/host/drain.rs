@@ -1,15 +1,12 @@
 //! Drain scopes: waiting for a promise without running anyone else's work.
 
-use std::thread;
-use std::time::Instant;
+use std::{thread, time::Instant};
 
 use rquickjs::{Ctx, FromJs, IntoJs, Promise, Result, Value};
 
-use super::errors;
-use super::state::State;
-use super::stop::drain_jobs;
-use super::timer_queue::TimerId;
+use super::{Clock, stop::drain_jobs, timer_queue::TimerId, timers::Timers};
 use crate::engine::{self, JobScope};
+use crate::values::errors;
 
 /// Sets aside every queued job and every timer. Until it is dropped, only those queued since run.
 ///
@@ -31,33 +28,33 @@ impl<'js> DrainScope<'js> {
         Self::new(ctx, true)
     }
 
-    pub(crate) fn new(ctx: &Ctx<'js>, admits_loader_jobs: bool) -> Result<Self> {
-        let first_timer = State::of(ctx).timers.next_id();
-        Ok(Self { jobs: JobScope::begin(ctx, admits_loader_jobs)?, first_timer })
+    pub(crate) fn new(ctx: &Ctx<'js>, runs_loader_jobs: bool) -> Result<Self> {
+        let first_timer = Timers::of(ctx).next_id();
+        Ok(Self { jobs: JobScope::begin(ctx, runs_loader_jobs)?, first_timer })
     }
 
-    /// Runs the scope's jobs and timers until `value` is settled, as `await` would have it.
+    /// Runs the scope's jobs and timers until `value` settles, and gives what `await` would.
     ///
     /// It throws `ERR_WAIT_NEVER_ENDS` if they run out first, and whatever one of them throws.
     pub fn wait<T: FromJs<'js>>(&self, value: impl IntoJs<'js>) -> Result<T> {
         let ctx = &self.jobs.ctx;
-        let (state, promise) = (State::of(ctx), promise_of(value.into_js(ctx)?)?);
+        let (timers, promise) = (Timers::of(ctx), promise_of(value.into_js(ctx)?)?);
         drain_jobs(ctx)?;
         loop {
             if let Some(result) = promise.result() {
                 return result;
             }
-            let Some(wake) = state.timers.next_wake(self.first_timer) else {
+            let Some(wake) = timers.next_wake(self.first_timer) else {
                 let message = "the wait can never end: its scope has no job or timer left";
                 return Err(errors::plain(ctx, "ERR_WAIT_NEVER_ENDS", message));
             };
-            let deadline = state.deadline.get().filter(|&deadline| deadline <= wake);
+            let deadline = Clock::of(ctx).deadline.get().filter(|&deadline| deadline <= wake);
             thread::sleep(deadline.unwrap_or(wake).saturating_duration_since(Instant::now()));
             if deadline.is_some() {
                 return Err(engine::halt(ctx));
             }
-            for timer in state.timers.due(self.first_timer) {
-                state.timers.fire(&timer)?;
+            for timer in timers.due(self.first_timer) {
+                timers.fire(&timer)?;
                 drain_jobs(ctx)?;
             }
         }

@@ -1,18 +1,20 @@
-//! The event loop: due timers, then immediates, with the job queue drained after each callback.
+//! The event loop of one program, which any failure ends. A turn runs the timers that are due and
+//! then the immediates, and the queued jobs after each callback.
 
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::thread;
-use std::time::Instant;
+use std::{thread, time::Instant};
 
-use rquickjs::promise::PromiseState;
-use rquickjs::{Ctx, Promise, Result, Value};
+use rquickjs::{Ctx, Promise, Result, Value, promise::PromiseState};
 
-use super::state::State;
-use super::stop::drain_jobs;
-use super::timer_queue::TimerId;
-use super::{Ending, Stop};
+use super::stop::{Ending, Exit, Stop, drain_jobs};
+use super::{Clock, rejections::Rejections, timer_queue::TimerId, timers::Timers};
 
-pub fn run<'js>(ctx: &Ctx<'js>, mut main: Result<Option<Promise<'js>>>) -> Ending {
+/// The result of starting the entry. It is an error if the entry threw, with the exception still
+/// pending, and holds the promise of the evaluation if the entry is an ES module.
+pub type Main<'js> = Result<Option<Promise<'js>>>;
+
+/// Runs jobs and timers until the program ends, and sleeps between timers.
+pub fn run<'js>(ctx: &Ctx<'js>, mut main: Main<'js>) -> Ending {
     let promise = main.as_ref().ok().cloned().flatten();
     loop {
         match advance(ctx, main) {
@@ -24,63 +26,52 @@ pub fn run<'js>(ctx: &Ctx<'js>, mut main: Result<Option<Promise<'js>>>) -> Endin
 }
 
 /// Does what can be done without sleeping, and says when to come back.
-pub fn advance<'js>(
-    ctx: &Ctx<'js>,
-    main: Result<Option<Promise<'js>>>,
-) -> ControlFlow<Ending, Instant> {
-    let state = State::of(ctx);
-    if state.deadline.get().is_none() {
-        state.start_clock(ctx);
+pub fn advance<'js>(ctx: &Ctx<'js>, main: Main<'js>) -> ControlFlow<Ending, Instant> {
+    let (clock, exit) = (Clock::of(ctx), Exit::of(ctx));
+    if clock.deadline.get().is_none() {
+        clock.start(ctx);
     }
-    let outcome = main.and_then(|main| EventLoop { ctx, state: &state, main }.turn());
-    let outcome = outcome.unwrap_or_else(|error| {
+    let step = main.and_then(|main| turn(ctx, main, &clock, &exit)).unwrap_or_else(|error| {
         Break(match Stop::of(ctx, error) {
             Stop::Exited(status) => {
-                state.has_ended.set(true);
-                state.exit_code.set(Some(status));
+                exit.has_ended.set(true);
+                exit.code.set(Some(status));
                 Ending::Exited(status)
             }
             stop => Ending::Uncaught(stop.to_string()),
         })
     });
-    state.stop_clock(ctx);
-    outcome
+    clock.stop(ctx);
+    step
 }
 
-struct EventLoop<'a, 'js> {
-    ctx: &'a Ctx<'js>,
-    state: &'a State<'js>,
+fn turn<'js>(
+    ctx: &Ctx<'js>,
     main: Option<Promise<'js>>,
-}
-
-impl EventLoop<'_, '_> {
-    fn turn(&self) -> Result<ControlFlow<Ending, Instant>> {
-        let State { timers, exit_code, has_ended, .. } = self.state;
-        if has_ended.get() {
-            return Ok(Break(Ending::Exited(exit_code.get().unwrap_or(0))));
-        }
-        self.settle()?;
-        if timers.next_wake(TimerId::FIRST).is_some_and(|wake| wake <= Instant::now()) {
-            for timer in timers.due(TimerId::FIRST) {
-                self.state.start_clock(self.ctx);
-                timers.fire(&timer)?;
-                self.settle()?;
-            }
-        }
-        let suspended = self.main.as_ref().is_some_and(|m| m.state() == PromiseState::Pending);
-        Ok(match (timers.next_wake(TimerId::FIRST), exit_code.get()) {
-            (Some(wake), _) => Continue(wake),
-            (None, None) if suspended => Break(Ending::Unsettled),
-            (None, code) => Break(Ending::Exited(code.unwrap_or(0))),
-        })
+    clock: &Clock,
+    exit: &Exit,
+) -> Result<ControlFlow<Ending, Instant>> {
+    if exit.has_ended.get() {
+        return Ok(Break(Ending::Exited(exit.code.get().unwrap_or(0))));
     }
-
-    fn settle(&self) -> Result<()> {
-        drain_jobs(self.ctx)?;
-        if let Some(result) = self.main.as_ref().and_then(Promise::result::<Value>) {
-            result?;
+    let (timers, rejections) = (Timers::of(ctx), Rejections::of(ctx));
+    let run_jobs = || {
+        drain_jobs(ctx)?;
+        main.as_ref().and_then(Promise::result::<Value>).transpose()?;
+        rejections.take().next().map_or(Ok(()), |reason| Err(ctx.throw(reason)))
+    };
+    run_jobs()?;
+    if timers.next_wake(TimerId::FIRST).is_some_and(|wake| wake <= Instant::now()) {
+        for timer in timers.due(TimerId::FIRST) {
+            clock.start(ctx);
+            timers.fire(&timer)?;
+            run_jobs()?;
         }
-        let unhandled = self.state.rejections.borrow_mut().take().next();
-        unhandled.map_or(Ok(()), |reason| Err(self.ctx.throw(reason)))
     }
+    let is_suspended = main.is_some_and(|main| main.state() == PromiseState::Pending);
+    Ok(match (timers.next_wake(TimerId::FIRST), exit.code.get()) {
+        (Some(wake), _) => Continue(wake),
+        (None, None) if is_suspended => Break(Ending::Unsettled),
+        (None, code) => Break(Ending::Exited(code.unwrap_or(0))),
+    })
 }

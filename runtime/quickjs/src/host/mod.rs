@@ -3,25 +3,20 @@
 //! All of it is native code, so installing it never runs the compiler. `docs/globals.md` lists
 //! what exists and how it differs from Node.
 
+#[cfg(feature = "tokio")]
+pub(crate) mod async_loop;
+mod clock;
 mod console;
 mod drain;
-mod engine;
-pub(crate) mod errors;
 mod event_loop;
-mod inspect;
-mod lazy;
-pub(crate) mod native;
 mod output;
 mod performance;
 mod process;
-pub(crate) mod reflect;
 mod rejections;
-#[cfg(feature = "tokio")]
-pub(crate) mod serve;
 mod state;
 mod stop;
 #[cfg(feature = "tokio")]
-mod tasks;
+pub(crate) mod tasks;
 #[cfg(test)]
 mod tests;
 mod timer_queue;
@@ -29,17 +24,18 @@ mod timers;
 mod web;
 
 use std::io::{self, Write};
-use std::time::Duration;
+use std::rc::Rc;
+use std::time::{Duration, Instant};
 
-use rquickjs::{Context, Ctx, Promise, Result, Runtime};
+use rquickjs::{Context, Ctx, Result};
 
-use self::native::Visibility::{Enumerable, Hidden};
-use self::state::State;
-pub(crate) use self::stop::limited;
-#[cfg(feature = "tokio")]
-pub use self::tasks::spawn;
-pub use self::{drain::DrainScope, stop::Stop};
+pub use self::drain::DrainScope;
+pub use self::stop::{Ending, Stop};
+pub(crate) use self::{clock::Clock, event_loop::run};
+use self::{output::Output, rejections::Rejections, timers::Timers};
 use crate::engine::ContextId;
+use crate::values::native::Visibility::{Enumerable, Hidden};
+use crate::values::{lazy, native};
 
 /// What a script sees of the process around it.
 pub struct HostOptions {
@@ -64,76 +60,65 @@ impl Default for HostOptions {
     }
 }
 
-/// How a program ended.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Ending {
-    /// It ran out of work or called `process.exit`, with this status.
-    Exited(i32),
-    /// Nothing handled an exception or a rejection. Holds the value as `console.error` shows it,
-    /// without the final newline.
-    Uncaught(String),
-    /// It ran out of work while the entry was suspended at a top-level `await`.
-    Unsettled,
+/// Sets up the event loop of `context`'s runtime, and defines the globals in `context`.
+///
+/// It takes over the runtime's promise rejection tracker, and fails if it was called before.
+pub(crate) fn install(
+    context: &Context,
+    options: HostOptions,
+    time_limit: Option<Duration>,
+) -> Result<()> {
+    let HostOptions { argv, env, stdout, stderr } = options;
+    let output = Rc::new(Output::new(stdout, stderr));
+    context.with(|ctx| {
+        state::attach(&ctx, Clock { limit: time_limit, deadline: None.into() })?;
+        state::attach(&ctx, stop::Exit::default())?;
+        state::attach(&ctx, Timers::default())?;
+        state::attach(&ctx, Rejections::default())?;
+        #[cfg(feature = "tokio")]
+        async_loop::attach(&ctx)?;
+        state::attach(&ctx, console::Console::new(output.clone()))?;
+        state::attach(&ctx, process::Process { argv, env, output })?;
+        state::attach(&ctx, performance::TimeOrigin(Instant::now()))?;
+        enter(&ctx)
+    })?;
+    context.runtime().set_host_promise_rejection_tracker(Some(Box::new(rejections::track)));
+    Ok(())
 }
 
-/// The globals and the event loop of one runtime.
-///
-/// Its state belongs to the runtime and is freed with it, so the two may be dropped in any order.
-#[derive(Debug)]
-#[non_exhaustive]
-pub struct Host;
+/// Defines the globals in a new context.
+pub(crate) fn enter(ctx: &Ctx<'_>) -> Result<()> {
+    let globals = ctx.globals();
+    native::define(&globals, "global", globals.clone(), Enumerable)?;
+    lazy::define(&globals, "console", console::create, Hidden)?;
+    lazy::define(&globals, "process", process::create, Hidden)?;
+    lazy::define(&globals, "performance", performance::create, Enumerable)?;
+    native::methods(&globals, timers::GLOBALS)?;
+    web::install(&globals)?;
+    #[cfg(feature = "tokio")]
+    async_loop::enter(ctx);
+    Ok(())
+}
 
-impl Host {
-    /// Defines the globals in `context` and takes over the runtime's promise rejection tracker.
-    ///
-    /// Fails if the runtime already has a host.
-    pub fn install(runtime: &Runtime, context: &Context, options: HostOptions) -> Result<Self> {
-        context.with(|ctx| {
-            State::attach(&ctx, options)?;
-            Self::enter(&ctx)
-        })?;
-        runtime.set_host_promise_rejection_tracker(Some(Box::new(rejections::track)));
-        Ok(Self)
-    }
+/// Drops a context's timers, tasks and rejections.
+pub(crate) fn leave(ctx: &Ctx<'_>) {
+    Timers::of(ctx).cancel_all_of(ContextId::of(ctx));
+    #[cfg(feature = "tokio")]
+    async_loop::leave(ctx);
+    Rejections::of(ctx).forget_all_of(ContextId::of(ctx));
+}
 
-    /// Defines the globals in a context of a runtime that has a host.
-    pub fn enter(ctx: &Ctx<'_>) -> Result<()> {
-        let globals = ctx.globals();
-        native::define(&globals, "global", globals.clone(), Enumerable)?;
-        lazy::define(&globals, "console", console::create, Hidden)?;
-        lazy::define(&globals, "process", process::create, Hidden)?;
-        lazy::define(&globals, "performance", performance::create, Enumerable)?;
-        timers::install(&globals)?;
-        web::install(&globals)?;
-        State::of(ctx).failures.borrow_mut().insert(ContextId::of(ctx), Default::default());
-        Ok(())
-    }
-
-    /// Drops a context's timers, tasks and rejections.
-    pub fn leave(ctx: &Ctx<'_>) {
-        let (state, context) = (State::of(ctx), ContextId::of(ctx));
-        state.timers.cancel_all_of(context);
-        #[cfg(feature = "tokio")]
-        state.tasks.abort_all_of(context);
-        state.rejections.borrow_mut().forget_all_of(context);
-        state.failures.borrow_mut().remove(&context);
-    }
-
-    /// Sets how long scripts may run at a stretch.
-    pub fn limit_time(ctx: &Ctx<'_>, limit: Option<Duration>) {
-        State::of(ctx).time_limit.set(limit);
-    }
-
-    /// Begins a stretch, which [`Host::run`] goes on with.
-    pub fn start_clock(ctx: &Ctx<'_>) {
-        State::of(ctx).start_clock(ctx);
-    }
-
-    /// Runs jobs and timers until the program ends, sleeping between timers.
-    ///
-    /// `main` is the result of starting the entry: an error if it threw, with the exception still
-    /// pending in `ctx`, or the evaluation promise if it is an ES module.
-    pub fn run<'js>(&self, ctx: &Ctx<'js>, main: Result<Option<Promise<'js>>>) -> Ending {
-        event_loop::run(ctx, main)
-    }
+/// Does `work` under the time limit.
+pub(crate) fn limited<T>(
+    ctx: &Ctx<'_>,
+    work: impl FnOnce() -> Result<T>,
+) -> std::result::Result<T, Stop> {
+    let clock = Clock::of(ctx);
+    clock.start(ctx);
+    let result = work().and_then(|value| stop::unless_halted(ctx).map(|()| value));
+    let result = result.map_err(|error| Stop::of(ctx, error));
+    clock.stop(ctx);
+    #[cfg(feature = "tokio")]
+    tasks::Tasks::of(ctx).note_activity();
+    result
 }

@@ -3,24 +3,31 @@
 //! It has no `nextTick` and no `versions.node` on purpose: packages take either to mean that
 //! Node's built-in modules exist.
 
-use std::env;
+use std::{env, rc::Rc};
 
-use rquickjs::proxy::ProxyHandler;
-use rquickjs::{Ctx, Exception, IntoJs, Object, Proxy, Result, Value};
+use rquickjs::{Ctx, Exception, IntoJs, Object, Proxy, Result, Value, proxy::ProxyHandler};
 
-use super::native::Visibility::Enumerable;
-use super::native::{self, Arguments, Body, Call, undefined};
-use super::output::Stream;
-use super::reflect::{self, BufferSource};
-use super::state::State;
-use super::{errors, lazy};
+use super::output::{Output, Stream};
+use super::{state::per_runtime, stop::Exit};
 use crate::engine;
+use crate::values::native::{self, Arguments, Body, Call, Visibility::Enumerable, undefined};
+use crate::values::reflect::{self, BufferSource};
+use crate::values::{check, errors, lazy};
 
 const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 
+/// The host's options, as `process` shows them.
+pub struct Process {
+    pub argv: Vec<String>,
+    pub env: Option<Vec<(String, String)>>,
+    pub output: Rc<Output>,
+}
+
+per_runtime!(Process);
+
 pub fn create<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     let process = Object::new(ctx.clone())?;
-    native::define(&process, "argv", State::of(ctx).argv.clone(), Enumerable)?;
+    native::define(&process, "argv", Process::of(ctx).argv.clone(), Enumerable)?;
     native::define(&process, "platform", platform(), Enumerable)?;
     lazy::define(&process, "env", environment, Enumerable)?;
     let stdout = stream(ctx, 1, |call| write(call, Stream::Stdout))?;
@@ -28,12 +35,8 @@ pub fn create<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     let stderr = stream(ctx, 2, |call| write(call, Stream::Stderr))?;
     native::define(&process, "stderr", stderr, Enumerable)?;
     native::methods(&process, &[("cwd", 0, cwd), ("exit", 1, exit)])?;
-    native::accessor(
-        &process,
-        "exitCode",
-        |call| State::of(call.ctx()).exit_code.get().into_js(call.ctx()),
-        Some(set_exit_code),
-    )?;
+    let get_exit_code: Body = |call| Exit::of(call.ctx()).code.get().into_js(call.ctx());
+    native::accessor(&process, "exitCode", get_exit_code, Some(set_exit_code))?;
     native::set_tag(&process, "process")?;
     Ok(process.into_value())
 }
@@ -49,7 +52,7 @@ fn platform() -> &'static str {
 
 /// A copy of the variables, behind a proxy that turns assigned values into strings.
 fn environment<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
-    let variables = State::of(ctx).env.clone().unwrap_or_else(|| {
+    let variables = Process::of(ctx).env.clone().unwrap_or_else(|| {
         let lossy = |text: std::ffi::OsString| text.to_string_lossy().into_owned();
         env::vars_os().map(|(name, value)| (lossy(name), lossy(value))).collect()
     });
@@ -58,13 +61,11 @@ fn environment<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
         native::define(&target, name, value, Enumerable)?;
     }
     let traps = Object::new_proto(ctx.clone(), None)?;
-    native::methods(
-        &traps,
-        &[("set", 4, |call| {
-            native::define(&call.at(0).get()?, call.string(1)?, call.string(2)?, Enumerable)?;
-            true.into_js(call.ctx())
-        })],
-    )?;
+    let set: Body = |call| {
+        native::define(&call.at(0).get()?, call.string(1)?, call.string(2)?, Enumerable)?;
+        true.into_js(call.ctx())
+    };
+    native::methods(&traps, &[("set", 4, set)])?;
     Ok(Proxy::new(ctx.clone(), target, ProxyHandler::from_object(traps)?)?.into_value())
 }
 
@@ -79,14 +80,14 @@ fn exit<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     if !call.is_empty() {
         set_exit_code(call)?;
     }
-    State::of(call.ctx()).exited.set(true);
+    Exit::of(call.ctx()).is_halting.set(true);
     Err(engine::halt(call.ctx()))
 }
 
 fn set_exit_code<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let value = call.at(0);
     let code = (!reflect::is_nullish(&value)).then(|| exit_code(&value)).transpose()?;
-    State::of(call.ctx()).exit_code.set(code);
+    Exit::of(call.ctx()).code.set(code);
     undefined(call)
 }
 
@@ -94,7 +95,7 @@ fn exit_code(value: &Value<'_>) -> Result<i32> {
     let is_numeral =
         value.is_string() && reflect::truthy(value)? && !reflect::number(value)?.is_nan();
     if !value.is_number() && !is_numeral {
-        return Err(errors::wrong_type("code", "of type number", value));
+        return Err(check::wrong_type("code", "of type number", value));
     }
     let code = reflect::number(value)?;
     if code.fract() != 0.0 || code.abs() > MAX_SAFE_INTEGER {
@@ -124,9 +125,9 @@ fn write<'js>(call: &Call<'_, 'js>, stream: Stream) -> Result<Value<'js>> {
         source.read(usize::MAX)
     } else {
         let expected = "of type string or an instance of Buffer, TypedArray, or DataView";
-        return Err(errors::wrong_type("chunk", expected, &chunk));
+        return Err(check::wrong_type("chunk", expected, &chunk));
     };
-    let result = State::of(ctx).output.write(stream, &bytes);
+    let result = Process::of(ctx).output.write(stream, &bytes);
     if let Some(callback) = call.rest(1).into_iter().find_map(Value::into_function) {
         callback.defer((match &result {
             Ok(()) => Value::new_null(ctx.clone()),

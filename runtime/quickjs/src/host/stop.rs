@@ -1,10 +1,35 @@
-//! Why scripts stopped before they were done.
+//! How a program ends, and why scripts stop before they are done.
+
+use std::cell::Cell;
 
 use rquickjs::{Ctx, Error, Result};
 
-use super::console;
-use super::state::State;
-use crate::engine;
+use super::state::per_runtime;
+use crate::{engine, values::inspect};
+
+/// What scripts have asked for through `process.exit` and `process.exitCode`.
+#[derive(Default)]
+pub struct Exit {
+    pub code: Cell<Option<i32>>,
+    /// Whether it is `process.exit`, and not the time limit, that is halting the engine.
+    pub is_halting: Cell<bool>,
+    /// Whether `process.exit` has ended the program.
+    pub has_ended: Cell<bool>,
+}
+
+per_runtime!(Exit);
+
+/// How a program ended.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Ending {
+    /// It ran out of work or called `process.exit`, with this status.
+    Exited(i32),
+    /// Nothing handled an exception or a rejection. Holds the value as `console.error` shows it,
+    /// without the final newline.
+    Uncaught(String),
+    /// It ran out of work while the entry was suspended at a top-level `await`.
+    Unsettled,
+}
 
 /// A call into scripts did not give a value. The runtime can be used again.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -26,26 +51,27 @@ impl Stop {
     pub(super) fn of(ctx: &Ctx<'_>, error: Error) -> Self {
         let text = match error {
             _ if engine::is_halted(ctx) => String::new(),
-            Error::Exception => console::format(&[ctx.catch()]).unwrap_or_else(|_| {
+            Error::Exception => inspect::format(&[ctx.catch()]).unwrap_or_else(|_| {
                 ctx.catch();
                 "An uncaught value threw another exception while it was being printed".to_owned()
             }),
             error => error.to_string(),
         };
-        // Printing runs code too.
+        // Printing the value may have run a script, which may have been halted.
         if !engine::is_halted(ctx) {
             return Self::Uncaught(text);
         }
         engine::lift_halt(ctx);
-        let state = State::of(ctx);
-        match state.exited.take() {
-            true => Self::Exited(state.exit_code.take().unwrap_or(0)),
+        let exit = Exit::of(ctx);
+        match exit.is_halting.take() {
+            true => Self::Exited(exit.code.take().unwrap_or(0)),
             false => Self::TimedOut,
         }
     }
 }
 
-/// A halt arrives as an exception, as a rejection or not at all, so the flag decides.
+/// Fails if the engine was halted. A result alone does not tell, because the engine may turn the
+/// halt into a rejection, or swallow it.
 pub fn unless_halted(ctx: &Ctx<'_>) -> Result<()> {
     if engine::is_halted(ctx) { Err(Error::Exception) } else { Ok(()) }
 }
@@ -56,16 +82,4 @@ pub fn drain_jobs(ctx: &Ctx<'_>) -> Result<()> {
         return Err(ctx.throw(failure.into_value(ctx)?));
     }
     unless_halted(ctx)
-}
-
-/// Does `work` as one stretch.
-pub fn limited<T>(ctx: &Ctx<'_>, work: impl FnOnce() -> Result<T>) -> std::result::Result<T, Stop> {
-    let state = State::of(ctx);
-    state.start_clock(ctx);
-    let result = work().and_then(|value| unless_halted(ctx).map(|()| value));
-    let result = result.map_err(|error| Stop::of(ctx, error));
-    state.stop_clock(ctx);
-    #[cfg(feature = "tokio")]
-    state.tasks.note_activity();
-    result
 }

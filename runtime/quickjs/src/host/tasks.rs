@@ -10,16 +10,16 @@ use rquickjs::{Ctx, Error, Exception, Function, IntoJs, Promise, Result, Value};
 use tokio::sync::watch;
 use tokio::task::{AbortHandle, Id, JoinError, JoinSet};
 
-use super::state::State;
+use super::state::per_runtime;
 use crate::engine::ContextId;
 
-/// Makes a task's result into a value, or throws it.
-type Outcome = Box<dyn for<'js> FnOnce(&Ctx<'js>) -> Result<Value<'js>> + Send>;
+/// A task's result, as a function that converts or throws it on the runtime's own thread.
+type TaskResult = Box<dyn for<'js> FnOnce(&Ctx<'js>) -> Result<Value<'js>> + Send>;
 
 /// Runs `future` as a tokio task, and gives a promise of its result. An error rejects it with that
 /// message, and so does a panic. Dropping the realm aborts the task.
 ///
-/// The promise is settled only while one of the calls that await is being awaited.
+/// The promise can settle only while the host awaits a `call` or `run_async`.
 ///
 /// # Panics
 /// Outside a tokio runtime, and in a context that is not a [`crate::Realm`]'s.
@@ -32,7 +32,7 @@ where
     E: Display,
 {
     let (promise, resolve, reject) = ctx.promise()?;
-    let tasks = &State::of(ctx).tasks;
+    let tasks = Tasks::of(ctx);
     let task = tasks.running.borrow_mut().spawn(async move {
         match future.await {
             Ok(value) => success(value),
@@ -43,11 +43,11 @@ where
     Ok(promise)
 }
 
-fn success(value: impl for<'js> IntoJs<'js> + Send + 'static) -> Outcome {
+fn success(value: impl for<'js> IntoJs<'js> + Send + 'static) -> TaskResult {
     Box::new(move |ctx| value.into_js(ctx))
 }
 
-fn failure(message: String) -> Outcome {
+fn failure(message: String) -> TaskResult {
     Box::new(move |ctx| Err(Exception::from_message(ctx.clone(), &message)?.throw()))
 }
 
@@ -58,7 +58,7 @@ struct Awaited<'js> {
 }
 
 /// A task that has ended, and whose promise is yet to be settled.
-pub struct Finished<'js>(Awaited<'js>, Outcome);
+pub struct Finished<'js>(Awaited<'js>, TaskResult);
 
 impl Finished<'_> {
     pub fn context(&self) -> ContextId {
@@ -66,9 +66,9 @@ impl Finished<'_> {
     }
 
     pub fn settle(self) -> Result<()> {
-        let Self(Awaited { resolve, reject, .. }, outcome) = self;
+        let Self(Awaited { resolve, reject, .. }, result) = self;
         let ctx = resolve.ctx();
-        match outcome(ctx) {
+        match result(ctx) {
             Ok(value) => resolve.call((value,)),
             Err(Error::Exception) => reject.call((ctx.catch(),)),
             Err(error) => reject.call((Exception::from_message(ctx.clone(), &error.to_string())?,)),
@@ -88,17 +88,19 @@ impl Wake for Activity {
 
 #[derive(Default)]
 pub struct Tasks<'js> {
-    running: RefCell<JoinSet<Outcome>>,
+    running: RefCell<JoinSet<TaskResult>>,
     awaited: RefCell<HashMap<Id, Awaited<'js>>>,
     activity: Arc<Activity>,
 }
+
+per_runtime!(Tasks<'js>);
 
 impl<'js> Tasks<'js> {
     pub fn is_any_awaited(&self) -> bool {
         !self.awaited.borrow().is_empty()
     }
 
-    /// Once this has given `None`, the end of any task counts as activity.
+    /// Takes a task that has ended. If there is none, the next one to end will count as activity.
     pub fn next_finished(&self) -> Option<Finished<'js>> {
         let waker = Waker::from(self.activity.clone());
         let mut running = self.running.borrow_mut();
@@ -106,9 +108,9 @@ impl<'js> Tasks<'js> {
             running.poll_join_next_with_id(&mut Context::from_waker(&waker))
         {
             let lost = |error: JoinError| (error.id(), failure(error.to_string()));
-            let (id, outcome) = joined.unwrap_or_else(lost);
+            let (id, result) = joined.unwrap_or_else(lost);
             if let Some(awaited) = self.awaited.borrow_mut().remove(&id) {
-                return Some(Finished(awaited, outcome));
+                return Some(Finished(awaited, result));
             }
         }
         None
@@ -124,7 +126,8 @@ impl<'js> Tasks<'js> {
         self.activity.wake_by_ref();
     }
 
-    pub fn later_activity(&self) -> watch::Receiver<()> {
+    /// The receiver changes at the next activity.
+    pub fn watch_activity(&self) -> watch::Receiver<()> {
         self.activity.0.subscribe()
     }
 }

@@ -1,4 +1,4 @@
-//! A queue of items ordered by due time, then by arrival. It knows no engine and reads no clock.
+//! A queue of items ordered by due time, then by when they were queued. It reads no clock.
 
 use std::collections::{BTreeMap, HashMap};
 use std::time::Instant;
@@ -16,7 +16,7 @@ impl TimerId {
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Position {
     due: Instant,
-    arrival: u64,
+    sequence: u64,
 }
 
 struct Entry<T> {
@@ -28,13 +28,14 @@ struct Entry<T> {
 pub struct TimerQueue<T> {
     order: BTreeMap<Position, TimerId>,
     entries: HashMap<TimerId, Entry<T>>,
-    arrivals: u64,
+    /// How many items have ever been queued.
+    queued: u64,
     keeping_alive: usize,
 }
 
 impl<T> Default for TimerQueue<T> {
     fn default() -> Self {
-        Self { order: BTreeMap::new(), entries: HashMap::new(), arrivals: 0, keeping_alive: 0 }
+        Self { order: BTreeMap::new(), entries: HashMap::new(), queued: 0, keeping_alive: 0 }
     }
 }
 
@@ -43,7 +44,7 @@ impl<T> TimerQueue<T> {
     pub fn insert(&mut self, id: TimerId, due: Instant, keeps_alive: bool, item: T) {
         self.remove(id);
         let position = self.cutoff(due);
-        self.arrivals += 1;
+        self.queued += 1;
         self.keeping_alive += usize::from(keeps_alive);
         self.order.insert(position, id);
         self.entries.insert(id, Entry { position, keeps_alive, item });
@@ -68,7 +69,7 @@ impl<T> TimerQueue<T> {
         }
     }
 
-    /// Whether any item is worth waiting for.
+    /// Whether any item from `since` on keeps the event loop alive.
     pub fn keeps_alive(&self, since: TimerId) -> bool {
         self.keeping_alive > 0
             && (since == TimerId::FIRST
@@ -89,7 +90,7 @@ impl<T> TimerQueue<T> {
 
     /// The position after every item that is already queued and is due by `now`.
     pub fn cutoff(&self, now: Instant) -> Position {
-        Position { due: now, arrival: self.arrivals }
+        Position { due: now, sequence: self.queued }
     }
 
     pub fn pop_before(&mut self, cutoff: Position, since: TimerId) -> Option<T> {
@@ -118,7 +119,7 @@ mod tests {
     }
 
     #[test]
-    fn due_items_leave_by_time_then_by_arrival() {
+    fn due_items_leave_by_time_then_in_the_order_they_were_queued() {
         let start = Instant::now();
         let mut queue = queue_of(start, &[5, 1, 9, 5, 1]);
         let cutoff = queue.cutoff(start + Duration::from_millis(5));

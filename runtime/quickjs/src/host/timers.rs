@@ -8,11 +8,11 @@ use rquickjs::class::{Trace, Tracer};
 use rquickjs::function::{Rest, This};
 use rquickjs::{Class, Ctx, Function, IntoJs, Object, Result, Symbol, Value};
 
-use super::native::{self, Arguments, Call, Visibility, undefined};
-use super::state::State;
+use super::state::per_runtime;
 use super::timer_queue::{TimerId, TimerQueue};
-use super::{errors, reflect};
 use crate::engine::ContextId;
+use crate::values::native::{self, Arguments, Call, Visibility, undefined};
+use crate::values::{check, errors, reflect};
 
 /// A longer delay counts as 1 ms, as in Node.
 const MAX_DELAY_MS: f64 = i32::MAX as f64;
@@ -34,8 +34,10 @@ pub struct Timers<'js> {
     running_interval: Cell<Option<(Duration, Instant)>>,
 }
 
+per_runtime!(Timers<'js>);
+
 impl<'js> Timers<'js> {
-    /// The id from which the timers that are set from now on count.
+    /// The id that the next timer will get. Passed as `since`, it leaves out all earlier timers.
     pub fn next_id(&self) -> TimerId {
         TimerId(self.last_id.get() + 1)
     }
@@ -61,11 +63,11 @@ impl<'js> Timers<'js> {
 
     /// Calls the callback of a timer that is due.
     pub fn fire(&self, handle: &Handle<'js>) -> Result<()> {
-        // An interval's callback gets here by way of a drain scope.
+        // This call is nested if an interval's callback waits in a drain scope.
         let outer_interval = self.running_interval.take();
         let timer = handle.borrow();
         if timer.repeats {
-            // Queued during its own callback, so that clearing it by number finds it.
+            // It is in the queue while its callback runs, so that clearing it by number finds it.
             self.running_interval.set(Some((timer.delay, Instant::now() + timer.delay)));
             self.arm(handle);
         }
@@ -146,45 +148,31 @@ impl<'js> Trace<'js> for Timer<'js> {
 
 native::class!(Timer<'js>, "Timeout", |ctx| handle_prototype(ctx, Phase::Timers));
 
-/// Has no instances. It only gives each context a prototype for the handles of immediates.
-pub struct Immediate;
-
-impl<'js> Trace<'js> for Immediate {
-    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
-}
+/// This class has no instances. It only gives each context a prototype for the handles of immediates.
+struct Immediate;
 
 native::class!(Immediate, "Immediate", |ctx| handle_prototype(ctx, Phase::Immediates));
 
-pub fn install(globals: &Object<'_>) -> Result<()> {
-    native::methods(
-        globals,
-        &[
-            ("setTimeout", 2, |call| schedule(call, Phase::Timers, false)),
-            ("setInterval", 2, |call| schedule(call, Phase::Timers, true)),
-            ("setImmediate", 1, |call| schedule(call, Phase::Immediates, false)),
-            ("clearTimeout", 1, |call| clear(call, Phase::Timers)),
-            ("clearInterval", 1, |call| clear(call, Phase::Timers)),
-            ("clearImmediate", 1, |call| clear(call, Phase::Immediates)),
-            ("queueMicrotask", 1, |call| {
-                callback(call)?.defer(())?;
-                undefined(call)
-            }),
-        ],
-    )
-}
-
-fn callback<'js>(call: &Call<'_, 'js>) -> Result<Function<'js>> {
-    let function = call.at(0).try_into_function();
-    function.map_err(|value| errors::wrong_type("callback", "of type function", &value))
-}
+pub const GLOBALS: &[native::Method] = &[
+    ("setTimeout", 2, |call| schedule(call, Phase::Timers, false)),
+    ("setInterval", 2, |call| schedule(call, Phase::Timers, true)),
+    ("setImmediate", 1, |call| schedule(call, Phase::Immediates, false)),
+    ("clearTimeout", 1, |call| clear(call, Phase::Timers)),
+    ("clearInterval", 1, |call| clear(call, Phase::Timers)),
+    ("clearImmediate", 1, |call| clear(call, Phase::Immediates)),
+    ("queueMicrotask", 1, |call| {
+        check::function("callback", call.at(0))?.defer(())?;
+        undefined(call)
+    }),
+];
 
 fn schedule<'js>(call: &Call<'_, 'js>, phase: Phase, repeats: bool) -> Result<Value<'js>> {
-    let callback = callback(call)?;
+    let callback = check::function("callback", call.at(0))?;
     let (delay, arguments) = match phase {
         Phase::Timers => (delay(reflect::number(&call.at(1))?), call.rest(2)),
         Phase::Immediates => (Duration::ZERO, call.rest(1)),
     };
-    let timers = &State::of(call.ctx()).timers;
+    let timers = Timers::of(call.ctx());
     timers.last_id.update(|id| id + 1);
     let timer = Timer {
         id: TimerId(timers.last_id.get()),
@@ -211,7 +199,7 @@ fn delay(milliseconds: f64) -> Duration {
 }
 
 fn clear<'js>(call: &Call<'_, 'js>, phase: Phase) -> Result<Value<'js>> {
-    let timers = &State::of(call.ctx()).timers;
+    let timers = Timers::of(call.ctx());
     let target = call.at(0);
     let handle = if target.is_number() || target.is_string() {
         let id = reflect::string(&target)?.parse().ok().map(TimerId);
@@ -251,7 +239,7 @@ fn handle_prototype<'js>(ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
     if phase == Phase::Timers {
         method("close", close)?;
         method("refresh", |call| {
-            State::of(call.ctx()).timers.arm(&call.receiver()?);
+            Timers::of(call.ctx()).arm(&call.receiver()?);
             Ok(call.this())
         })?;
         let id = native::function(ctx, "[Symbol.toPrimitive]", 0, |call| {
@@ -263,7 +251,7 @@ fn handle_prototype<'js>(ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
 }
 
 fn close<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    State::of(call.ctx()).timers.cancel(&call.receiver::<Timer>()?.borrow());
+    Timers::of(call.ctx()).cancel(&call.receiver::<Timer>()?.borrow());
     Ok(call.this())
 }
 
@@ -271,7 +259,6 @@ fn set_referenced<'js>(call: &Call<'_, 'js>, referenced: bool) -> Result<Value<'
     let handle = call.receiver::<Timer>()?;
     let timer = handle.borrow();
     timer.referenced.set(referenced);
-    let state = State::of(call.ctx());
-    state.timers.queue(timer.phase).borrow_mut().set_keeps_alive(timer.id, referenced);
+    Timers::of(call.ctx()).queue(timer.phase).borrow_mut().set_keeps_alive(timer.id, referenced);
     Ok(call.this())
 }

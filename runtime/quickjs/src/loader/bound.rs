@@ -7,7 +7,7 @@ use rquickjs::{
 };
 
 use super::{RecordId, Registry};
-use crate::host::native::{self, Arguments, Call};
+use crate::values::native::{self, Arguments, Call};
 
 type Body<'js> = fn(&Bound<'js>, Value<'js>) -> Result<Value<'js>>;
 

@@ -9,8 +9,8 @@ use super::{HostModule, RecordId, Registry};
 use crate::{
     DrainScope,
     engine::Owner,
-    host::{
-        errors,
+    values::{
+        check,
         native::{self, Arguments, Call, Visibility},
         reflect,
     },
@@ -26,7 +26,7 @@ pub(super) fn module() -> HostModule {
 }
 
 /// What `new Loader()` gives.
-pub(crate) struct ScriptLoader<'js> {
+struct ScriptLoader<'js> {
     owner: Object<'js>,
     /// The path of the module that made it.
     maker: String,
@@ -62,7 +62,7 @@ fn optional_object<'js>(name: &str, value: Value<'js>) -> Result<Option<Object<'
     if value.is_object() || value.is_undefined() {
         Ok(value.into_object())
     } else {
-        Err(errors::wrong_type(name, "of type object", &value))
+        Err(check::wrong_type(name, "of type object", &value))
     }
 }
 
@@ -77,7 +77,7 @@ fn string_pairs(name: &str, object: Value<'_>) -> Result<Vec<(String, String)>> 
         let (key, value) = pair?;
         match value.as_string() {
             Some(text) => Ok((key.to_string_lossy()?, text.to_string_lossy()?)),
-            None => Err(errors::wrong_type(name, "an object of strings", &value)),
+            None => Err(check::wrong_type(name, "an object of strings", &value)),
         }
     });
     pairs.collect()
@@ -107,10 +107,9 @@ fn import<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
 }
 
 fn wait_for<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    let work = call.at(0).try_into_function();
-    let work = work.map_err(|value| errors::wrong_type("work", "of type function", &value))?;
-    let admits_loader_jobs = reflect::truthy(&option(call.at(1), "admitLoaderJobs")?)?;
-    let scope = DrainScope::new(call.ctx(), admits_loader_jobs)?;
+    let work = check::function("work", call.at(0))?;
+    let runs_loader_jobs = reflect::truthy(&option(call.at(1), "admitLoaderJobs")?)?;
+    let scope = DrainScope::new(call.ctx(), runs_loader_jobs)?;
     scope.wait(work.call::<_, Value>(())?)
 }
 

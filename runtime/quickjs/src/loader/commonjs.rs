@@ -18,7 +18,7 @@ use super::{
     errors::{Failure, Kind},
     host_module::is_host,
 };
-use crate::host::reflect;
+use crate::values::reflect;
 
 /// Who asked for a module.
 enum Parent<'js> {

@@ -5,7 +5,7 @@ use rquickjs::{Ctx, Function, IntoJs, Object, Promise, Result, Value, function::
 use url::Url;
 
 use super::{Bound, Loading, RecordId, Registry, commonjs, errors::Failure, host_module::is_host};
-use crate::{engine::attributes_text, host::reflect};
+use crate::{engine::attributes_text, values::reflect};
 
 /// Gives an owner the methods that the engine calls.
 pub(super) fn install<'js>(owner: &Object<'js>) -> Result<()> {

@@ -34,11 +34,7 @@ use preheat_client::{
 use rustc_hash::FxHashMap;
 
 pub(crate) use self::{
-    bound::Bound,
-    builtin::ScriptLoader,
-    host_module::HostModules,
-    program::Common,
-    registry::{Attached, Registry},
+    bound::Bound, host_module::HostModules, program::Common, registry::Registry,
 };
 use self::{direct::Links, program::Kept, registry::Loading};
 pub use self::{

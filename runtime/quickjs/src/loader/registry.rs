@@ -3,13 +3,10 @@
 use std::{cell::RefCell, rc::Rc};
 
 use preheat_client::Session;
-use rquickjs::{
-    Class, Ctx, Exception, Object, Persistent, Promise, Result, Value,
-    class::{Trace, Tracer},
-};
+use rquickjs::{Class, Ctx, Exception, Object, Persistent, Promise, Result, Value};
 
 use super::{HostModules, Program, Records, hooks, overrides::Overrides, program::Executables};
-use crate::{engine::Owner, host::native};
+use crate::{engine::Owner, values::native};
 
 pub(super) struct State {
     pub program: Program,
@@ -31,11 +28,7 @@ impl Drop for State {
 }
 
 /// The state, as a property of the owner.
-pub(crate) struct Attached(Rc<State>);
-
-impl<'js> Trace<'js> for Attached {
-    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
-}
+struct Attached(Rc<State>);
 
 native::class!(Attached, "Attached", |ctx| Object::new_proto(ctx.clone(), None));
 

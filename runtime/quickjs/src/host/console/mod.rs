@@ -1,25 +1,32 @@
 //! `console`.
 
-mod format;
 mod table;
 
-use std::collections::HashMap;
 use std::time::{Duration, Instant};
+use std::{cell::Cell, cell::RefCell, collections::HashMap, rc::Rc};
 
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, Value};
 
-pub use self::format::format;
-use super::inspect::{self, Options};
-use super::native::{self, Arguments, Call, undefined};
 use super::output::Stream::{self, Stderr, Stdout};
-use super::reflect;
-use super::state::State;
+use super::{output::Output, state::per_runtime};
+use crate::values::inspect::{self, Options, format};
+use crate::values::native::{self, Arguments, Call, undefined};
+use crate::values::reflect;
 
-#[derive(Default)]
 pub struct Console {
-    open_groups: usize,
-    counts: HashMap<String, u64>,
-    stopwatches: HashMap<String, Instant>,
+    output: Rc<Output>,
+    open_groups: Cell<usize>,
+    counts: RefCell<HashMap<String, u64>>,
+    stopwatches: RefCell<HashMap<String, Instant>>,
+}
+
+per_runtime!(Console);
+
+impl Console {
+    pub fn new(output: Rc<Output>) -> Self {
+        let (open_groups, counts, stopwatches) = Default::default();
+        Self { output, open_groups, counts, stopwatches }
+    }
 }
 
 const METHODS: &[native::Method] = &[
@@ -51,14 +58,14 @@ pub fn create<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
 }
 
 fn print<'js>(call: &Call<'_, 'js>, stream: Stream, mut text: String) -> Result<Value<'js>> {
-    let state = State::of(call.ctx());
-    let indent = "  ".repeat(state.console.borrow().open_groups);
+    let console = Console::of(call.ctx());
+    let indent = "  ".repeat(console.open_groups.get());
     if !indent.is_empty() {
         text = format!("{indent}{}", text.replace('\n', &format!("\n{indent}")));
     }
     text.push('\n');
     // As in Node, logging to a stream that has closed does not disturb the program.
-    let _ = state.output.write(stream, text.as_bytes());
+    let _ = console.output.write(stream, text.as_bytes());
     undefined(call)
 }
 
@@ -103,20 +110,16 @@ fn assert<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     print(call, Stderr, format(&values)?)
 }
 
-fn with_console<T>(call: &Call<'_, '_>, action: impl FnOnce(&mut Console) -> T) -> T {
-    action(&mut State::of(call.ctx()).console.borrow_mut())
-}
-
 fn group<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     if !call.is_empty() {
         log(call, Stdout)?;
     }
-    with_console(call, |console| console.open_groups += 1);
+    Console::of(call.ctx()).open_groups.update(|open| open + 1);
     undefined(call)
 }
 
 fn group_end<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    with_console(call, |console| console.open_groups = console.open_groups.saturating_sub(1));
+    Console::of(call.ctx()).open_groups.update(|open| open.saturating_sub(1));
     undefined(call)
 }
 
@@ -125,36 +128,36 @@ fn label(call: &Call<'_, '_>) -> Result<String> {
 }
 
 fn count<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    let label = label(call)?;
-    let count = with_console(call, |console| {
-        *console.counts.entry(label.clone()).and_modify(|count| *count += 1).or_insert(1)
-    });
+    let (label, console) = (label(call)?, Console::of(call.ctx()));
+    let count =
+        *console.counts.borrow_mut().entry(label.clone()).and_modify(|n| *n += 1).or_insert(1);
     print(call, Stdout, format!("{label}: {count}"))
 }
 
 fn count_reset<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let label = label(call)?;
-    match with_console(call, |console| console.counts.remove(&label)) {
+    let removed = Console::of(call.ctx()).counts.borrow_mut().remove(&label);
+    match removed {
         Some(_) => undefined(call),
         None => warn(call, &format!("Count for '{label}' does not exist")),
     }
 }
 
 fn time<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    let label = label(call)?;
-    if with_console(call, |console| console.stopwatches.contains_key(&label)) {
+    let (label, console) = (label(call)?, Console::of(call.ctx()));
+    if console.stopwatches.borrow().contains_key(&label) {
         return warn(call, &format!("Label '{label}' already exists for console.time()"));
     }
-    with_console(call, |console| console.stopwatches.insert(label, Instant::now()));
+    console.stopwatches.borrow_mut().insert(label, Instant::now());
     undefined(call)
 }
 
 fn report_time<'js>(call: &Call<'_, 'js>, stop: bool) -> Result<Value<'js>> {
-    let label = label(call)?;
-    let started = with_console(call, |console| match stop {
-        true => console.stopwatches.remove(&label),
-        false => console.stopwatches.get(&label).copied(),
-    });
+    let (label, console) = (label(call)?, Console::of(call.ctx()));
+    let started = match stop {
+        true => console.stopwatches.borrow_mut().remove(&label),
+        false => console.stopwatches.borrow().get(&label).copied(),
+    };
     let Some(started) = started else {
         let method = if stop { "timeEnd" } else { "timeLog" };
         return warn(call, &format!("No such label '{label}' for console.{method}()"));

@@ -3,8 +3,8 @@
 use rquickjs::{Atom, Object, Result, Value};
 use unicode_width::UnicodeWidthStr;
 
-use crate::host::inspect::{self, Options};
-use crate::host::{engine, errors, reflect};
+use crate::values::inspect::{self, Options};
+use crate::{engine, values::check, values::reflect};
 
 struct Column {
     title: String,
@@ -25,7 +25,7 @@ impl Column {
 
 pub fn render<'js>(data: &Object<'js>, selection: &Value<'js>) -> Result<String> {
     if !selection.is_undefined() && !selection.is_array() {
-        return Err(errors::wrong_type("properties", "an instance of Array", selection));
+        return Err(check::wrong_type("properties", "an instance of Array", selection));
     }
     let columns = match engine::class_name(data)?.as_str() {
         "Map" => collection_columns(data, &["Key", "Values"])?,

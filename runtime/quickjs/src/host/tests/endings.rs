@@ -1,6 +1,7 @@
 //! How a program ends.
 
 use super::{Ending, Sink, install, options, printed, run, run_modules};
+use crate::host;
 
 #[track_caller]
 fn uncaught(main: &str) -> (String, String) {
@@ -72,10 +73,10 @@ fn nothing_runs_after_process_exit_wherever_it_is_called() {
 #[test]
 fn the_runtime_is_usable_again_after_a_script_exits() {
     let sink = Sink::default();
-    let (host, context) = install(options(&sink, &sink));
+    let context = install(options(&sink, &sink));
     context.with(|ctx| {
         let main = ctx.eval::<(), _>("process.exit(3)").map(|()| None);
-        assert_eq!(host.run(&ctx, main), Ending::Exited(3));
+        assert_eq!(host::run(&ctx, main), Ending::Exited(3));
         assert!(!ctx.has_exception());
         assert_eq!(ctx.eval::<i32, _>("let i = 0; while (i < 50000) i++; i").unwrap(), 50_000);
     });
@@ -138,10 +139,10 @@ fn a_throw_or_an_unhandled_rejection_ends_the_program_before_the_next_timer() {
 #[test]
 fn a_script_that_throws_runs_none_of_its_jobs() {
     let sink = Sink::default();
-    let (host, context) = install(options(&sink, &sink));
+    let context = install(options(&sink, &sink));
     let ending = context.with(|ctx| {
         let main = ctx.eval::<(), _>("queueMicrotask(console.log); throw { code: 1 }");
-        host.run(&ctx, main.map(|()| None))
+        host::run(&ctx, main.map(|()| None))
     });
     assert_eq!((ending, sink.text()), (Ending::Uncaught("{ code: 1 }".to_owned()), String::new()));
 }

@@ -5,13 +5,14 @@ use std::io::{self, ErrorKind, Write};
 use rquickjs::context::intrinsic;
 use rquickjs::{Context, Runtime};
 
-use super::{Ending, Host, HostOptions, Sink, install, options, printed, run_with};
+use super::{Ending, HostOptions, Sink, install, options, printed, run_with};
+use crate::host;
 
 #[test]
 fn installing_and_using_the_globals_needs_no_compiler() {
     let runtime = Runtime::new().unwrap();
     let context = Context::custom::<intrinsic::Promise>(&runtime).unwrap();
-    Host::install(&runtime, &context, HostOptions::default()).unwrap();
+    host::install(&context, HostOptions::default(), None).unwrap();
     context.with(|ctx| {
         for name in ["console", "process", "URL", "URLSearchParams", "TextEncoder", "TextDecoder"] {
             ctx.globals().get::<_, rquickjs::Object>(name).unwrap();
@@ -22,8 +23,8 @@ fn installing_and_using_the_globals_needs_no_compiler() {
 
 #[test]
 fn a_runtime_takes_only_one_host() {
-    let (_, context) = install(HostOptions::default());
-    assert!(Host::install(context.runtime(), &context, HostOptions::default()).is_err());
+    let context = install(HostOptions::default());
+    assert!(host::install(&context, HostOptions::default(), None).is_err());
 }
 
 #[test]
@@ -148,7 +149,7 @@ fn printing_without_end_throws_rather_than_overflows() {
 #[test]
 fn cycles_through_the_hosts_objects_are_collected() {
     let sink = Sink::default();
-    let (host, context) = install(options(&sink, &sink));
+    let context = install(options(&sink, &sink));
     context.with(|ctx| {
         let main = ctx.eval::<(), _>(
             "globalThis.refs = (() => {
@@ -158,7 +159,7 @@ fn cycles_through_the_hosts_objects_are_collected() {
                  return [url, box].map((object) => new WeakRef(object));
              })()",
         );
-        assert_eq!(host.run(&ctx, main.map(|()| None)), Ending::Exited(0));
+        assert_eq!(host::run(&ctx, main.map(|()| None)), Ending::Exited(0));
         ctx.run_gc();
         assert!(ctx.eval::<bool, _>("refs.every((ref) => !ref.deref())").unwrap());
     });

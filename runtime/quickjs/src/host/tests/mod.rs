@@ -10,7 +10,8 @@ use std::rc::Rc;
 
 use rquickjs::{Context, Module, Runtime};
 
-use super::{Ending, Host, HostOptions};
+use super::{Ending, HostOptions};
+use crate::host;
 
 /// Records each write.
 #[derive(Clone, Default)]
@@ -38,20 +39,21 @@ fn options(stdout: &Sink, stderr: &Sink) -> HostOptions {
     HostOptions { stdout, stderr, ..HostOptions::default() }
 }
 
-fn install(options: HostOptions) -> (Host, Context) {
+fn install(options: HostOptions) -> Context {
     let runtime = Runtime::new().unwrap();
     let context = Context::full(&runtime).unwrap();
-    (Host::install(&runtime, &context, options).unwrap(), context)
+    host::install(&context, options, None).unwrap();
+    context
 }
 
 /// Runs `main` as an ES module that can import `modules`.
 fn run_with(options: HostOptions, modules: &[(&str, &str)], main: &str) -> Ending {
-    let (host, context) = install(options);
+    let context = install(options);
     context.with(|ctx| {
         for &(name, source) in modules {
             Module::declare(ctx.clone(), name, source).unwrap();
         }
-        host.run(&ctx, Module::evaluate(ctx.clone(), "main.mjs", main).map(Some))
+        host::run(&ctx, Module::evaluate(ctx.clone(), "main.mjs", main).map(Some))
     })
 }
 

@@ -3,18 +3,14 @@
 use std::cell::Cell;
 
 use encoding_rs::{DecoderResult, Encoding};
-use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Error, IntoJs, Object, Result, Value};
 
-use crate::host::native::{self, Arguments, Call, Visibility};
-use crate::host::reflect::{self, BufferSource};
-use crate::host::{engine, errors, inspect};
+use crate::engine;
+use crate::values::native::{self, Arguments, Call, Visibility};
+use crate::values::reflect::{self, BufferSource};
+use crate::values::{check, errors, inspect};
 
 pub struct Encoder;
-
-impl<'js> Trace<'js> for Encoder {
-    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
-}
 
 native::class!(Encoder, "TextEncoder", |ctx| {
     let prototype = Object::new(ctx.clone())?;
@@ -37,11 +33,11 @@ fn encode_into<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     call.receiver::<Encoder>()?;
     let (source, target) = (call.at(0), call.at(1));
     if !source.is_string() {
-        return Err(errors::wrong_type("src", "of type string", &source));
+        return Err(check::wrong_type("src", "of type string", &source));
     }
     let is_bytes = target.as_object().is_some_and(Object::is_typed_array::<u8>);
     let Some(buffer) = BufferSource::of(&target)?.filter(|_| is_bytes) else {
-        return Err(errors::wrong_type("dest", "an instance of Uint8Array", &target));
+        return Err(check::wrong_type("dest", "an instance of Uint8Array", &target));
     };
     let text = reflect::string(&source)?;
     let fitting = &text[..text.floor_char_boundary(buffer.len())];
@@ -58,10 +54,6 @@ pub struct Decoder {
     ignore_bom: bool,
     /// The decoder of a stream that has not ended.
     stream: Cell<Option<encoding_rs::Decoder>>,
-}
-
-impl<'js> Trace<'js> for Decoder {
-    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
 }
 
 native::class!(Decoder, "TextDecoder", |ctx| {
@@ -129,7 +121,7 @@ fn decode<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
         None if input.is_undefined() => Vec::new(),
         None => {
             let expected = "an instance of SharedArrayBuffer, ArrayBuffer or ArrayBufferView";
-            return Err(errors::wrong_type("input", expected, &input));
+            return Err(check::wrong_type("input", expected, &input));
         }
     };
     let Some(text) = decoder.decode(&bytes, last)? else {
@@ -143,6 +135,6 @@ fn option(options: &Value<'_>, name: &str) -> Result<bool> {
     match options.as_object() {
         Some(options) => reflect::truthy(&options.get(name)?),
         None if reflect::is_nullish(options) => Ok(false),
-        None => Err(errors::wrong_type("options", "of type object", options)),
+        None => Err(check::wrong_type("options", "of type object", options)),
     }
 }

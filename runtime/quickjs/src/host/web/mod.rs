@@ -4,20 +4,15 @@ mod encoding;
 mod search_params;
 mod url;
 
-use rquickjs::class::JsClass;
-use rquickjs::{Ctx, IntoJs, Object, Result, Value};
+use rquickjs::{Ctx, IntoJs, Object, Result, Value, class::JsClass};
 
-pub use self::encoding::{Decoder, Encoder};
-pub use self::search_params::{PairIterator, SearchParams};
-pub use self::url::Location;
-use super::lazy;
-use super::native::Visibility;
+use crate::values::{lazy, native::Visibility};
 
 pub fn install(globals: &Object<'_>) -> Result<()> {
-    define::<Location>(globals)?;
-    define::<SearchParams>(globals)?;
-    define::<Encoder>(globals)?;
-    define::<Decoder>(globals)
+    define::<url::Location>(globals)?;
+    define::<search_params::SearchParams>(globals)?;
+    define::<encoding::Encoder>(globals)?;
+    define::<encoding::Decoder>(globals)
 }
 
 fn define<'js, C: JsClass<'js>>(globals: &Object<'js>) -> Result<()> {

@@ -6,12 +6,13 @@ use std::rc::Rc;
 use rquickjs::class::{Trace, Tracer};
 use rquickjs::function::This;
 use rquickjs::object::Filter;
-use rquickjs::{Array, Atom, Class, Ctx, Function, IntoJs, Object, Result, Symbol, Value};
+use rquickjs::{Array, Atom, Class, Ctx, IntoJs, Object, Result, Symbol, Value};
 use url::{Url, form_urlencoded};
 
-use crate::host::inspect::{self, Options};
-use crate::host::native::{self, Arguments, Call, Visibility, undefined};
-use crate::host::{engine, errors, reflect};
+use crate::engine;
+use crate::values::inspect::{self, Options};
+use crate::values::native::{self, Arguments, Call, Visibility, undefined};
+use crate::values::{check, errors, reflect};
 
 type Pair = (String, String);
 
@@ -42,10 +43,6 @@ impl SearchParams {
     fn pair(&self, index: usize) -> Option<Pair> {
         self.pairs.borrow().get(index).cloned()
     }
-}
-
-impl<'js> Trace<'js> for SearchParams {
-    fn trace<'a>(&self, _: Tracer<'a, 'js>) {}
 }
 
 native::class!(SearchParams, "URLSearchParams", |ctx| {
@@ -120,11 +117,8 @@ fn initial_pairs(init: &Value<'_>) -> Result<Vec<Pair>> {
         return record_pairs(object);
     }
     let Some(items) = collect(init)? else {
-        return Err(errors::type_error(
-            ctx,
-            "ERR_ARG_NOT_ITERABLE",
-            "Query pairs must be iterable",
-        ));
+        let message = "Query pairs must be iterable";
+        return Err(errors::type_error(ctx, "ERR_ARG_NOT_ITERABLE", message));
     };
     let pairs = items.iter().map(|item| match collect(item)?.as_deref() {
         Some([name, value]) => Ok((reflect::string(name)?, reflect::string(value)?)),
@@ -204,8 +198,7 @@ fn edit<'js>(call: &Call<'_, 'js>, change: impl FnOnce(&mut Vec<Pair>)) -> Resul
 
 fn for_each<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let this = call.receiver::<SearchParams>()?;
-    let callback: Function = (call.at(0).try_into_function())
-        .map_err(|value| errors::wrong_type("callback", "of type function", &value))?;
+    let callback = check::function("callback", call.at(0))?;
     for (name, value) in (0..).map_while(|index| this.borrow().pair(index)) {
         callback.call::<_, Value>((This(call.at(1)), value, name, this.clone()))?;
     }
@@ -226,7 +219,7 @@ fn show<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
 type Select = for<'js> fn(&Ctx<'js>, Pair) -> Result<Value<'js>>;
 
 /// Holds a position, not a copy, so it sees changes made during the iteration.
-pub struct PairIterator<'js> {
+struct PairIterator<'js> {
     params: Class<'js, SearchParams>,
     position: Cell<usize>,
     select: Select,

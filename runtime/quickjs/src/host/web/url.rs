@@ -7,9 +7,9 @@ use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Error, Exception, IntoJs, Object, Result, Value};
 use url::{Url, quirks};
 
-use super::SearchParams;
-use crate::host::native::{self, Arguments, Body, Call, undefined};
-use crate::host::{errors, inspect};
+use super::search_params::SearchParams;
+use crate::values::native::{self, Arguments, Body, Call, undefined};
+use crate::values::{errors, inspect};
 
 /// The state of a `URL` object.
 pub struct Location<'js> {
@@ -52,6 +52,20 @@ const ACCESSORS: [(&str, Body, Option<Body>); 12] = [
     part!(hash, set_hash),
 ];
 
+const STATIC_METHODS: &[native::Method] = &[
+    ("canParse", 1, |call| {
+        let (input, base) = arguments(call)?;
+        parse(&input, base.as_deref()).is_some().into_js(call.ctx())
+    }),
+    ("parse", 1, |call| {
+        let (input, base) = arguments(call)?;
+        match parse(&input, base.as_deref()) {
+            Some(url) => instance(call.ctx(), url),
+            None => Ok(Value::new_null(call.ctx().clone())),
+        }
+    }),
+];
+
 native::class!(Location<'js>, "URL", |ctx| {
     let prototype = Object::new(ctx.clone())?;
     let constructor = native::constructor(&prototype, "URL", 1, |call| {
@@ -59,22 +73,7 @@ native::class!(Location<'js>, "URL", |ctx| {
         let url = parse(&input, base.as_deref());
         instance(call.ctx(), url.ok_or_else(|| invalid(call.ctx(), &input, base.as_deref()))?)
     })?;
-    native::methods(
-        &constructor,
-        &[
-            ("canParse", 1, |call| {
-                let (input, base) = arguments(call)?;
-                parse(&input, base.as_deref()).is_some().into_js(call.ctx())
-            }),
-            ("parse", 1, |call| {
-                let (input, base) = arguments(call)?;
-                match parse(&input, base.as_deref()) {
-                    Some(url) => instance(call.ctx(), url),
-                    None => Ok(Value::new_null(call.ctx().clone())),
-                }
-            }),
-        ],
-    )?;
+    native::methods(&constructor, STATIC_METHODS)?;
     native::methods(&prototype, &[("toString", 0, href)])?;
     for (name, get, set) in ACCESSORS {
         native::accessor(&prototype, name, get, set)?;

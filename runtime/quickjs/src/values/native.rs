@@ -6,7 +6,8 @@ use rquickjs::function::{Params, RustFunction};
 use rquickjs::object::{AsProperty, Property, PropertyFlags};
 use rquickjs::{Class, Ctx, Exception, Function, IntoAtom, IntoJs, Object, Result, Value, qjs};
 
-use super::{engine, errors, reflect};
+use super::{errors, reflect};
+use crate::engine;
 
 pub type Call<'a, 'js> = Params<'a, 'js>;
 
@@ -53,7 +54,12 @@ impl<'js> Arguments<'js> for Call<'_, 'js> {
     }
 
     fn require(&self, names: &[&str]) -> Result<()> {
-        if self.len() < names.len() { Err(errors::missing(self.ctx(), names)) } else { Ok(()) }
+        if self.len() >= names.len() {
+            return Ok(());
+        }
+        let (list, plural) = (names.join("\" and \""), if names.len() == 1 { "" } else { "s" });
+        let message = format!("The \"{list}\" argument{plural} must be specified");
+        Err(errors::type_error(self.ctx(), "ERR_MISSING_ARGS", &message))
     }
 
     fn receiver<C: JsClass<'js>>(&self) -> Result<Class<'js, C>> {
@@ -165,9 +171,18 @@ pub fn constructor<'js>(
 }
 
 /// Lets a Rust type back JavaScript objects. The prototype is built once for each context.
+///
+/// A type with the lifetime `'js` must implement `Trace`, to show its values to the collector.
 macro_rules! class {
-    ($type:ty, $name:literal, $prototype:expr) => {
-        impl<'js> rquickjs::class::JsClass<'js> for $type {
+    ($type:ident, $name:literal, $prototype:expr) => {
+        impl<'js> rquickjs::class::Trace<'js> for $type {
+            fn trace<'a>(&self, _: rquickjs::class::Tracer<'a, 'js>) {}
+        }
+        $crate::values::native::class!($type<>, $name, $prototype);
+    };
+    ($type:ident<$($js:lifetime)?>, $name:literal, $prototype:expr) => {
+        $crate::engine::js_lifetime!($type $(<$js>)?);
+        impl<'js> rquickjs::class::JsClass<'js> for $type $(<$js>)? {
             const NAME: &'static str = $name;
             type Mutable = rquickjs::class::Readable;
 
@@ -186,8 +201,9 @@ pub(crate) use class;
 
 /// Lets a Rust type back JavaScript functions. Unlike a closure, it shows the collector what it holds.
 macro_rules! callable {
-    ($type:ty, $name:literal, |$this:ident, $call:ident| $body:expr) => {
-        impl<'js> rquickjs::class::JsClass<'js> for $type {
+    ($type:ident<'js>, $name:literal, |$this:ident, $call:ident| $body:expr) => {
+        $crate::engine::js_lifetime!($type<'js>);
+        impl<'js> rquickjs::class::JsClass<'js> for $type<'js> {
             const NAME: &'static str = $name;
             const KIND: rquickjs::class::ClassKind = rquickjs::class::ClassKind::Callable;
             type Mutable = rquickjs::class::Readable;

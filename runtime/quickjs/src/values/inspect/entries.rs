@@ -3,15 +3,10 @@
 use rquickjs::promise::PromiseState;
 use rquickjs::{Object, Promise, Proxy, Result, Value};
 
-use super::outline::{Contents, Outline};
+use super::outline::{Items, Outline};
 use super::{Inspector, counted, primitive};
-use crate::host::engine::{self, ClassId, Descriptor};
-use crate::host::reflect::{self, BufferSource};
-
-/// The array index that a key spells, if any.
-pub fn array_index(key: &str) -> Option<u32> {
-    key.parse().ok().filter(|&index: &u32| index != u32::MAX && index.to_string() == key)
-}
+use crate::engine::{self, ClassId, Descriptor};
+use crate::values::reflect::{self, BufferSource};
 
 impl<'js> Inspector<'js> {
     pub(super) fn entries(
@@ -19,15 +14,14 @@ impl<'js> Inspector<'js> {
         object: &Object<'js>,
         outline: &Outline<'js>,
     ) -> Result<Vec<String>> {
-        let mut entries = match outline.contents {
-            Contents::Nothing => Vec::new(),
-            Contents::Elements { length, ref present } => self.elements(object, length, present)?,
-            Contents::Set { size } => self.members(object, size, false)?,
-            Contents::Map { size } => self.members(object, size, true)?,
-            Contents::Weak => vec!["<items unknown>".to_owned()],
-            Contents::Bytes => self.bytes(object)?.into_iter().collect(),
-            Contents::Promise => vec![self.settlement(&object.as_value().get()?)?],
-            Contents::Proxy => {
+        let mut entries = match outline.items {
+            Items::Nothing => Vec::new(),
+            Items::Elements { length, ref present } => self.elements(object, length, present)?,
+            Items::Members { size, keyed } => self.members(object, size, keyed)?,
+            Items::Weak => vec!["<items unknown>".to_owned()],
+            Items::Bytes => self.bytes(object)?.into_iter().collect(),
+            Items::Promise => vec![self.promise_state(&object.as_value().get()?)?],
+            Items::Proxy => {
                 let proxy: Proxy = object.as_value().get()?;
                 vec![
                     self.nested(proxy.target()?.as_value())?,
@@ -40,7 +34,7 @@ impl<'js> Inspector<'js> {
             let text = value.map(|value| self.nested(&value)).transpose()?;
             entries.push(format!("[{name}]: {}", text.as_deref().unwrap_or("undefined")));
         }
-        let is_list = matches!(outline.contents, Contents::Elements { .. });
+        let is_list = matches!(outline.items, Items::Elements { .. });
         let first_sorted = if is_list { entries.len() } else { 0 };
         for key in &outline.keys {
             entries.push(self.property(object, key)?);
@@ -135,7 +129,7 @@ impl<'js> Inspector<'js> {
         Ok(Some(format!("[Uint8Contents]: <{}>", words.join(" "))))
     }
 
-    fn settlement(&mut self, promise: &Promise<'js>) -> Result<String> {
+    fn promise_state(&mut self, promise: &Promise<'js>) -> Result<String> {
         match promise.result::<Value>() {
             None => Ok("<pending>".to_owned()),
             Some(Err(_)) if promise.state() == PromiseState::Rejected => {

@@ -2,9 +2,9 @@
 
 use rquickjs::{Error, Function, IntoJs, Object, Result, Symbol, Value};
 
-use crate::host::engine::{self, ClassId};
-use crate::host::inspect::{self, Options};
-use crate::host::reflect;
+use super::{Options, behind_proxies, inspect};
+use crate::engine::{self, ClassId};
+use crate::values::reflect;
 
 pub fn format(values: &[Value<'_>]) -> Result<String> {
     let Some((first, mut rest)) = values.split_first() else { return Ok(String::new()) };
@@ -24,7 +24,7 @@ fn plain(value: &Value<'_>) -> Result<String> {
 }
 
 fn show(value: &Value<'_>) -> Result<String> {
-    inspect::inspect(value, Options::default())
+    inspect(value, Options::default())
 }
 
 /// Fills in the specifiers of `template`, and leaves in `values` those that it did not use.
@@ -51,7 +51,7 @@ fn convert(specifier: char, value: &Value<'_>) -> Result<String> {
     match specifier {
         's' => match value.as_object() {
             Some(object) if !value.is_function() && !defines_conversion(object)? => {
-                inspect::inspect(value, Options { depth: 0, ..Options::default() })
+                inspect(value, Options { depth: 0, ..Options::default() })
             }
             None if !value.is_string() => show(value),
             _ => reflect::string(value),
@@ -64,7 +64,7 @@ fn convert(specifier: char, value: &Value<'_>) -> Result<String> {
         'j' => json(value),
         'o' => {
             let options = Options { depth: 4, hidden: true, proxies: true, ..Options::default() };
-            inspect::inspect(value, options)
+            inspect(value, options)
         }
         'O' => show(value),
         _ => Ok(String::new()),
@@ -75,7 +75,7 @@ fn convert(specifier: char, value: &Value<'_>) -> Result<String> {
 fn defines_conversion(object: &Object<'_>) -> Result<bool> {
     let ctx = object.ctx();
     let keys = ["toString".into_js(ctx)?, Symbol::to_primitive(ctx.clone()).into_value()];
-    let mut holder = inspect::behind_proxies(object)?;
+    let mut holder = behind_proxies(object)?;
     while let Some(current) = holder {
         for key in &keys {
             if engine::own_property(&current, key)?.is_some_and(|found| found.value.is_function()) {

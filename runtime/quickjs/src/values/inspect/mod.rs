@@ -1,11 +1,12 @@
 //! Showing a value as Node's `util.inspect` does, without colours.
 //!
-//! For each object, `outline` decides what stands around the braces, `contents` renders what
+//! For each object, `outline` decides what stands around the braces, `entries` renders what
 //! stands between them, and `layout` breaks the result into lines.
 
-mod contents;
 mod custom;
+mod entries;
 mod error;
+mod format;
 mod identity;
 mod layout;
 mod options;
@@ -14,13 +15,14 @@ mod primitive;
 
 use rquickjs::{Object, Result, Value};
 
-pub use self::contents::array_index;
 pub use self::custom::{define_custom, show_entries, show_fields};
+pub use self::format::format;
 use self::identity::Identity;
 pub use self::identity::constructor_name;
 use self::layout::Layout;
 pub use self::options::Options;
-use self::outline::{Contents, Outline};
+use self::outline::{Items, Outline};
+pub use self::primitive::array_index;
 use super::reflect;
 
 pub fn inspect(value: &Value<'_>, options: Options) -> Result<String> {
@@ -49,7 +51,7 @@ struct Inspector<'js> {
     ancestors: Vec<Object<'js>>,
     /// The objects found inside themselves. Their labels count from 1.
     cycles: Vec<Object<'js>>,
-    /// The level of the object whose contents were most recently begun.
+    /// The level of the object that was opened last.
     last_opened: usize,
 }
 
@@ -90,7 +92,7 @@ impl<'js> Inspector<'js> {
     }
 
     fn object(&mut self, object: &Object<'js>, mut outline: Outline<'js>) -> Result<String> {
-        if let Some(text) = outline.without_contents() {
+        if let Some(text) = outline.text_if_empty() {
             return Ok(text);
         }
         if self.depth_left() < 0 {
@@ -111,7 +113,7 @@ impl<'js> Inspector<'js> {
             indent: self.indent,
             inner_levels: self.last_opened.saturating_sub(level),
         };
-        let is_list = matches!(outline.contents, Contents::Elements { .. });
+        let is_list = matches!(outline.items, Items::Elements { .. });
         let rows = if is_list {
             layout.columns(&entries, || all_numbers(object, entries.len()))?
         } else {

@@ -1,38 +1,29 @@
-//! What the host needs of the engine and `rquickjs` has no safe way to ask. All of the host's
-//! `unsafe` code is here.
+//! Operations on values that `rquickjs` has no safe call for.
 //!
 //! Every block relies on one fact: a `Ctx` or a `Value` is live, and its runtime is locked by this
 //! thread, for as long as it is borrowed.
+
 #![allow(unsafe_code, reason = "engine calls that rquickjs does not wrap")]
 
-use std::ffi::c_int;
-use std::mem::MaybeUninit;
-use std::ops::Range;
-use std::{ptr, slice};
+use std::{ffi::c_int, mem::MaybeUninit, ops::Range, ptr, slice};
 
-use rquickjs::{ArrayBuffer, Ctx, Error, JsLifetime, Object, Result, Value, qjs};
+use rquickjs::{ArrayBuffer, Ctx, Error, Object, Result, Value, qjs};
 
-use super::lazy::Lazy;
-use super::state::State;
-use super::timers::{Immediate, Timer};
-use super::web::{Decoder, Encoder, Location, PairIterator, SearchParams};
-use crate::engine::{owned, raw};
-use crate::loader::{Attached, Bound, ScriptLoader};
+use super::ffi::{owned, raw, runtime, succeeded};
 
+/// Lets the engine hold a Rust type. The type may have one lifetime, that of its JavaScript values.
 macro_rules! js_lifetime {
-    ($($name:ident $(<$js:lifetime>)?),*) => {$(
+    ($name:ident $(<$js:lifetime>)?) => {
+        #[allow(unsafe_code, reason = "the macro accepts only types for which this is sound")]
         // SAFETY: `Changed` is the same type, with its only lifetime (if any) replaced.
-        unsafe impl<'js> JsLifetime<'js> for $name $(<$js>)? {
-            type Changed<'to> = js_lifetime!(@changed $name 'to $($js)?);
+        unsafe impl<'js> rquickjs::JsLifetime<'js> for $name $(<$js>)? {
+            type Changed<'to> = $crate::engine::js_lifetime!(@changed $name 'to $($js)?);
         }
-    )*};
-    (@changed $name:ident $to:lifetime $js:lifetime) => { $name<$to> };
+    };
+    (@changed $name:ident $to:lifetime 'js) => { $name<$to> };
     (@changed $name:ident $to:lifetime) => { $name };
 }
-
-js_lifetime!(State<'js>, Lazy<'js>, Timer<'js>, Location<'js>, PairIterator<'js>);
-js_lifetime!(SearchParams, Encoder, Decoder, Immediate);
-js_lifetime!(Attached, Bound<'js>, ScriptLoader<'js>);
+pub(crate) use js_lifetime;
 
 /// The engine's own class of an object, which no script can change.
 #[derive(Clone, Copy, PartialEq)]
@@ -54,7 +45,7 @@ pub fn class_name(object: &Object<'_>) -> Result<String> {
     let ctx = object.ctx();
     // SAFETY: an object's class is registered; the atom and the string are ours to free.
     let name = unsafe {
-        let atom = qjs::JS_GetClassName(qjs::JS_GetRuntime(raw(ctx)), ClassId::of(object).0);
+        let atom = qjs::JS_GetClassName(runtime(ctx), ClassId::of(object).0);
         let name = qjs::JS_AtomToString(raw(ctx), atom);
         qjs::JS_FreeAtom(raw(ctx), atom);
         owned(ctx, name)
@@ -86,7 +77,6 @@ pub fn instance_of<'js>(value: &Value<'js>, class: &Value<'js>) -> Result<bool> 
 }
 
 /// An object's own keys, with small array indices apart so that they need no strings.
-#[derive(Default)]
 pub struct Keys<'js> {
     pub indices: Vec<u32>,
     /// Strings, then symbols.
@@ -102,11 +92,8 @@ pub fn own_keys<'js>(object: &Object<'js>, enumerable_only: bool) -> Result<Keys
     let (mut indices, mut names) = (Vec::new(), Vec::new());
     // SAFETY: on success the table has `length` entries, which are read before it is freed.
     unsafe {
-        if qjs::JS_GetOwnPropertyNames(raw(ctx), &mut table, &mut length, object.as_raw(), flags)
-            < 0
-        {
-            return Err(Error::Exception);
-        }
+        let object = object.as_raw();
+        succeeded(qjs::JS_GetOwnPropertyNames(raw(ctx), &mut table, &mut length, object, flags))?;
         for atom in (0..length as usize).map(|entry| (*table.add(entry)).atom) {
             if atom & INDEX_TAG == 0 {
                 names.push(owned(ctx, qjs::JS_AtomToValue(raw(ctx), atom)));

@@ -4,8 +4,8 @@ use rquickjs::atom::PredefinedAtom;
 use rquickjs::{Atom, Object, Result, Value};
 
 use super::{Options, inspect};
-use crate::host::engine::{self, ClassId};
-use crate::host::reflect;
+use crate::engine::{self, ClassId};
+use crate::values::reflect;
 
 /// Ends the walk up a chain that proxies have made endless.
 const MAX_PROTOTYPES: usize = 1000;

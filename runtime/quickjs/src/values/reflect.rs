@@ -5,7 +5,7 @@ use std::ops::Range;
 use rquickjs::function::This;
 use rquickjs::{ArrayBuffer, Coerced, Ctx, Error, FromJs, Function, IntoJs, Object, Result, Value};
 
-use super::engine::{self, Descriptor};
+use crate::engine::{self, Descriptor};
 
 /// ToString, with U+FFFD for each lone surrogate.
 pub fn string(value: &Value<'_>) -> Result<String> {

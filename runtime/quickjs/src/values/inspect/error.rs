@@ -3,7 +3,7 @@
 use rquickjs::{IntoJs, Object, Result, Value};
 
 use super::identity::Identity;
-use crate::host::{engine, reflect};
+use crate::{engine, values::reflect};
 
 const FRAME: &str = "    at ";
 /// A shorter run of frames that an error shares with its cause is not folded.

@@ -2,8 +2,8 @@
 
 use rquickjs::{Ctx, Object, Result, Value};
 
-use crate::host::native::{self, Arguments};
-use crate::host::reflect;
+use crate::values::native::{self, Arguments};
+use crate::values::reflect;
 
 #[derive(Clone, Copy)]
 pub struct Options {

@@ -4,8 +4,8 @@ use rquickjs::function::This;
 use rquickjs::{Ctx, IntoJs, Object, Result, Symbol, Value};
 
 use super::{Inspector, Options, constructor_name, inspect};
-use crate::host::native::{self, Arguments, Body, Call, Visibility};
-use crate::host::reflect;
+use crate::values::native::{self, Arguments, Body, Call, Visibility};
+use crate::values::reflect;
 
 fn symbol<'js>(ctx: &Ctx<'js>) -> Result<Symbol<'js>> {
     Symbol::new_global(ctx.clone(), "nodejs.util.inspect.custom")

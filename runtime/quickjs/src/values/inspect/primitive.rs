@@ -5,7 +5,7 @@ use std::fmt::Write;
 use rquickjs::{Result, Value};
 
 use super::{Options, counted};
-use crate::host::{engine, reflect};
+use crate::{engine, values::reflect};
 
 /// A string up to this long stays in one piece, however deeply it is indented.
 const SHORT_STRING: usize = 16;
@@ -18,6 +18,11 @@ pub fn show(value: &Value<'_>, options: &Options, indent: usize) -> Result<Strin
         return Ok("-0".to_owned());
     }
     Ok(reflect::display(value)? + if value.is_big_int() { "n" } else { "" })
+}
+
+/// The array index that a key spells, if any.
+pub fn array_index(key: &str) -> Option<u32> {
+    key.parse().ok().filter(|&index: &u32| index != u32::MAX && index.to_string() == key)
 }
 
 /// A key as it stands before a colon. One that is not enumerable goes in brackets.

@@ -5,8 +5,8 @@ use rquickjs::{Function, IntoJs, Object, Result, Symbol, Value};
 
 use super::identity::Identity;
 use super::{Inspector, array_index, error, primitive};
-use crate::host::engine::{self, Keys};
-use crate::host::reflect;
+use crate::engine::{self, Keys};
+use crate::values::reflect;
 
 const REGEXP_FLAGS: [(char, &str); 8] = [
     ('d', "hasIndices"),
@@ -20,18 +20,17 @@ const REGEXP_FLAGS: [(char, &str); 8] = [
 ];
 
 /// What an object holds besides its properties.
-pub enum Contents {
+pub enum Items {
     Nothing,
     /// The elements of an array or a typed array, and the indices that are not holes.
     Elements {
         length: usize,
         present: Vec<u32>,
     },
-    Set {
+    /// The members of a `Set` or, if `keyed`, of a `Map`.
+    Members {
         size: usize,
-    },
-    Map {
-        size: usize,
+        keyed: bool,
     },
     Weak,
     Bytes,
@@ -47,7 +46,7 @@ pub struct Outline<'js> {
     pub close: char,
     /// What stands for the object beyond the depth limit.
     pub summary: String,
-    pub contents: Contents,
+    pub items: Items,
     /// Built-in getters that are shown as if they were hidden properties.
     pub internals: &'static [&'static str],
     pub keys: Vec<Value<'js>>,
@@ -60,7 +59,7 @@ impl Outline<'_> {
             open: "{".to_owned(),
             close: '}',
             summary,
-            contents: Contents::Nothing,
+            items: Items::Nothing,
             internals: &[],
             keys: Vec::new(),
         }
@@ -68,7 +67,7 @@ impl Outline<'_> {
 
     pub fn of_proxy() -> Self {
         let (open, summary) = ("Proxy [".to_owned(), "Proxy [Array]".to_owned());
-        Self { open, close: ']', contents: Contents::Proxy, ..Self::new(summary) }
+        Self { open, close: ']', items: Items::Proxy, ..Self::new(summary) }
     }
 
     pub fn opening(&self) -> String {
@@ -80,12 +79,10 @@ impl Outline<'_> {
     }
 
     /// The whole text, if nothing stands between the braces.
-    pub fn without_contents(&self) -> Option<String> {
-        use Contents::{Elements, Map, Nothing, Set};
-        let is_empty = matches!(
-            self.contents,
-            Nothing | Elements { length: 0, .. } | Set { size: 0 } | Map { size: 0 }
-        );
+    pub fn text_if_empty(&self) -> Option<String> {
+        use Items::{Elements, Members, Nothing};
+        let is_empty =
+            matches!(self.items, Nothing | Elements { length: 0, .. } | Members { size: 0, .. });
         (is_empty && self.keys.is_empty() && self.internals.is_empty()).then(|| {
             if self.head.is_empty() {
                 format!("{}{}", self.open, self.close)
@@ -127,15 +124,12 @@ impl<'js> Inspector<'js> {
             "Set" | "Map" => {
                 let size = reflect::get_builtin(object, "size")?;
                 outline.open = titled(Some(size));
-                outline.contents =
-                    if class == "Set" { Contents::Set { size } } else { Contents::Map { size } };
+                outline.items = Items::Members { size, keyed: class == "Map" };
             }
-            "WeakSet" | "WeakMap" => {
-                (outline.open, outline.contents) = (titled(None), Contents::Weak)
-            }
-            "Promise" => (outline.open, outline.contents) = (titled(None), Contents::Promise),
+            "WeakSet" | "WeakMap" => (outline.open, outline.items) = (titled(None), Items::Weak),
+            "Promise" => (outline.open, outline.items) = (titled(None), Items::Promise),
             "ArrayBuffer" | "SharedArrayBuffer" => {
-                (outline.open, outline.contents) = (titled(None), Contents::Bytes);
+                (outline.open, outline.items) = (titled(None), Items::Bytes);
                 outline.internals = &["byteLength"];
             }
             "DataView" => {
@@ -186,7 +180,7 @@ impl<'js> Inspector<'js> {
             format!("{} [", identity.title(&identity.class, Some(length)))
         };
         outline.close = ']';
-        outline.contents = Contents::Elements { length, present };
+        outline.items = Items::Elements { length, present };
         if self.options.hidden && !is_array {
             outline.internals =
                 &["BYTES_PER_ELEMENT", "length", "byteLength", "byteOffset", "buffer"];
@@ -274,13 +268,10 @@ fn is_class(function: &Object<'_>) -> Result<bool> {
     let to_string: Function = Function::prototype(function.ctx().clone()).get("toString")?;
     let source = reflect::attempt(function.ctx(), to_string.call((This(function.clone()),)))?;
     // The host's own constructors have no source, and cannot be called without `new`.
-    let is_hosts = engine::class_name(function)? == "RustFunction";
-    Ok(is_hosts
-        || source
-            .as_ref()
-            .map(reflect::string)
-            .transpose()?
-            .is_some_and(|s| s.starts_with("class")))
+    if engine::class_name(function)? == "RustFunction" {
+        return Ok(true);
+    }
+    source.map_or(Ok(false), |source| Ok(reflect::string(&source)?.starts_with("class")))
 }
 
 fn class(class: &Object<'_>, name: Option<String>, identity: &Identity) -> Result<String> {

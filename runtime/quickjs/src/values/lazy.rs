@@ -23,7 +23,7 @@ pub fn define<'js>(
 }
 
 /// One function that is both the getter and the setter.
-pub struct Lazy<'js> {
+struct Lazy<'js> {
     holder: Object<'js>,
     name: &'static str,
     create: Create<'js>,
