@@ -6,7 +6,7 @@ use rquickjs::{Context, Ctx, Error, Persistent, Promise, Value};
 
 use crate::{
     HostModule, Program, Stop, engine, host,
-    loader::{Common, Registry},
+    loader::{self, Common, Registry},
 };
 
 /// What all realms of a runtime hold.
@@ -79,7 +79,7 @@ impl Realm {
                 return Err(Error::UnrelatedRuntime);
             }
             let modules = common.modules.and(modules);
-            Ok(Registry::further(&ctx, program, modules, (program.entry(), &overrides))?.save())
+            Ok(loader::new_loader(&ctx, program, modules, (program.entry(), &overrides))?.persist())
         })?;
         Ok(Loader { owner, program: program.clone(), realm: self.clone() })
     }
@@ -103,6 +103,6 @@ impl Loader {
 
     /// Begins an import, relative to the program's entry. The promise gives the namespace.
     pub fn import<'js>(&self, ctx: &Ctx<'js>, specifier: &str) -> rquickjs::Result<Promise<'js>> {
-        Registry::restore(ctx, &self.owner)?.import(self.program.entry(), specifier, None)
+        Registry::restore(ctx, &self.owner)?.owner.import(self.program.entry(), specifier, None)
     }
 }

@@ -17,7 +17,7 @@ use crate::{
     engine::{self, InPlace},
     host::{self, Clock},
     linker::QuickJs,
-    loader::{Common, HostModules, RecordId, Registry},
+    loader::{self, Common, HostModules, RecordId, Registry},
 };
 
 /// Conditions that always match, besides `import` or `require`, and `default`. `node` is not among
@@ -139,12 +139,12 @@ impl Runtime {
             context.runtime().set_max_stack_size(bytes.clamp(1, 16 << 20));
         }
         host::install(&context, host, time_limit)?;
-        let modules = HostModules::built_in().and(options.modules);
+        let modules = HostModules::default().and([loader::runtime_module()]).and(options.modules);
         let common = Rc::new(Common::new(modules, options.direct_link, redefinable));
         let program = Program::new(common.clone(), session, in_place);
         let loader = context.with(|ctx| {
             memory_limit.inspect(|&bytes| engine::limit_memory(&ctx, bytes));
-            Registry::first(&ctx, &program).map(|loader| loader.save())
+            loader::main_loader(&ctx, &program).map(|loader| loader.persist())
         })?;
         let (realm, added) = (Realm::first(context, common), RefCell::default());
         Ok(Self { loader, realm, program, added, cache, conditions, entry: OnceCell::new() })
@@ -228,13 +228,8 @@ impl Runtime {
     /// literal specifier. It ends with [`Ending::Uncaught`] if the static graph does not load.
     pub fn build(&mut self) -> Ending {
         self.context().with(|ctx| {
-            let built = self.loaded(&ctx).and_then(|(loader, _)| {
-                loader.with(|loader| {
-                    loader.preload(&ctx);
-                    Ok(None)
-                })
-            });
-            host::run(&ctx, built)
+            let built = self.loaded(&ctx).and_then(|(loader, _)| loader.preload());
+            host::run(&ctx, built.map(|()| None))
         })
     }
 

@@ -33,6 +33,10 @@ pub(crate) struct Executable {
     pub(super) syntax: Syntax,
 }
 
+/// Tells executables apart. Code is never freed while its runtime lives, so its address will do.
+#[derive(PartialEq, Eq, Hash)]
+pub(crate) struct CodeId(usize);
+
 /// On failure, `value` is leaked, because the engine may refer to it already.
 pub(super) fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Result<()> {
     unsafe extern "C" fn release(_: *mut qjs::JSRuntime, value: *mut c_void) {
@@ -90,6 +94,10 @@ impl Executable {
         let unit = keep_unit(ctx, aligned(&written.code), written.lines.clone(), text)?;
         let Written { root, awaits, ref code, .. } = *written;
         Ok(Self { unit, length: code.len(), root, awaits, syntax })
+    }
+
+    pub fn id(&self) -> CodeId {
+        CodeId(self.unit.code.addr())
     }
 
     /// The code, and the offset of its root function.

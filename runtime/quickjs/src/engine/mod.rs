@@ -15,7 +15,7 @@ mod value;
 pub(crate) use self::jobs::{failed_context, has_jobs};
 pub(crate) use self::{
     atom::{Atom, FileName, atom_bytes, build_atoms},
-    code::{Executable, Instance, collections, limit_memory},
+    code::{CodeId, Executable, Instance, collections, limit_memory},
     compile::{
         Compiled, attributes_text, check_script, compile_commonjs, compile_module, parse_json,
     },

@@ -1,17 +1,15 @@
 //! Functions that belong to one record, such as its `require`. A Rust closure would hide the loader
 //! from the collector.
 
-use rquickjs::{
-    Class, Ctx, Function, Object, Result, Value,
-    class::{Trace, Tracer},
-};
+use rquickjs::class::{Trace, Tracer};
+use rquickjs::{Class, Ctx, Function, Object, Result, Value};
 
-use super::{RecordId, Registry};
+use super::{records::RecordId, registry::Registry};
 use crate::values::native::{self, Arguments, Call};
 
 type Body<'js> = fn(&Bound<'js>, Value<'js>) -> Result<Value<'js>>;
 
-pub(crate) struct Bound<'js> {
+pub(super) struct Bound<'js> {
     owner: Object<'js>,
     pub(super) record: RecordId,
     /// A CommonJS module's `module`.

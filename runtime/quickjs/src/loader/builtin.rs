@@ -1,25 +1,16 @@
 //! `preheat:runtime`: loaders and drain scopes for scripts.
 
-use rquickjs::{
-    Class, Ctx, Exception, Object, Result, Value,
-    class::{JsClass, Trace, Tracer},
-};
+use rquickjs::class::{JsClass, Trace, Tracer};
+use rquickjs::{Class, Ctx, Exception, Object, Result, Value};
 
-use super::{HostModule, RecordId, Registry};
-use crate::{
-    DrainScope,
-    engine::Owner,
-    values::{
-        check,
-        native::{self, Arguments, Call, Visibility},
-        reflect,
-    },
-};
+use super::host_module::{HostModule, RUNTIME_MODULE};
+use super::{hooks, records::RecordId, registry::Registry};
+use crate::values::native::{self, Arguments, Call, Visibility};
+use crate::values::{check, reflect};
+use crate::{engine::Owner, host::DrainScope};
 
-pub(super) const NAME: &str = "preheat:runtime";
-
-pub(super) fn module() -> HostModule {
-    HostModule::new(NAME, &["Loader", "counters", "waitFor"], |exports| {
+pub(crate) fn runtime_module() -> HostModule {
+    HostModule::new(RUNTIME_MODULE, &["Loader", "counters", "waitFor"], |exports| {
         exports.set("Loader", ScriptLoader::constructor(exports.ctx())?)?;
         native::methods(exports, &[("counters", 0, counters), ("waitFor", 1, wait_for)])
     })
@@ -50,8 +41,8 @@ native::class!(ScriptLoader<'js>, "Loader", |ctx| {
 fn caller<'js>(ctx: &Ctx<'js>) -> Result<Option<(Registry<'js>, String)>> {
     let Some((owner, record)) = Owner::of_caller(ctx) else { return Ok(None) };
     let registry = Registry::of(owner.object());
-    let path = registry.with(|it| Ok(it.session.path(&it.records[RecordId(record)].place)))?;
-    Ok(Some((registry, path.into_string())))
+    let path = registry.with(|it| Ok(it.path_of(RecordId(record))))?;
+    Ok(Some((registry, path)))
 }
 
 fn calling_module<'js>(ctx: &Ctx<'js>) -> Result<(Registry<'js>, String)> {
@@ -87,7 +78,7 @@ fn new_loader<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let overrides = string_pairs("options.overrides", option(call.at(0), "overrides")?)?;
     let (parent, maker) = calling_module(call.ctx())?;
     let (program, modules) = (&parent.state.program, parent.state.modules.clone());
-    let loader = Registry::further(parent.ctx(), program, modules, (&maker, &overrides))?;
+    let loader = hooks::new_loader(parent.ctx(), program, modules, (&maker, &overrides))?;
     let loader = ScriptLoader { owner: loader.object().clone(), maker };
     Ok(Class::instance(call.ctx().clone(), loader)?.into_value())
 }
@@ -96,14 +87,14 @@ fn import<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     let (ctx, this) = (call.ctx(), call.receiver::<ScriptLoader>()?);
     call.require(&["specifier"])?;
     let specifier = call.string(0)?;
-    // A copy, because the import's job reads them later.
+    // The attributes are copied, because the import's job reads them later.
     let attributes = Object::new_proto(ctx.clone(), None)?;
     for (key, value) in string_pairs("options.with", option(call.at(1), "with")?)? {
         attributes.set(key, value)?;
     }
     let this = this.borrow();
     let base = caller(ctx)?.map_or_else(|| this.maker.clone(), |(_, path)| path);
-    Ok(Registry::of(&this.owner).import(&base, &specifier, Some(attributes))?.into_value())
+    Ok(Registry::of(&this.owner).owner.import(&base, &specifier, Some(attributes))?.into_value())
 }
 
 fn wait_for<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {

@@ -3,55 +3,43 @@
 //! As in Node, `require.cache` decides what has been loaded: a module that is deleted from it is
 //! loaded afresh.
 
-use std::rc::Rc;
+use std::path::Path;
 
-use preheat_client::{
-    Found, Interface, Modules, Place, Syntax,
-    resolve::{Format, Mode, ResolveError},
-    scan,
-};
-use rquickjs::{Array, Ctx, Error, Function, IntoJs, Object, Result, Value, function::This};
+use preheat_client::resolve::{Mode, ResolveError};
+use preheat_client::{Modules, Place, Syntax};
+use rquickjs::{Array, Error, Function, IntoJs, Object, Result, Value, function::This};
 use rustc_hash::FxHashSet;
 
-use super::{
-    Bound, Loading, RecordId, Registry,
-    errors::{Failure, Kind},
-    host_module::is_host,
-};
+use super::errors::{Failure, Kind};
+use super::registry::{Loading, Registry};
+use super::{bound::Bound, records::RecordId};
+use crate::values::native::{self, Visibility::Hidden};
 use crate::values::reflect;
 
 /// Who asked for a module.
-enum Parent<'js> {
+pub(super) enum Parent<'js> {
     /// It is the entry.
     Nobody,
     Import,
     Require(Object<'js>),
 }
 
-pub(super) fn run_main<'js>(this: &Registry<'js>, ctx: &Ctx<'js>, entry: RecordId) -> Result<()> {
-    run(this, ctx, entry, Parent::Nobody).map(drop)
-}
-
-/// Runs a synthetic module's code, unless `require` has, and sets its exports.
-pub(super) fn evaluate_for_import<'js>(
-    this: &Registry<'js>,
-    ctx: &Ctx<'js>,
-    id: RecordId,
-) -> Result<()> {
+/// Runs an imported CommonJS or JSON module, unless `require` has run it, and sets its exports.
+pub(super) fn evaluate_for_import(this: &Registry<'_>, id: RecordId) -> Result<()> {
     let (path, module, names) = this.with(|loader| {
         let names: Vec<String> = loader.records.interface(id.0).exports.keys().cloned().collect();
-        Ok((loader.session.path(&loader.records[id].place), loader.records[id].module, names))
+        Ok((loader.path_of(id), loader.records[id].module, names))
     })?;
-    let exports: Value = match this.cache()?.get::<_, Option<Object>>(path.as_str())? {
+    let exports: Value = match this.require_cache()?.get::<_, Option<Object>>(path.as_str())? {
         Some(cached) => cached.get("exports")?,
-        None => run(this, ctx, id, Parent::Import)?,
+        None => run(this, id, Parent::Import)?,
     };
     for (variable, name) in (0..).zip(names) {
         if name == "default" || name == "module.exports" {
             module.set_variable(variable, &exports)?;
         } else if let Some(object) = exports.as_object() {
             // As in Node, a getter that throws leaves its export undefined.
-            if let Some(value) = reflect::attempt(ctx, own_property(object, &name))? {
+            if let Some(value) = reflect::attempt(this.ctx(), own_property(object, &name))? {
                 module.set_variable(variable, &value)?;
             }
         }
@@ -73,9 +61,8 @@ fn require<'js>(
     from: RecordId,
     specifier: &str,
 ) -> Result<Value<'js>> {
-    let ctx = this.ctx();
     let cached = |loader: &Loading, place: &Place| {
-        this.cache()?.get::<_, Option<Object>>(loader.session.path(place).as_str())
+        this.require_cache()?.get::<_, Option<Object>>(loader.path(place))
     };
     let found = this.with(|loader| {
         let call = (specifier.into(), Mode::Require);
@@ -84,10 +71,10 @@ fn require<'js>(
         {
             return Ok(Ok(module));
         }
-        let place = loader.resolve(ctx, from, specifier, Mode::Require)?;
+        let place = loader.resolve(from, specifier, Mode::Require)?;
         let found = match cached(loader, &place)? {
             Some(module) => Ok(module),
-            None => Err(loader.instance(ctx, place.clone())?),
+            None => Err(loader.instance(place.clone())?),
         };
         if let Some(id) = loader.records.registered(&place) {
             loader.records[from].calls.insert(call, id);
@@ -96,30 +83,29 @@ fn require<'js>(
     })?;
     match found {
         Ok(module) => module.get("exports"),
-        Err(id) => run(this, ctx, id, Parent::Require(parent)),
+        Err(id) => run(this, id, Parent::Require(parent)),
     }
 }
 
 /// Runs a module that is not in `require.cache`, and returns its exports.
-fn run<'js>(
+pub(super) fn run<'js>(
     this: &Registry<'js>,
-    ctx: &Ctx<'js>,
     id: RecordId,
     parent: Parent<'js>,
 ) -> Result<Value<'js>> {
-    let values = this.values()?;
+    let (ctx, values) = (this.ctx(), this.values()?);
     let (id, syntax, path) = this.with(|loader| {
         let record = &loader.records[id];
         let has_run = record.syntax != Syntax::Module && !values.contains_key(id.0)?;
-        let id = if has_run { loader.load(ctx, record.place.clone())? } else { id };
-        Ok((id, loader.records[id].syntax, loader.session.path(&loader.records[id].place)))
+        let id = if has_run { loader.load(record.place.clone())? } else { id };
+        Ok((id, loader.records[id].syntax, loader.path_of(id)))
     })?;
-    let folder = path.parent().map_or("/", |folder| folder.as_str());
+    let folder = Path::new(&path).parent().and_then(Path::to_str).unwrap_or("/");
     let module = new_module(this, (path.as_str(), folder), parent)?;
     if syntax == Syntax::Module {
-        module.set("exports", require_es_module(this, ctx, id)?)?;
+        module.set("exports", require_es_module(this, id)?)?;
     }
-    let cache = this.cache()?;
+    let cache = this.require_cache()?;
     cache.set(path.as_str(), module.clone())?;
 
     if syntax != Syntax::Module {
@@ -148,7 +134,6 @@ fn new_module<'js>(
     (path, folder): (&str, &str),
     parent: Parent<'js>,
 ) -> Result<Object<'js>> {
-    use rquickjs::object::Property;
     let ctx = this.ctx();
     let module = Object::new(ctx.clone())?;
     module.set("id", if matches!(parent, Parent::Nobody) { "." } else { path })?;
@@ -170,7 +155,7 @@ fn new_module<'js>(
             parent.into_value()
         }
     };
-    module.prop("parent", Property::from(parent).writable().configurable())?;
+    native::define(&module, "parent", parent, Hidden)?;
     Ok(module)
 }
 
@@ -179,7 +164,6 @@ fn new_require<'js>(
     module: &Object<'js>,
     id: RecordId,
 ) -> Result<Function<'js>> {
-    use rquickjs::object::Property;
     let require = Bound::function(this, "require", (id, Some(module)), |bound, specifier| {
         let parent = bound.module.clone().expect("`require` is bound to its module");
         require(&bound.registry(), parent, bound.record, &specifier_of(specifier)?)
@@ -190,7 +174,7 @@ fn new_require<'js>(
         let resolved = this.with(|loader| {
             let from = loader.records[bound.record].place.clone();
             match loader.locate(&from, &specifier, Mode::Require) {
-                Ok(place) => Ok(loader.session.path(&place).into_string()),
+                Ok(place) => Ok(loader.path(&place)),
                 Err(ResolveError::Builtin(name)) => Ok(name),
                 Err(error) => Err(Failure::from(&error).throw(ctx)),
             }
@@ -199,46 +183,40 @@ fn new_require<'js>(
     })?;
     require.set("resolve", resolve)?;
     require.set("main", this.object().get::<_, Value>("main")?)?;
-    require.set("cache", this.cache()?)?;
-    module.prop("require", Property::from(require.clone()).writable().configurable())?;
+    require.set("cache", this.require_cache()?)?;
+    native::define(module, "require", require.clone(), Hidden)?;
     Ok(require)
 }
 
 fn specifier_of(value: Value<'_>) -> Result<String> {
-    let ctx = value.ctx();
-    match value.as_string() {
-        Some(specifier) => specifier.to_string_lossy(),
-        None => {
-            let message = "the module to require must be named by a string".to_owned();
-            Err(Failure { kind: Kind::Type, code: Some("ERR_INVALID_ARG_TYPE"), message }
-                .throw(ctx))
-        }
+    if let Some(specifier) = value.as_string() {
+        return specifier.to_string_lossy();
     }
+    let message = "the module to require must be named by a string".to_owned();
+    Err(Failure { kind: Kind::Type, code: Some("ERR_INVALID_ARG_TYPE"), message }
+        .throw(value.ctx()))
 }
 
-fn require_es_module<'js>(
-    this: &Registry<'js>,
-    ctx: &Ctx<'js>,
-    id: RecordId,
-) -> Result<Value<'js>> {
+fn require_es_module<'js>(this: &Registry<'js>, id: RecordId) -> Result<Value<'js>> {
+    let ctx = this.ctx();
     let module = this.with(|loader| {
-        loader.link(ctx, id)?;
+        loader.link(id)?;
         loader.why_not_synchronous(id).map_or(Ok(loader.records[id].module), |f| Err(f.throw(ctx)))
     })?;
     module.evaluate_now(ctx)?;
     this.with(|loader| {
-        let namespace: Object = loader.namespace(ctx, id)?.get()?;
+        let namespace: Object = loader.namespace(id)?.get()?;
         if namespace.contains_key("module.exports")? {
             namespace.get("module.exports")
         } else if namespace.contains_key("default")? && !namespace.contains_key("__esModule")? {
-            loader.marked_namespace(ctx, id)
+            loader.marked_namespace(id)
         } else {
             Ok(namespace.into_value())
         }
     })
 }
 
-impl<'js> Loading<'_, 'js> {
+impl Loading<'_, '_> {
     fn why_not_synchronous(&self, root: RecordId) -> Option<Failure> {
         let mut seen = FxHashSet::from_iter([root]);
         let mut pending = vec![root];
@@ -247,57 +225,16 @@ impl<'js> Loading<'_, 'js> {
             let problem = if record.module.awaits() {
                 Some(("ERR_REQUIRE_ASYNC_MODULE", "has a top-level await: use import()"))
             } else {
-                record
-                    .module
-                    .is_evaluating()
-                    .then_some(("ERR_REQUIRE_CYCLE_MODULE", "is still running"))
+                let cycle = ("ERR_REQUIRE_CYCLE_MODULE", "is still running");
+                record.module.is_evaluating().then_some(cycle)
             };
             if let Some((code, problem)) = problem {
-                let (required, culprit) = (&self.records[root].name, &record.name);
-                let message = format!("cannot require {required}, because {culprit} {problem}");
+                let (required, blocker) = (&self.records[root].name, &record.name);
+                let message = format!("cannot require {required}, because {blocker} {problem}");
                 return Some(Failure { kind: Kind::Plain, code: Some(code), message });
             }
             pending.extend(record.requests().iter().filter(|&&target| seen.insert(target)));
         }
         None
-    }
-
-    /// Adds the names of the modules that a CommonJS module passes on. They are only looked at,
-    /// not loaded: the program may yet change them before it requires them.
-    pub(super) fn add_passed_on_names(&mut self, id: RecordId) {
-        if self.records.interface(id.0).passes_on.is_empty() {
-            return;
-        }
-        let mut interface = self.records.interface(id.0).clone();
-        let place = self.records[id].place.clone();
-        let mut seen = FxHashSet::from_iter([place.clone()]);
-        let mut pending = vec![(place, std::mem::take(&mut interface.passes_on))];
-        while let Some((importer, specifiers)) = pending.pop() {
-            for specifier in specifiers {
-                if let Ok(place) = self.locate(&importer, &specifier, Mode::Require)
-                    && seen.insert(place.clone())
-                    && let Some(passed_on) = self.commonjs_interface(&place)
-                {
-                    passed_on.exports.keys().for_each(|name| interface.declare(name));
-                    pending.push((place, passed_on.passes_on));
-                }
-            }
-        }
-        self.records[id].interface = Rc::new(interface).into();
-    }
-
-    fn commonjs_interface(&mut self, place: &Place) -> Option<Interface> {
-        if is_host(place) {
-            return None;
-        }
-        match self.session.find(place).ok()? {
-            Found::InImage(module) => Some(self.session.image()?.graph().interface(module))
-                .filter(|interface| interface.syntax == Syntax::CommonJs),
-            Found::Source(source) => match source.format {
-                Format::Module | Format::Json => None,
-                Format::Ambiguous | Format::Other if scan::has_module_syntax(&source.text) => None,
-                _ => Some(Interface::commonjs(scan::commonjs_exports(&source.text))),
-            },
-        }
     }
 }

@@ -1,15 +1,12 @@
 //! The errors that the loader throws. Each names the file, the line and the cause.
 
-use std::{borrow::Cow, path::Path};
+use std::path::Path;
 
-use preheat_client::{
-    LoadError, Source,
-    resolve::{Mode, ResolveError},
-    scan::{self, Position},
-};
+use preheat_client::resolve::{Mode, ResolveError};
+use preheat_client::scan::{self, Position};
+use preheat_client::{LoadError, Source};
 use rquickjs::{Ctx, Error, Exception, Value, object::Property};
 
-use super::{Loading, RecordId};
 use crate::engine;
 
 #[derive(Clone, Copy)]
@@ -90,14 +87,14 @@ pub(super) fn is_syntax_error(value: &Value<'_>) -> bool {
     name.as_deref() == Some("SyntaxError")
 }
 
-/// Throws the best account of why `text` did not compile as CommonJS, where it gave `error`.
+/// Throws the clearest error for a `text` that failed with `error` when compiled as CommonJS.
 pub(super) fn not_commonjs<'js>(error: Value<'js>, name: &str, text: &str) -> Error {
     /// How the engine's messages begin for what CommonJS allows and a script does not.
     const NEEDS_A_FUNCTION: [&str; 2] = ["return not", "new.target"];
     let ctx = &error.ctx().clone();
     let message =
         |error: &Value<'_>| error.as_exception().and_then(Exception::message).unwrap_or_default();
-    // The wrapper's braces pair with unbalanced ones, which moves the error. A script has none.
+    // A stray brace pairs with one of the wrapper's, which moves the error. A script has no wrapper.
     let as_script = engine::check_script(ctx, name, text).err().map(|_| ctx.catch());
     let error = as_script
         .filter(|it| {
@@ -152,29 +149,15 @@ pub(super) fn located(ctx: &Ctx<'_>, error: Error, name: &str, source: &Source) 
     })
 }
 
-impl<'js> Loading<'_, 'js> {
-    /// A record's text. That of a module from source is not kept, so it is read again.
-    pub(super) fn text(&self, id: RecordId) -> Cow<'_, str> {
-        let record = &self.records[id];
-        match self.records.in_place.as_ref().zip(record.in_image) {
-            Some((in_place, module)) => String::from_utf8_lossy(in_place.image().text(module)),
-            None => self.session.text(&record.place).unwrap_or_default().to_string().into(),
-        }
-    }
-
-    /// Throws `failure`, with the place where `importer` names a specifier, or a binding from it.
-    pub(super) fn throw_at(
-        &self,
-        ctx: &Ctx<'js>,
-        mut failure: Failure,
-        importer: Option<RecordId>,
-        (specifier, binding): (&str, Option<&str>),
-    ) -> Error {
-        let Some(importer) = importer else { return failure.throw(ctx) };
-        let position = scan::locate_request(&self.text(importer), specifier, binding);
-        let place = place(&self.records[importer].name, position);
-        // In the message too, because a program that catches the error often logs only that.
-        failure.message += &format!(" (imported at {place})");
-        with_frame(ctx, failure.throw(ctx), |_| Some(place))
-    }
+/// Throws `failure` as an error in the import at `position` of the file `name`.
+pub(super) fn imported_at(
+    ctx: &Ctx<'_>,
+    mut failure: Failure,
+    name: &str,
+    position: Option<Position>,
+) -> Error {
+    let place = place(name, position);
+    // The place is in the message too, because a program that catches the error often logs only that.
+    failure.message += &format!(" (imported at {place})");
+    with_frame(ctx, failure.throw(ctx), |_| Some(place))
 }

@@ -2,22 +2,23 @@
 
 use std::rc::Rc;
 
-use preheat_client::{
-    Interface, Place, Session,
-    resolve::{Mode, ResolveError},
-};
+use preheat_client::resolve::{Mode, ResolveError};
+use preheat_client::{Interface, Place, Session};
 use rquickjs::{Ctx, Object, Result};
 
-use super::builtin;
 use crate::engine::Module;
 
+/// The specifier of the built-in module.
+pub(super) const RUNTIME_MODULE: &str = "preheat:runtime";
+
+pub(super) type Located = std::result::Result<Place, ResolveError>;
 type Define = dyn for<'js> Fn(&Object<'js>) -> Result<()>;
 
 /// A native module. Each loader that imports or requires it gets an instance of its own.
 #[derive(Clone)]
 pub struct HostModule {
     name: Rc<str>,
-    interface: Rc<Interface>,
+    pub(super) interface: Rc<Interface>,
     define: Rc<Define>,
 }
 
@@ -38,10 +39,6 @@ impl HostModule {
         Self { name: name.into(), interface: Rc::new(interface), define: Rc::new(define) }
     }
 
-    pub(super) fn interface(&self) -> Rc<Interface> {
-        self.interface.clone()
-    }
-
     pub(super) fn evaluate(&self, ctx: &Ctx<'_>, module: Module) -> Result<()> {
         let exports = Object::new_proto(ctx.clone(), None)?;
         (self.define)(&exports)?;
@@ -57,15 +54,11 @@ pub(super) fn is_host(place: &Place) -> bool {
 }
 
 /// The native modules of a loader. A later one hides an earlier one of the same name.
-#[derive(Clone)]
+#[derive(Clone, Default)]
 pub(crate) struct HostModules(Rc<[HostModule]>);
 
 impl HostModules {
-    pub fn built_in() -> Self {
-        Self(Rc::new([builtin::module()]))
-    }
-
-    pub fn and(&self, more: Vec<HostModule>) -> Self {
+    pub fn and(&self, more: impl IntoIterator<Item = HostModule>) -> Self {
         Self(self.0.iter().cloned().chain(more).collect())
     }
 
@@ -80,7 +73,7 @@ impl HostModules {
         from: &Place,
         specifier: &str,
         mode: Mode,
-    ) -> std::result::Result<Place, ResolveError> {
+    ) -> Located {
         match self.get(specifier) {
             Some(_) => Ok(Place::File(specifier.into(), String::new())),
             None => session.resolve(from, specifier, mode),

@@ -1,20 +1,19 @@
-//! Binds imports: by slot where the graph has the answer, and by name where it has not.
+//! Binds imports to exports. The image has a slot with the answer for most imports, and the others
+//! are looked up by name.
 
-use preheat_client::{Binder, Binding, Export, Modules, Slot, Syntax, Unbound, Variable};
-use rquickjs::{Ctx, Result, Value};
+use preheat_client::{Binder, Binding, Export, Modules, Syntax, Unbound, Variable};
+use rquickjs::{Result, Value};
 
-use super::{
-    Loading, RecordId, Records,
-    errors::{Failure, Kind},
-    host_module::is_host,
-    namespaces::Namespaces,
-};
+use super::errors::{Failure, Kind};
+use super::records::{RecordId, Records};
+use super::{host_module::is_host, namespaces::Namespaces, registry::Loading};
 use crate::engine::{LinkTarget, Target};
 
 /// Every import that the code of the records being linked refers to.
 #[derive(Default)]
 struct Bindings {
     all: Vec<(RecordId, Variable, Binding)>,
+    /// How many of them were looked up by name.
     by_name: u64,
     /// Those that only direct links refer to. Functions capture them, but never read them.
     hidden: Vec<(RecordId, Variable)>,
@@ -22,12 +21,12 @@ struct Bindings {
 
 impl<'js> Loading<'_, 'js> {
     /// Loads and links `root` and all that it imports. A link error leaves every record unlinked.
-    pub(super) fn link(&mut self, ctx: &Ctx<'js>, root: RecordId) -> Result<()> {
-        let unlinked = self.load_graph(ctx, root)?;
+    pub(super) fn link(&mut self, root: RecordId) -> Result<()> {
+        let unlinked = self.load_graph(root)?;
         let mut bindings = Bindings::default();
         let mut binder = Binder::new(&*self.records);
         for &id in &unlinked {
-            self.find_bindings(ctx, id, &mut binder, &mut bindings)?;
+            self.find_bindings(id, &mut binder, &mut bindings)?;
         }
 
         let mut requests = Vec::new();
@@ -38,47 +37,46 @@ impl<'js> Loading<'_, 'js> {
             let is_synthetic = record.syntax != Syntax::Module || is_host(&record.place);
             let variables =
                 if is_synthetic { self.records.interface(id.0).exports.len() } else { 0 };
-            record.module.prepare(ctx, &requests, variables)?;
+            record.module.prepare(self.ctx, &requests, variables)?;
         }
-        let mut namespaces = Namespaces::new(ctx, self, binder);
+        let mut namespaces = Namespaces::new(self, binder);
         for &(id, variable, binding) in &bindings.all {
-            self.records[id].module.bind_import(ctx, variable, &namespaces.target(binding)?)?;
+            self.records[id].module.bind_import(
+                self.ctx,
+                variable,
+                &namespaces.target(binding)?,
+            )?;
         }
         for &(id, variable) in &bindings.hidden {
-            let nothing = Target::Constant(Value::new_undefined(ctx.clone()));
-            self.records[id].module.bind_import(ctx, variable, &nothing)?;
+            let nothing = Target::Constant(Value::new_undefined(self.ctx.clone()));
+            self.records[id].module.bind_import(self.ctx, variable, &nothing)?;
         }
         let mut direct_links = 0;
         for &id in &unlinked {
-            direct_links += self.bind_links(ctx, id, &mut namespaces)?;
+            direct_links += self.bind_links(id, &mut namespaces)?;
         }
         let filled = namespaces.fill();
         self.note_filled(filled)?;
         // A function declaration captures its variables when it is made, so this comes last.
         for &id in &unlinked {
-            self.records[id].module.finish_linking(ctx)?;
+            self.records[id].module.finish_linking(self.ctx)?;
         }
         for &id in &unlinked {
             self.records[id].is_linked = true;
             self.records[id].links.take();
         }
         let (filled, by_name) = (bindings.all.len() as u64, bindings.by_name);
-        self.executables.bound_by_name += by_name;
-        self.executables.bound_by_slot += filled - by_name;
-        self.state.program.common().count(|counters| {
+        self.cache.bound_by_name += by_name;
+        self.cache.bound_by_slot += filled - by_name;
+        self.common().count(|counters| {
             counters.slots_filled += filled;
             counters.direct_links += direct_links;
         });
         Ok(())
     }
 
-    /// Says how many there are.
-    fn bind_links(
-        &self,
-        ctx: &Ctx<'js>,
-        id: RecordId,
-        namespaces: &mut Namespaces<'_, 'js>,
-    ) -> Result<u64> {
+    /// Binds a record's direct links, and returns their number.
+    fn bind_links(&self, id: RecordId, namespaces: &mut Namespaces<'_, 'js>) -> Result<u64> {
         let Some(Some(links)) = self.records[id].links.get() else { return Ok(0) };
         for link in links.all.iter().filter(|link| matches!(link.target, Binding::Namespace(_))) {
             namespaces.target(link.target)?;
@@ -88,20 +86,12 @@ impl<'js> Loading<'_, 'js> {
             let (exporter, variable) = link.target.parts();
             LinkTarget { holder: module(link.holder), exporter: module(exporter), variable }
         });
-        self.records[id].module.set_links(ctx, targets)?;
+        self.records[id].module.set_links(self.ctx, targets)?;
         Ok(links.all.len() as u64)
-    }
-
-    /// What one of the graph's slots means in this loader.
-    pub(super) fn binding_of(&self, slot: Slot) -> Option<Binding> {
-        let (module, variable) = slot.get()?;
-        let RecordId(record) = self.records.listed[module.index()]?;
-        Some(Binding::new(record, variable))
     }
 
     fn find_bindings<'a>(
         &'a self,
-        ctx: &Ctx<'js>,
         id: RecordId,
         binder: &mut Binder<'a, Records>,
         bindings: &mut Bindings,
@@ -109,7 +99,7 @@ impl<'js> Loading<'_, 'js> {
         let mut by_name = |request: u32, name: Option<&'a str>| {
             binder.import(id.0, request, name).map_err(|why| {
                 let specifier = &self.records.interface(id.0).requests[request as usize].specifier;
-                self.throw_at(ctx, unbound(why, specifier, name), Some(id), (specifier, name))
+                self.throw_at(unbound(why, specifier, name), Some(id), (specifier, name))
             })
         };
         let prelinked = self.records.prelinked(id).map(|(p, module)| (p.image().graph(), module));
@@ -124,7 +114,7 @@ impl<'js> Loading<'_, 'js> {
         let slots = prelinked.map(|(graph, module)| graph.imports(module));
         let count = slots.map_or_else(|| self.records.interface(id.0).imports.len(), <[_]>::len);
         let module = self.records[id].module;
-        let hidden = self.choose_code(ctx, id)?.map_or(&[][..], |links| &links.hidden);
+        let hidden = self.choose_code(id)?.map_or(&[][..], |links| &links.hidden);
         let is_captured = hidden.iter().filter(|&&variable| module.reads(variable));
         bindings.hidden.extend(is_captured.map(|&variable| (id, variable)));
         let is_read = |variable| module.reads(variable) && hidden.binary_search(&variable).is_err();
@@ -133,7 +123,7 @@ impl<'js> Loading<'_, 'js> {
             if let Some(import) = import.filter(|import| import.slot.get().is_some()) {
                 if !is_read(import.variable) {
                     continue;
-                } else if let Some(binding) = self.binding_of(import.slot) {
+                } else if let Some(binding) = self.records.binding_of(import.slot) {
                     bindings.all.push((id, import.variable, binding));
                     continue;
                 }

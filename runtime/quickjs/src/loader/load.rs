@@ -8,11 +8,11 @@ use preheat_client::{
 use preheat_proto::Verified;
 use rquickjs::{Ctx, Error, Result, Value};
 
-use super::{Common, Loading, Record, RecordId, builtin, errors, host_module::is_host};
-use crate::{
-    engine::{self, Atom, Compiled, Executable, FileName, Instance},
-    format::{engine_id, object::ObjectCode},
-};
+use super::host_module::{RUNTIME_MODULE, is_host};
+use super::records::{Record, RecordId};
+use super::{errors, program::Common, registry::Loading};
+use crate::engine::{self, Atom, Compiled, Executable, FileName, Instance};
+use crate::format::{engine_id, object::ObjectCode};
 
 enum Body<'js> {
     Code(Instance<'js>),
@@ -22,11 +22,11 @@ enum Body<'js> {
 
 impl<'js> Loading<'_, 'js> {
     /// The instance that imports of `place` get.
-    pub(super) fn instance(&mut self, ctx: &Ctx<'js>, place: Place) -> Result<RecordId> {
+    pub(super) fn instance(&mut self, place: Place) -> Result<RecordId> {
         if let Some(id) = self.records.registered(&place) {
             return Ok(id);
         }
-        let id = self.load(ctx, place.clone())?;
+        let id = self.load(place.clone())?;
         match place {
             Place::Listed(module) => self.records.listed[module.index()] = Some(id),
             Place::File(..) => drop(self.records.unlisted.insert(place, id)),
@@ -35,32 +35,32 @@ impl<'js> Loading<'_, 'js> {
     }
 
     /// Makes a new record of what is at `place` now.
-    pub(super) fn load(&mut self, ctx: &Ctx<'js>, place: Place) -> Result<RecordId> {
+    pub(super) fn load(&mut self, place: Place) -> Result<RecordId> {
         let name: Rc<str> = match &place {
             Place::File(path, suffix) => format!("{path}{suffix}").into(),
-            Place::Listed(_) => self.session.path(&place).as_str().into(),
+            Place::Listed(_) => self.path(&place).into(),
         };
-        let file = FileName::new(ctx, &name)?;
-        let found = (!is_host(&place)).then(|| self.session.find(&place)).transpose();
-        let mut kept = None;
-        let (body, format, in_image, interface) = match found
-            .map_err(|error| errors::unloadable(ctx, &error))?
-        {
+        let file = FileName::new(self.ctx, &name)?;
+        let found = (!is_host(&place)).then(|| self.cache.session.find(&place)).transpose();
+        let found = found.map_err(|error| errors::unloadable(self.ctx, &error))?;
+        let mut plain_code = None;
+        let (body, format, in_image, interface) = match found {
             Some(Found::InImage(module)) => {
-                let (body, format) = self.load_in_place(ctx, module, (&name, &file))?;
-                self.session.loaded_in_place(&place, module);
+                let (body, format) = self.load_in_place(module, (&name, &file))?;
+                self.cache.session.loaded_in_place(&place, module);
                 (body, format, Some(module), OnceCell::new())
             }
             Some(Found::Source(source)) => {
-                let (body, interface) = self.load_source(ctx, &place, &source, (&name, &file))?;
-                if self.state.program.common().direct_link {
-                    kept = self.executables.of(&source);
+                let (body, interface) = self.load_source(&place, &source, (&name, &file))?;
+                if self.common().direct_link {
+                    let file = self.cache.executables.get(&source);
+                    plain_code = file.and_then(|file| file.executable).map(Box::new);
                 }
                 (body, source.format, None, interface.into())
             }
             None => {
                 let module = self.state.modules.get(&name).expect("its place came from there");
-                (Body::Host, Format::Module, None, module.interface().into())
+                (Body::Host, Format::Module, None, module.interface.clone().into())
             }
         };
 
@@ -75,9 +75,9 @@ impl<'js> Loading<'_, 'js> {
         if let Some(value) = function.map(|function| function.into_value()).or(json) {
             self.registry.values()?.set(id.0, value)?;
         }
-        self.state.program.common().count(|counters| counters.records += 1);
+        self.common().count(|counters| counters.records += 1);
         self.records.all.push(Record {
-            // With a `?query` it is a second instance, which the graph's slots do not mean.
+            // The image's bindings are for a file's plain instance, not for one with a `?query`.
             is_prelinked: in_image.is_some() && matches!(place, Place::Listed(_)),
             place,
             name,
@@ -85,7 +85,7 @@ impl<'js> Loading<'_, 'js> {
             format,
             syntax,
             in_image,
-            kept,
+            plain_code,
             links: OnceCell::new(),
             interface,
             requests: None,
@@ -97,7 +97,7 @@ impl<'js> Loading<'_, 'js> {
     }
 
     fn count_executable(&self, is_shared: bool) {
-        self.state.program.common().count(|counters| match is_shared {
+        self.common().count(|counters| match is_shared {
             true => counters.executables_shared += 1,
             false => counters.executables += 1,
         });
@@ -105,44 +105,43 @@ impl<'js> Loading<'_, 'js> {
 
     fn load_in_place(
         &self,
-        ctx: &Ctx<'js>,
         module: ModuleId,
         (name, file): (&str, &FileName),
     ) -> Result<(Body<'js>, Format)> {
         let in_place = self.records.in_place.as_ref().expect("the session has an image");
         let format = in_place.image().graph().format(module);
         if format == Format::Json {
-            let value = engine::parse_json(ctx, name, in_place.image().text(module))?;
+            let value = engine::parse_json(self.ctx, name, in_place.image().text(module))?;
             return Ok((Body::Json(value), format));
         }
         self.count_executable(in_place.has_loaded(module));
-        Ok((Body::Code(in_place.executable(ctx, module).instantiate(ctx, file)?), format))
+        Ok((Body::Code(in_place.executable(self.ctx, module).instantiate(self.ctx, file)?), format))
     }
 
     fn load_source(
         &mut self,
-        ctx: &Ctx<'js>,
         place: &Place,
         source: &Source,
         (name, file): (&str, &FileName),
     ) -> Result<(Body<'js>, Rc<Interface>)> {
+        let ctx = self.ctx;
         let parse = || engine::parse_json(ctx, name, source.text.as_bytes()).map(Body::Json);
-        if let Some(kept) = self.executables.of(source) {
+        if let Some(earlier) = self.cache.executables.get(source) {
             let instantiate = |code: Executable| code.instantiate(ctx, file).map(Body::Code);
-            let body = kept.executable.map_or_else(parse, instantiate)?;
-            kept.executable.inspect(|_| self.count_executable(true));
-            self.session.loaded_again(place, source);
-            return Ok((body, kept.interface.clone()));
+            let body = earlier.executable.map_or_else(parse, instantiate)?;
+            earlier.executable.inspect(|_| self.count_executable(true));
+            self.cache.session.loaded_again(place, source);
+            return Ok((body, earlier.interface.clone()));
         }
         if source.format == Format::Json {
             let (body, interface) = (parse()?, Rc::new(Interface::json()));
-            self.executables.keep(source, None, &interface);
-            self.session.loaded_from_source(place, source.clone(), None);
+            self.cache.executables.insert(source, None, &interface);
+            self.cache.session.loaded_from_source(place, source.clone(), None);
             return Ok((body, interface));
         }
-        let (instance, interface) = match self.load_payload(ctx, place, source, file)? {
+        let (instance, interface) = match self.load_payload(place, source, file)? {
             Some(loaded) => loaded,
-            None => self.load_compiled(ctx, place, source.clone(), name)?,
+            None => self.load_compiled(place, source.clone(), name)?,
         };
         self.count_executable(false);
         Ok((Body::Code(instance), interface))
@@ -150,52 +149,56 @@ impl<'js> Loading<'_, 'js> {
 
     fn load_payload(
         &mut self,
-        ctx: &Ctx<'js>,
         place: &Place,
         source: &Source,
         file: &FileName,
     ) -> Result<Option<(Instance<'js>, Rc<Interface>)>> {
-        let Some(bytes) = self.session.payload(source) else { return Ok(None) };
-        let decoded = decode(&bytes, source).map_err(|why| self.session.rejected(source, why));
+        let Some(bytes) = self.cache.session.payload(source) else { return Ok(None) };
+        let decoded =
+            decode(&bytes, source).map_err(|why| self.cache.session.rejected(source, why));
         let Ok((Payload { interface, strings, .. }, object)) = decoded else { return Ok(None) };
-        let atoms = strings.iter().map(|string| Atom::new(ctx, string));
+        let atoms = strings.iter().map(|string| Atom::new(self.ctx, string));
         let atoms = atoms.collect::<Result<Vec<_>>>()?;
-        let executable =
-            Executable::of_payload(ctx, &object, interface.syntax, &atoms, source.text.clone())?;
-        let (instance, interface) = (executable.instantiate(ctx, file)?, Rc::new(interface));
-        self.executables.keep(source, Some(executable), &interface);
-        self.session.loaded_from_payload(place, source.clone(), bytes.clone());
+        let executable = Executable::of_payload(
+            self.ctx,
+            &object,
+            interface.syntax,
+            &atoms,
+            source.text.clone(),
+        )?;
+        let (instance, interface) = (executable.instantiate(self.ctx, file)?, Rc::new(interface));
+        self.cache.executables.insert(source, Some(executable), &interface);
+        self.cache.session.loaded_from_payload(place, source.clone(), bytes.clone());
         Ok(Some((instance, interface)))
     }
 
     /// The first record runs what the compiler made, and later ones a copy of it.
     fn load_compiled(
         &mut self,
-        ctx: &Ctx<'js>,
         place: &Place,
         source: Source,
         name: &str,
     ) -> Result<(Instance<'js>, Rc<Interface>)> {
-        let compiled =
-            compile(ctx, name, &source).map_err(|e| errors::located(ctx, e, name, &source))?;
-        // With the cache off, a program that shows no sign of more loaders is spared the copy.
-        let Common { expects_loaders, direct_link, .. } = &**self.state.program.common();
-        if compiled.interface.requests.iter().any(|request| request.specifier == builtin::NAME) {
+        let compiled = compile(self.ctx, name, &source)
+            .map_err(|e| errors::located(self.ctx, e, name, &source))?;
+        let Common { expects_loaders, direct_link, .. } = self.common();
+        if compiled.interface.requests.iter().any(|request| request.specifier == RUNTIME_MODULE) {
             expects_loaders.set(true);
         }
+        // The copy takes time, so it is made only for the cache, another loader or direct linking.
         let is_wanted = source.key().is_some() || expects_loaders.get() || *direct_link;
-        let written = is_wanted.then(|| compiled.write(ctx)).flatten();
+        let written = is_wanted.then(|| compiled.write(self.ctx)).flatten();
         let interface = Rc::new(compiled.interface);
         if let Some(written) = &written {
             let executable =
-                Executable::of_written(ctx, written, interface.syntax, source.text.clone())?;
-            self.executables.keep(&source, Some(executable), &interface);
+                Executable::of_written(self.ctx, written, interface.syntax, source.text.clone())?;
+            self.cache.executables.insert(&source, Some(executable), &interface);
         }
         let payload = source.key().zip(written).and_then(|(key, written)| {
-            let atom_text = |atom| engine::atom_bytes(ctx, atom).ok();
+            let atom_text = |atom| engine::atom_bytes(self.ctx, atom).ok();
             written.into_payload(key, Interface::clone(&interface), source.text.len(), atom_text)
         });
-        self.session.loaded_from_source(place, source, payload);
+        self.cache.session.loaded_from_source(place, source, payload);
         Ok((compiled.instance, interface))
     }
 }

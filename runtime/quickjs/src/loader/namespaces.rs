@@ -1,15 +1,15 @@
 //! Builds namespace objects, from the graph's lists where it has them.
 
 use preheat_client::{Binder, Binding};
-use rquickjs::{Ctx, Result, Value};
+use rquickjs::{Result, Value};
 use rustc_hash::FxHashSet;
 
-use super::{Loading, RecordId, Records};
+use super::records::{RecordId, Records};
+use super::registry::Loading;
 use crate::engine::{self, Atom, Target};
 
 /// Namespaces that have been handed out, and are filled together because they may form cycles.
 pub(super) struct Namespaces<'a, 'js> {
-    ctx: &'a Ctx<'js>,
     loader: &'a Loading<'a, 'js>,
     binder: Binder<'a, Records>,
     made: FxHashSet<RecordId>,
@@ -17,12 +17,8 @@ pub(super) struct Namespaces<'a, 'js> {
 }
 
 impl<'a, 'js> Namespaces<'a, 'js> {
-    pub fn new(
-        ctx: &'a Ctx<'js>,
-        loader: &'a Loading<'a, 'js>,
-        binder: Binder<'a, Records>,
-    ) -> Self {
-        Self { ctx, loader, binder, made: FxHashSet::default(), empty: Vec::new() }
+    pub fn new(loader: &'a Loading<'a, 'js>, binder: Binder<'a, Records>) -> Self {
+        Self { loader, binder, made: FxHashSet::default(), empty: Vec::new() }
     }
 
     fn of(&mut self, id: RecordId) -> Result<Value<'js>> {
@@ -30,7 +26,7 @@ impl<'a, 'js> Namespaces<'a, 'js> {
         if !record.has_namespace && self.made.insert(id) {
             self.empty.push(id);
         }
-        record.module.namespace(self.ctx)
+        record.module.namespace(self.loader.ctx)
     }
 
     pub fn target(&mut self, binding: Binding) -> Result<Target<'js>> {
@@ -45,7 +41,9 @@ impl<'a, 'js> Namespaces<'a, 'js> {
     fn prelinked_bindings(&self, id: RecordId) -> Option<Vec<(Atom, Binding)>> {
         let (in_place, module) = self.loader.records.prelinked(id)?;
         let properties = in_place.image().graph().namespace(module)?.iter();
-        properties.map(|p| Some((in_place.atom(p.name), self.loader.binding_of(p.slot)?))).collect()
+        properties
+            .map(|p| Some((in_place.atom(p.name), self.loader.records.binding_of(p.slot)?)))
+            .collect()
     }
 
     fn bindings_by_name(&mut self, id: RecordId) -> Vec<(&'a str, Binding)> {
@@ -55,7 +53,7 @@ impl<'a, 'js> Namespaces<'a, 'js> {
     /// Fills every namespace that was handed out, and says whose they are.
     pub fn fill(mut self) -> Result<FxHashSet<RecordId>> {
         while let Some(id) = self.empty.pop() {
-            let ctx = self.ctx;
+            let ctx = self.loader.ctx;
             let bindings = self.prelinked_bindings(id).map(Ok).unwrap_or_else(|| {
                 let named = self.bindings_by_name(id).into_iter();
                 named
@@ -73,35 +71,36 @@ impl<'a, 'js> Namespaces<'a, 'js> {
 impl<'js> Loading<'_, 'js> {
     fn with_namespaces(
         &mut self,
-        ctx: &Ctx<'js>,
         make: impl FnOnce(&mut Namespaces<'_, 'js>) -> Result<Value<'js>>,
     ) -> Result<Value<'js>> {
-        let mut namespaces = Namespaces::new(ctx, self, Binder::new(&*self.records));
+        let mut namespaces = Namespaces::new(self, Binder::new(&*self.records));
         let value = make(&mut namespaces)?;
         let filled = namespaces.fill();
         self.note_filled(filled).map(|()| value)
     }
 
-    /// Filling fails only if memory runs out. A half-filled namespace cannot be repaired.
+    /// Filling fails only if memory runs out. A half-filled namespace cannot be repaired, so the
+    /// loader then refuses all further work.
     pub(super) fn note_filled(&mut self, filled: Result<FxHashSet<RecordId>>) -> Result<()> {
         self.records.is_damaged |= filled.is_err();
         for id in filled? {
             self.records[id].has_namespace = true;
-            self.state.program.common().count(|counters| counters.namespaces += 1);
+            self.common().count(|counters| counters.namespaces += 1);
         }
         Ok(())
     }
 
     /// A linked record's namespace object.
-    pub(super) fn namespace(&mut self, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
-        self.with_namespaces(ctx, |namespaces| namespaces.of(id))
+    pub(super) fn namespace(&mut self, id: RecordId) -> Result<Value<'js>> {
+        self.with_namespaces(|namespaces| namespaces.of(id))
     }
 
     /// Like the namespace, with `__esModule: true` added, by which transpiled code tells that
     /// `default` is the default export.
-    pub(super) fn marked_namespace(&mut self, ctx: &Ctx<'js>, id: RecordId) -> Result<Value<'js>> {
+    pub(super) fn marked_namespace(&mut self, id: RecordId) -> Result<Value<'js>> {
         const MARK: &str = "__esModule";
-        self.with_namespaces(ctx, |namespaces| {
+        let ctx = self.ctx;
+        self.with_namespaces(|namespaces| {
             let bindings = namespaces.bindings_by_name(id);
             let position = bindings.partition_point(|(name, _)| *name < MARK);
             let mut properties = (bindings.into_iter())

@@ -3,14 +3,15 @@
 use preheat_client::{ModuleId, Place, Session, resolve::Mode};
 use rustc_hash::FxHashMap;
 
-use super::{HostModules, errors::Failure, host_module::is_host};
+use super::errors::Failure;
+use super::host_module::{HostModules, is_host};
 
-/// By file, so that it does not matter how an importer spells it. One never leads to another.
+/// Overrides go by file, so it does not matter how an importer spells the specifier. A replacement
+/// is not itself replaced.
 #[derive(Default)]
 pub(super) struct Overrides(FxHashMap<Place, Place>);
 
 impl Overrides {
-    /// Resolves pairs of specifiers, as imports of the file at `base`.
     pub fn resolve(
         session: &mut Session,
         modules: &HostModules,
@@ -48,8 +49,8 @@ impl Overrides {
         }
         // A `?query` asks for another instance, which is then one of the replacement.
         let Place::File(path, suffix) = &place else { return place };
-        let is_worth_a_look = !suffix.is_empty() && !self.0.is_empty();
-        match is_worth_a_look.then(|| self.0.get(&session.place(path))).flatten() {
+        let may_match = !suffix.is_empty() && !self.0.is_empty();
+        match may_match.then(|| self.0.get(&session.place(path))).flatten() {
             Some(replacement) if is_host(replacement) => replacement.clone(),
             Some(replacement) => Place::File(session.path(replacement), suffix.clone()),
             None => place,

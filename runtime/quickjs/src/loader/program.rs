@@ -1,17 +1,16 @@
-//! What loaders share: a program's link to the cache, and its executables.
+//! What loaders share: a program with its cache, and the runtime's settings and counters.
 
-use std::{
-    cell::{Cell, OnceCell, RefCell},
-    path::PathBuf,
-    rc::Rc,
-    sync::Arc,
-};
+use std::cell::{Cell, OnceCell, RefCell, RefMut};
+use std::{path::PathBuf, rc::Rc};
 
-use preheat_client::{Interface, Report, Session, Source, resolve::Format};
+use preheat_client::{Interface, Report, Session};
+use rquickjs::{Ctx, Exception, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{HostModules, Records, direct::DirectCode};
-use crate::engine::{Executable, InPlace};
+use super::{
+    executables::Executables, host_module::HostModules, overrides::Overrides, records::Records,
+};
+use crate::engine::InPlace;
 
 /// What the loaders of a runtime hold and have done.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -41,7 +40,7 @@ pub(crate) struct Common {
     pub direct_link: bool,
     /// The real paths of the modules whose importers get no direct links.
     pub redefinable: FxHashSet<PathBuf>,
-    /// Whether a second loader exists, or a module imports the means to make one.
+    /// Whether a second loader exists or is likely, so that compiled code is worth keeping.
     pub expects_loaders: Cell<bool>,
     counters: Cell<Counters>,
 }
@@ -63,41 +62,13 @@ impl Common {
     }
 }
 
-/// What was last made of a file that the image does not have.
-pub(super) struct Kept {
-    format: Format,
-    text: Arc<str>,
-    /// It has no direct links, so it assumes nothing about its imports. `None` for JSON.
-    pub executable: Option<Executable>,
-    pub interface: Rc<Interface>,
-    pub direct: DirectCode,
-}
-
-/// The executables from outside the image, and how the program's imports were bound.
-#[derive(Default)]
-pub(super) struct Executables {
-    by_path: FxHashMap<Box<str>, Rc<Kept>>,
+/// Where a program's code comes from. One loader at a time may use it.
+pub(super) struct Cache {
+    pub session: Session,
+    pub executables: Executables,
+    /// How many imports were bound from the image's slots, and how many by looking up their names.
     pub bound_by_slot: u64,
     pub bound_by_name: u64,
-}
-
-impl Executables {
-    /// What was made of this very text.
-    pub fn of(&self, source: &Source) -> Option<Rc<Kept>> {
-        let kept = self.by_path.get(source.path().as_str())?;
-        (kept.format == source.format && kept.text == source.text).then(|| kept.clone())
-    }
-
-    pub fn keep(
-        &mut self,
-        source: &Source,
-        executable: Option<Executable>,
-        interface: &Rc<Interface>,
-    ) {
-        let (format, text, interface) = (source.format, source.text.clone(), interface.clone());
-        let kept = Kept { format, text, executable, interface, direct: DirectCode::default() };
-        self.by_path.insert(source.path().as_str().into(), Rc::new(kept));
-    }
 }
 
 struct Shared {
@@ -105,7 +76,7 @@ struct Shared {
     entry: String,
     in_place: Option<Rc<InPlace>>,
     interfaces: Rc<[OnceCell<Rc<Interface>>]>,
-    cache: RefCell<(Session, Executables)>,
+    cache: RefCell<Cache>,
 }
 
 /// An entry file with its image, from which any number of loaders take their modules.
@@ -115,12 +86,13 @@ pub struct Program(Rc<Shared>);
 impl Program {
     pub(crate) fn new(common: Rc<Common>, session: Session, in_place: Option<InPlace>) -> Self {
         let modules = in_place.iter().flat_map(|in_place| in_place.image().graph().modules());
+        let executables = Executables::default();
         Self(Rc::new(Shared {
             common,
             entry: session.path(&session.entry()).into_string(),
             interfaces: modules.map(|_| OnceCell::new()).collect(),
             in_place: in_place.map(Rc::new),
-            cache: RefCell::new((session, Executables::default())),
+            cache: RefCell::new(Cache { session, executables, bound_by_slot: 0, bound_by_name: 0 }),
         }))
     }
 
@@ -128,10 +100,10 @@ impl Program {
         &self.0.common
     }
 
-    /// Says that its modules are loaded later, by any number of loaders, and must be checked then.
+    /// Notes that any number of loaders will load its modules later. Files may change until then.
     pub(crate) fn leave_to_loaders(&self) {
         self.0.common.expects_loaders.set(true);
-        self.0.cache.borrow_mut().0.yield_to_program();
+        self.0.cache.borrow_mut().session.yield_to_program();
     }
 
     /// The entry's real path.
@@ -139,8 +111,25 @@ impl Program {
         &self.0.entry
     }
 
-    pub(super) fn cache(&self) -> &RefCell<(Session, Executables)> {
-        &self.0.cache
+    /// It fails if a loader is at work. Only `Error.prepareStackTrace` can call one then.
+    pub(super) fn cache(&self, ctx: &Ctx<'_>) -> Result<RefMut<'_, Cache>> {
+        let busy = |_| Exception::throw_message(ctx, "cannot load a module while loading another");
+        self.0.cache.try_borrow_mut().map_err(busy)
+    }
+
+    /// Resolves pairs of specifiers, as imports of the file at `base`.
+    pub(super) fn resolve_overrides(
+        &self,
+        ctx: &Ctx<'_>,
+        modules: &HostModules,
+        (base, pairs): (&str, &[(String, String)]),
+    ) -> Result<Overrides> {
+        let mut cache = self.cache(ctx)?;
+        let resolved = Overrides::resolve(&mut cache.session, modules, base, pairs);
+        cache.session.yield_to_program();
+        // Throwing can run a script, which may use a loader.
+        drop(cache);
+        resolved.map_err(|failure| failure.throw(ctx))
     }
 
     pub(super) fn new_records(&self) -> Records {
@@ -150,19 +139,18 @@ impl Program {
             interfaces: self.0.interfaces.clone(),
             listed: vec![None; self.0.interfaces.len()],
             unlisted: FxHashMap::default(),
-            entered: FxHashMap::default(),
+            outside_imports: FxHashMap::default(),
             is_damaged: false,
         }
     }
 
-    /// Waits until what its loaders taught the cache is saved, and says how the cache was used.
+    /// Waits until the modules that its loaders have loaded are saved, and says how the cache was used.
     pub fn finish(&self) -> Report {
-        let (session, executables) = &mut *self.0.cache.borrow_mut();
+        let Cache { session, bound_by_slot, bound_by_name, .. } = &mut *self.0.cache.borrow_mut();
         let mut report = session.finish();
-        report.engine.extend([
-            ("bound_by_slot", executables.bound_by_slot),
-            ("bound_by_name", executables.bound_by_name),
-        ]);
+        report
+            .engine
+            .extend([("bound_by_slot", *bound_by_slot), ("bound_by_name", *bound_by_name)]);
         report
     }
 }

@@ -1,11 +1,15 @@
-//! One loader. It hangs from its owner on the engine's heap, and is freed with it.
+//! One loader. Its owner, an object on the engine's heap, holds it, so the collector frees it.
 
-use std::{cell::RefCell, rc::Rc};
+use std::{borrow::Cow, cell::RefCell, rc::Rc};
 
-use preheat_client::Session;
-use rquickjs::{Class, Ctx, Exception, Object, Persistent, Promise, Result, Value};
+use preheat_client::{Place, resolve::Mode, scan};
+use rquickjs::{Class, Ctx, Error, Exception, Object, Persistent, Result, Value};
 
-use super::{HostModules, Program, Records, hooks, overrides::Overrides, program::Executables};
+use super::errors::{self, Failure};
+use super::host_module::{HostModules, Located};
+use super::overrides::Overrides;
+use super::program::{Cache, Common, Program};
+use super::records::{RecordId, Records};
 use crate::{engine::Owner, values::native};
 
 pub(super) struct State {
@@ -14,12 +18,12 @@ pub(super) struct State {
     pub overrides: Overrides,
     /// Whether it is the one that runs the program's entry.
     pub is_main: bool,
-    pub records: RefCell<Records>,
+    pub records: Rc<RefCell<Records>>,
 }
 
 impl Drop for State {
     fn drop(&mut self) {
-        let records = self.records.get_mut().all.len() as u64;
+        let records = self.records.borrow().all.len() as u64;
         self.program.common().count(|counters| {
             counters.loaders -= 1;
             counters.records -= records;
@@ -34,55 +38,29 @@ native::class!(Attached, "Attached", |ctx| Object::new_proto(ctx.clone(), None))
 
 /// A loader that is in use. Holding its owner keeps its records alive.
 pub(crate) struct Registry<'js> {
-    pub(super) owner: Owner<'js>,
+    pub owner: Owner<'js>,
     pub(super) state: Rc<State>,
 }
 
-/// A loader at work, between two stretches of program code.
-pub(crate) struct Loading<'a, 'js> {
-    pub(super) registry: &'a Registry<'js>,
-    pub(super) state: &'a State,
-    pub(super) records: &'a mut Records,
-    pub(super) session: &'a mut Session,
-    pub(super) executables: &'a mut Executables,
-}
-
-/// Only `Error.prepareStackTrace` can call a loader while one is at work.
-fn busy(ctx: &Ctx<'_>) -> rquickjs::Error {
-    Exception::throw_message(ctx, "cannot load a module while loading another")
+/// A loader while it loads or links. No program code runs meanwhile.
+pub(super) struct Loading<'a, 'js> {
+    pub ctx: &'a Ctx<'js>,
+    pub registry: &'a Registry<'js>,
+    pub state: &'a State,
+    pub records: &'a mut Records,
+    pub cache: &'a mut Cache,
 }
 
 impl<'js> Registry<'js> {
-    /// The loader that runs the program's entry.
-    pub fn first(ctx: &Ctx<'js>, program: &Program) -> Result<Self> {
-        Self::new(ctx, program, program.common().modules.clone(), Overrides::default(), true)
-    }
-
-    /// The overrides are pairs of specifiers, relative to the file at `base`.
-    pub fn further(
-        ctx: &Ctx<'js>,
-        program: &Program,
-        modules: HostModules,
-        (base, overrides): (&str, &[(String, String)]),
-    ) -> Result<Self> {
-        program.common().expects_loaders.set(true);
-        let overrides = {
-            let (session, _) = &mut *program.cache().try_borrow_mut().map_err(|_| busy(ctx))?;
-            let resolved = Overrides::resolve(session, &modules, base, overrides);
-            session.yield_to_program();
-            resolved
-        };
-        Self::new(ctx, program, modules, overrides.map_err(|failure| failure.throw(ctx))?, false)
-    }
-
-    fn new(
+    /// The engine cannot use the result until `hooks.rs` has given its owner the methods.
+    pub(super) fn new(
         ctx: &Ctx<'js>,
         program: &Program,
         modules: HostModules,
         overrides: Overrides,
         is_main: bool,
     ) -> Result<Self> {
-        let (program, records) = (program.clone(), program.new_records().into());
+        let (program, records) = (program.clone(), Rc::new(program.new_records().into()));
         program.common().count(|counters| counters.loaders += 1);
         let state = Rc::new(State { program, modules, overrides, is_main, records });
         let owner = Owner::new(ctx)?;
@@ -90,7 +68,6 @@ impl<'js> Registry<'js> {
         for table in ["values", "cache"] {
             owner.object().set(table, Object::new_proto(ctx.clone(), None)?)?;
         }
-        hooks::install(owner.object())?;
         Ok(Self { owner, state })
     }
 
@@ -101,7 +78,7 @@ impl<'js> Registry<'js> {
         Self { owner, state }
     }
 
-    pub fn save(&self) -> Persistent<Value<'static>> {
+    pub fn persist(&self) -> Persistent<Value<'static>> {
         Persistent::save(self.ctx(), self.object().clone().into_value())
     }
 
@@ -124,33 +101,80 @@ impl<'js> Registry<'js> {
         self.object().get("values")
     }
 
-    /// `require.cache`.
-    pub(super) fn cache(&self) -> Result<Object<'js>> {
+    pub(super) fn require_cache(&self) -> Result<Object<'js>> {
         self.object().get("cache")
     }
 
-    /// Begins an import, relative to the file at `base`.
-    pub fn import(
+    /// Does `work` with the records and the cache. Program code may run again afterwards.
+    pub(super) fn with<T>(
         &self,
-        base: &str,
-        specifier: &str,
-        attributes: Option<Object<'js>>,
-    ) -> Result<Promise<'js>> {
-        self.owner.import(base, specifier, attributes)
-    }
-
-    /// Does loader work between two stretches of program code.
-    pub fn with<T>(&self, work: impl FnOnce(&mut Loading<'_, 'js>) -> Result<T>) -> Result<T> {
+        work: impl FnOnce(&mut Loading<'_, 'js>) -> Result<T>,
+    ) -> Result<T> {
         let state = &*self.state;
-        let cache = state.program.cache().try_borrow_mut();
-        let (session, executables) = &mut *cache.map_err(|_| busy(self.ctx()))?;
+        let cache = &mut *state.program.cache(self.ctx())?;
         let records = &mut *state.records.borrow_mut();
         if records.is_damaged {
             let message = "this loader ran out of memory while linking, and can load no more";
             return Err(Exception::throw_internal(self.ctx(), message));
         }
-        let result = work(&mut Loading { registry: self, state, records, session, executables });
-        session.yield_to_program();
+        let result = work(&mut Loading { ctx: self.ctx(), registry: self, state, records, cache });
+        cache.session.yield_to_program();
         result
+    }
+}
+
+impl Loading<'_, '_> {
+    pub fn common(&self) -> &Common {
+        self.state.program.common()
+    }
+
+    pub fn entry(&self) -> Place {
+        self.cache.session.entry()
+    }
+
+    /// The place of the file at a real path.
+    pub fn place(&self, path: &str) -> Place {
+        self.cache.session.place(path.into())
+    }
+
+    /// A file's real path, or a native module's name.
+    pub fn path(&self, place: &Place) -> String {
+        self.cache.session.path(place).into_string()
+    }
+
+    pub fn path_of(&self, id: RecordId) -> String {
+        self.path(&self.records[id].place)
+    }
+
+    /// A record's text. If the image does not have it, the file is read again.
+    pub fn text(&self, id: RecordId) -> Cow<'_, str> {
+        match self.records.in_image(id) {
+            Some((in_place, module)) => String::from_utf8_lossy(in_place.image().text(module)),
+            None => self
+                .cache
+                .session
+                .text(&self.records[id].place)
+                .unwrap_or_default()
+                .to_string()
+                .into(),
+        }
+    }
+
+    /// Where `specifier` leads in this loader, with its native modules and overrides.
+    pub fn locate(&mut self, from: &Place, specifier: &str, mode: Mode) -> Located {
+        let place = self.state.modules.locate(&mut self.cache.session, from, specifier, mode)?;
+        Ok(self.state.overrides.apply(&self.cache.session, place))
+    }
+
+    /// Throws `failure`, with the place where `importer` names a specifier, or a binding from it.
+    pub fn throw_at(
+        &self,
+        failure: Failure,
+        importer: Option<RecordId>,
+        (specifier, binding): (&str, Option<&str>),
+    ) -> Error {
+        let Some(importer) = importer else { return failure.throw(self.ctx) };
+        let position = scan::locate_request(&self.text(importer), specifier, binding);
+        errors::imported_at(self.ctx, failure, &self.records[importer].name, position)
     }
 }
