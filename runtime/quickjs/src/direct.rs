@@ -1,5 +1,6 @@
-//! Direct linking: decides which reads through namespaces become links. The image's linker and a
-//! loader both use this, each with its own numbering of modules. `c/links.c` shows the result.
+//! Direct linking turns a read such as `ns.f` into a link: one instruction that goes straight to
+//! the exporter's variable, as `c/links.c` shows. This file decides which reads become links, for
+//! the image's linker and for a loader. Each of them numbers modules in its own way.
 
 use indexmap::IndexMap;
 use preheat_client::{Binding, Variable};
@@ -9,7 +10,7 @@ use crate::engine::{Atom, Rewriter};
 
 /// An import that is bound to a module's namespace.
 pub(crate) struct NamespaceImport {
-    /// Its position among the importer's.
+    /// Its position among the importer's imports.
     pub position: u32,
     pub variable: Variable,
     pub module: u32,
@@ -33,13 +34,14 @@ pub(crate) struct Link {
 /// One module's code, with links in it.
 pub(crate) struct Rewritten<Name> {
     pub code: Vec<u32>,
-    /// In the order of their numbers.
+    /// A link's position here is its number in the code.
     pub links: IndexMap<Route<Name>, Link, FxBuildHasher>,
     /// The variables that only links refer to, in order. Their namespaces need not be made.
     pub hidden: Vec<Variable>,
 }
 
-/// `property` says what a namespace has under a name. `None` if there is nothing to link.
+/// Puts links into a copy of `code`, or gives `None` if there is nothing to link. `property` looks
+/// a name up in a module's namespace.
 pub(crate) fn rewrite<Name: Eq + std::hash::Hash>(
     (code, root): (&[u8], u32),
     imports: &[NamespaceImport],

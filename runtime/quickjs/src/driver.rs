@@ -1,4 +1,4 @@
-//! The calls that await. They turn the runtime's one event loop, and sleep on tokio's timer.
+//! The calls that await. They drive the runtime's event loop, and sleep on tokio's timer.
 
 use std::{ops::ControlFlow, time::Instant};
 
@@ -11,10 +11,10 @@ use crate::{Ending, Loader, Realm, Runtime, Stop};
 type Pending = Persistent<Promise<'static>>;
 
 impl Realm {
-    /// Calls `start`, and runs jobs and timers until its result is settled, as `await` would.
+    /// Calls `start`, and runs jobs and timers until its result settles, as `await` would.
     ///
-    /// It fails too if a job or a timer of this realm does. With nothing to run it waits, since the
-    /// host may yet settle a promise, so bound it with [`tokio::time::timeout`].
+    /// It also fails if a job or a timer of this realm fails. It keeps waiting when nothing is left
+    /// to run, because the host may still settle the promise. Bound it with [`tokio::time::timeout`].
     pub async fn call<T: for<'js> FromJs<'js>>(
         &self,
         start: impl for<'js> FnOnce(Ctx<'js>) -> rquickjs::Result<Value<'js>>,
@@ -47,7 +47,7 @@ impl Realm {
     }
 }
 
-/// Lets other tasks run, and sleeps until `wake` unless there is activity before.
+/// Lets other tasks run, and sleeps until `wake`, or until a task ends or a script runs.
 async fn sleep(wake: Option<Instant>, mut activity: watch::Receiver<()>) {
     match wake {
         _ if activity.has_changed().unwrap_or(true) => task::yield_now().await,

@@ -15,45 +15,46 @@ struct Shared {
     common: Rc<Common>,
 }
 
-struct Held {
+/// Frees a context when the last clone of its realm is dropped.
+struct OwnedContext {
     /// `None` for the runtime's first context.
     context: Option<Context>,
     shared: Rc<Shared>,
 }
 
-impl Drop for Held {
+impl Drop for OwnedContext {
     fn drop(&mut self) {
         if let Some(context) = self.context.take() {
-            engine::retire(context, &self.shared.first, host::leave);
+            engine::free_context(context, &self.shared.first, host::leave);
         }
     }
 }
 
 /// One of a runtime's contexts, with its own globals and built-in objects. Clones share it.
 ///
-/// Once its clones and its loaders are dropped, its jobs, timers and tasks are too.
+/// Once its clones and its loaders are dropped, its jobs, timers and tasks are cancelled.
 #[derive(Clone)]
-pub struct Realm(Rc<Held>);
+pub struct Realm(Rc<OwnedContext>);
 
-/// What sets one loader apart.
+/// The options of one loader.
 #[derive(Default)]
 #[non_exhaustive]
 pub struct LoaderOptions {
     /// Pairs of specifiers, relative to the program's entry. Every import of the first file or
     /// native module gets the second.
     pub overrides: Vec<(String, String)>,
-    /// Native modules, besides or in place of the runtime's.
+    /// Native modules that add to the runtime's, or hide those of the same name.
     pub modules: Vec<HostModule>,
 }
 
 impl Realm {
     pub(crate) fn first(first: Context, common: Rc<Common>) -> Self {
-        Self(Rc::new(Held { context: None, shared: Rc::new(Shared { first, common }) }))
+        Self(Rc::new(OwnedContext { context: None, shared: Rc::new(Shared { first, common }) }))
     }
 
     pub(crate) fn another(&self) -> rquickjs::Result<Self> {
         let context = Some(Context::full(self.context().runtime())?);
-        let realm = Self(Rc::new(Held { context, shared: self.0.shared.clone() }));
+        let realm = Self(Rc::new(OwnedContext { context, shared: self.0.shared.clone() }));
         realm.context().with(|ctx| host::enter(&ctx))?;
         Ok(realm)
     }

@@ -23,7 +23,7 @@ use crate::{
 /// Conditions that always match, besides `import` or `require`, and `default`. `node` is not among
 /// them, because it tells a package that Node's built-in modules exist.
 const CONDITIONS: [&str; 2] = ["preheat", "module-sync"];
-/// Where a failure to load waits until the program is run.
+/// The property of the main loader that keeps a failure to load until the program is run.
 const LOAD_ERROR: &str = "loadError";
 
 /// How a program is run.
@@ -40,13 +40,13 @@ pub struct Options {
     pub stack_size: Option<usize>,
     /// How many bytes the engine's heap may take. Beyond that, allocations throw.
     pub memory_limit: Option<usize>,
-    /// How long scripts may run at a stretch: one call from the host, or one timer's callback, with
-    /// the jobs that follow it. They cannot catch the error that stops them.
+    /// How long one call from the host, or one timer's callback, may run, together with the jobs
+    /// that follow it. Scripts cannot catch the error that stops them.
     pub time_limit: Option<Duration>,
     /// Native modules that every loader can import.
     pub modules: Vec<HostModule>,
-    /// Draws the key that `Map` and `Set` hash with anew, where all processes would otherwise have
-    /// their image's. The image's code is then copied, which costs time and private memory.
+    /// Gives `Map` and `Set` a new random hash key. Otherwise all processes share the image's key.
+    /// The image's code must then be copied, which costs time and private memory.
     pub fresh_hash_key: bool,
     /// Makes reads and calls through a namespace, such as `ns.f()`, go straight to the export.
     pub direct_link: bool,
@@ -83,14 +83,14 @@ fn resolver(conditions: Vec<String>) -> Resolver {
 ///
 /// Dropping it finishes saving, as [`Runtime::finish`] does.
 pub struct Runtime {
-    /// The owner of the first loader. It comes first, because it must be dropped before the engine.
+    /// The owner of the main loader. It comes first, because it must be dropped before the engine.
     loader: Persistent<Value<'static>>,
     realm: Realm,
     program: Program,
     added: RefCell<Vec<Program>>,
     cache: Config,
     conditions: Vec<String>,
-    /// Set once the first loader has tried to load the entry: to `None`, if that failed.
+    /// Set once the main loader has tried to load the entry: to `None`, if that failed.
     entry: OnceCell<Option<RecordId>>,
 }
 
@@ -233,7 +233,7 @@ impl Runtime {
         })
     }
 
-    /// Waits until what the program taught the cache is saved, and says how the cache was used.
+    /// Waits until the modules that the program has loaded are saved, and says how the cache was used.
     ///
     /// An added program is saved by its own `finish`, or when the runtime is dropped.
     pub fn finish(&mut self) -> Report {
@@ -260,7 +260,7 @@ pub fn linker(options: &Options) -> (Arc<dyn Engine>, ResolverId) {
     (Arc::new(QuickJs { direct_link, conditions }), resolver(options.conditions.clone()).id())
 }
 
-/// Publishes a program that ended with [`Report::is_unpublished`], without loading it.
+/// Sends a saved program to the server, without loading it. See [`Report::is_unpublished`].
 #[cfg(feature = "remote")]
 pub fn publish(entry: impl AsRef<Path>, options: Options) -> Result<Report, Error> {
     let (engine, resolver) = (linker(&options).0, resolver(options.conditions));

@@ -17,7 +17,7 @@ impl Atom {
         self.0
     }
 
-    /// For an atom of `ctx`'s runtime. `None` if it is not Unicode, or memory has run out.
+    /// The atom must be of `ctx`'s runtime. `None` if it is not Unicode, or memory has run out.
     pub fn text(self, ctx: &Ctx<'_>) -> Option<String> {
         String::from_utf8(atom_bytes(ctx, self.0).map_err(|_| ctx.catch()).ok()?).ok()
     }
@@ -64,8 +64,8 @@ pub(crate) fn atom_bytes(ctx: &Ctx<'_>, atom: JSAtom) -> Result<Vec<u8>> {
     }
 }
 
-/// For a table whose identifiers are `Some`: each string's atom, the atom table and the string
-/// records. `None` if memory runs out.
+/// Builds an image's sections `ATOMS`, `ATOM_TABLE` and `STRING_RECORDS`. In `strings`, only the
+/// identifiers are `Some`. It gives `None` if memory runs out.
 pub(crate) fn build_atoms(strings: &[Option<&[u8]>]) -> Option<(Vec<u32>, Vec<u8>, Vec<u8>)> {
     let bytes = |string: &Option<&[u8]>| ffi::Bytes {
         start: string.map_or(ptr::null(), <[u8]>::as_ptr),

@@ -16,7 +16,7 @@ use crate::format::object::{ObjectCode, Written};
 /// The bytecode of the function that wraps a CommonJS module.
 pub(crate) struct Wrapper<'js>(pub(super) Value<'js>);
 
-/// A root function for one record, which must go on to [`super::Owner::adopt`].
+/// The top-level code of one record. It must be passed to [`super::Owner::adopt`].
 pub(crate) enum Instance<'js> {
     Module(Module),
     Wrapper(Wrapper<'js>),
@@ -37,7 +37,7 @@ pub(crate) struct Executable {
 #[derive(PartialEq, Eq, Hash)]
 pub(crate) struct CodeId(usize);
 
-/// On failure, `value` is leaked, because the engine may refer to it already.
+/// If this fails, it leaks `value`, because the engine may refer to it already.
 pub(super) fn keep_until_runtime_ends(ctx: &Ctx<'_>, value: Box<dyn Any>) -> Result<()> {
     unsafe extern "C" fn release(_: *mut qjs::JSRuntime, value: *mut c_void) {
         // SAFETY: this is the box made below, and the engine calls each finalizer once.
@@ -80,7 +80,7 @@ impl Executable {
         Ok(Self { unit, length: code.len(), root, awaits, syntax })
     }
 
-    /// Copies what was written of `text` just now, while its compiled form is still alive.
+    /// Copies the code that was just compiled from `text`. The compiled form must still be alive.
     pub fn of_written(
         ctx: &Ctx<'_>,
         written: &Written,
@@ -102,18 +102,18 @@ impl Executable {
 
     /// The code, and the offset of its root function.
     pub fn code(&self) -> (&[u8], u32) {
-        // SAFETY: see `Executable`. Nothing writes to code once it is one.
+        // SAFETY: see `Executable`. Its code is never written to.
         (unsafe { std::slice::from_raw_parts(self.unit.code, self.length) }, self.root)
     }
 
-    /// The same module, with what a [`super::Rewriter`] has made of its code.
+    /// The same module, with the code that a [`super::Rewriter`] has given direct links.
     pub fn with_code(&self, ctx: &Ctx<'_>, code: Vec<u32>) -> Result<Self> {
         let unit = ffi::Unit::new(code.as_ptr().cast(), self.unit.lines, self.unit.text);
         keep_until_runtime_ends(ctx, Box::new(code))?;
         Ok(Self { unit, ..*self })
     }
 
-    /// Makes a record of the same source, which has not been prepared, run this code.
+    /// Makes `module` run this code. It must be of the same source, and not prepared yet.
     pub fn replace_code_of(&self, ctx: &Ctx<'_>, module: Module) -> Result<()> {
         // SAFETY: see `Executable` and `Module`. C refuses a module that has variables.
         succeeded(unsafe {
@@ -136,6 +136,8 @@ impl Executable {
     }
 }
 
+/// Counts code outside the heap as if it were on it, so that the collector runs no more often
+/// than it does with the cache off.
 pub(super) fn add_weight(ctx: &Ctx<'_>, weight: u64) {
     // SAFETY: a context's runtime is alive.
     unsafe { ffi::ph_add_weight(ffi::runtime(ctx), weight as usize) }

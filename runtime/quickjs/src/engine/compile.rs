@@ -12,7 +12,7 @@ use super::ffi::{self, owned, raw};
 use super::{Instance, Module, atom_bytes, code::Wrapper};
 use crate::format::object::Written;
 
-/// It stands on line 0, so that lines and columns are the file's own.
+/// The compiler counts this as line 0, so that errors give the file's own lines and columns.
 const WRAPPER_START: &str = "(function (exports, require, module, __filename, __dirname) {\n";
 const WRAPPER_END: &str = "\n})";
 
@@ -127,7 +127,7 @@ fn interface(ctx: &Ctx<'_>, module: Module) -> Result<Interface> {
 }
 
 impl<'js> Compiled<'js> {
-    /// The code, with this runtime's atoms in it. `None` if it has no such form, or memory ran out.
+    /// The code, with this runtime's atoms in it. `None` if it cannot be stored, or memory ran out.
     pub fn write(&self, ctx: &Ctx<'js>) -> Option<Written> {
         let (root, text_start, awaits) = match &self.instance {
             Instance::Module(module) => (module.value(ctx).ok()?, 0, module.awaits()),

@@ -19,7 +19,7 @@ pub(crate) struct InPlace {
     /// `None` if the image's strings are the runtime's atoms, so that its code runs where it lies.
     relocated: Option<Relocated>,
     executables: Box<[OnceCell<Executable>]>,
-    /// For modules that have direct links, as some record has needed them.
+    /// The code without direct links, for the modules whose records have needed it.
     without_links: RefCell<FxHashMap<ModuleId, Executable>>,
 }
 
@@ -30,7 +30,8 @@ struct Relocated {
     atoms: Vec<u32>,
 }
 
-/// Makes a runtime and its context, with `image`'s strings pinned.
+/// Makes a runtime and its context. `image`'s identifiers become the runtime's atoms, so that its
+/// code runs where it lies.
 pub(crate) fn new_context(image: Option<&Arc<Image>>) -> Result<(Context, Option<InPlace>)> {
     let Some(image) = image else { return Ok((Context::full(&Runtime::new()?)?, None)) };
     let mut records = image.private_engine_section(section::STRING_RECORDS)?;
@@ -54,7 +55,7 @@ impl InPlace {
         Self { image: image.clone(), relocated, executables, without_links: RefCell::default() }
     }
 
-    /// Takes an image into a runtime that was not made for it.
+    /// Prepares an image for a runtime that has other atoms, which needs a private copy of the code.
     pub fn relocated(ctx: &Ctx<'_>, image: &Arc<Image>) -> Result<Self> {
         let atom = |(text, &atom)| if atom == 0 { Ok(0) } else { Ok(Atom::new(ctx, text)?.0) };
         let atoms = image.graph().strings.iter().zip(linked_atoms(image)).map(atom);

@@ -18,7 +18,7 @@ impl ContextId {
     }
 }
 
-/// Sets the queued jobs aside until it is dropped, or until an earlier one is.
+/// Sets the queued jobs aside until this scope, or one that encloses it, is dropped.
 pub(crate) struct JobScope<'js> {
     pub ctx: Ctx<'js>,
     number: u64,
@@ -53,17 +53,17 @@ pub(crate) fn mark_handled(promise: &Promise<'_>) {
     unsafe { qjs::JS_PromiseMarkAsHandled(raw(promise.ctx()), promise.as_raw()) }
 }
 
-/// Drops the only handle of a context, and frees its jobs. `heir` must be the runtime's first
-/// context, whose handle lasts as long as scripts can run.
-pub(crate) fn retire(context: Context, heir: &Context, forget: impl FnOnce(&Ctx<'_>)) {
+/// Drops the only handle of a context, and frees its jobs. `first` must be the runtime's first
+/// context, because only its handle lasts as long as scripts can run.
+pub(crate) fn free_context(context: Context, first: &Context, clean_up: impl FnOnce(&Ctx<'_>)) {
     // SAFETY: the extra reference keeps the context alive while `rquickjs` frees its own data, to
     // which the context would otherwise go on pointing. The runtime's lock may be taken, but only
     // by this thread.
     unsafe {
         let ctx = Ctx::from_raw(context.as_raw());
-        forget(&ctx);
+        clean_up(&ctx);
         drop(context);
-        ffi::ph_retire_context(raw(&ctx), heir.as_raw().as_ptr());
+        ffi::ph_retire_context(raw(&ctx), first.as_raw().as_ptr());
     }
 }
 
@@ -75,7 +75,7 @@ pub(crate) fn halt(ctx: &Ctx<'_>) -> Error {
     Error::Exception
 }
 
-/// Halts whatever is still running after `time`, or takes that back.
+/// Halts whatever is still running after `time`. `None` cancels an earlier call.
 pub(crate) fn halt_after(ctx: &Ctx<'_>, time: Option<Duration>) {
     let nanoseconds = time.map_or(0, |time| time.as_nanos().clamp(1, 1 << 62) as u64);
     // SAFETY: the runtime is live.

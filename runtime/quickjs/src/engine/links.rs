@@ -22,7 +22,7 @@ pub(crate) struct Access {
 }
 
 impl Access {
-    /// The properties that are read through it at once, as in `ns.a.b`.
+    /// The chain of properties that it reads: `a` and `b` in `ns.a.b`.
     pub fn names(&self) -> impl Iterator<Item = Atom> {
         self.names[..self.depth as usize].iter().map(|&name| Atom(name))
     }
@@ -73,7 +73,7 @@ pub(crate) struct LinkTarget {
 }
 
 impl Module {
-    /// For a module whose code has these links. It comes after every module's `prepare`, and before
+    /// Binds the links in this module's code. Call it after every module's `prepare`, and before
     /// this one's `finish_linking`.
     pub fn set_links(self, ctx: &Ctx<'_>, links: impl Iterator<Item = LinkTarget>) -> Result<()> {
         let row = |link: LinkTarget| ffi::Link {

@@ -20,7 +20,9 @@ pub(crate) use self::{
         Compiled, attributes_text, check_script, compile_commonjs, compile_module, parse_json,
     },
     in_place::{InPlace, new_context},
-    jobs::{ContextId, JobScope, halt, halt_after, is_halted, lift_halt, mark_handled, retire},
+    jobs::{
+        ContextId, JobScope, free_context, halt, halt_after, is_halted, lift_halt, mark_handled,
+    },
     links::{LinkTarget, Rewriter},
     module::{Module, Target, fill_namespace, new_namespace},
     owner::Owner,

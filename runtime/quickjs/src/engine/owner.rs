@@ -9,7 +9,7 @@ use rquickjs::{Ctx, Function, IntoJs, Object, Promise, Result, Value, qjs};
 use super::ffi::{self, owned, raw};
 use super::{FileName, Instance, Module};
 
-/// The engine calls its `import`, `meta`, `evaluate` and `namespace` methods. It must never reach a script.
+/// The engine calls its methods `import`, `meta`, `evaluate` and `namespace`. No script may see it.
 #[derive(Clone)]
 pub(crate) struct Owner<'js>(Object<'js>);
 
@@ -19,7 +19,7 @@ impl<'js> Owner<'js> {
         unsafe { owned(ctx, ffi::ph_new_owner(raw(ctx))) }?.get().map(Self)
     }
 
-    /// Whichever context `value` came through, the result has the owner's own.
+    /// The result is bound to the owner's own context, whichever one `value` came through.
     pub fn of(value: &Value<'js>) -> Option<Self> {
         // SAFETY: an owner holds its context, which is of the same runtime, so `'js` fits it.
         let value = unsafe {
@@ -45,7 +45,7 @@ impl<'js> Owner<'js> {
         self.0.ctx()
     }
 
-    /// Makes a record of new code. CommonJS gets a synthetic module, and gives its function.
+    /// Makes a record that this object owns. For CommonJS, it also returns the wrapper function.
     pub fn adopt(
         &self,
         record: u32,
@@ -69,7 +69,7 @@ impl<'js> Owner<'js> {
         Ok((module, function))
     }
 
-    /// Queues an import, whose job hands these three to the `import` method.
+    /// Queues an import relative to the file at `base`. Its job calls the `import` method.
     pub fn import(
         &self,
         base: &str,

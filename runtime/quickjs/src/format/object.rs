@@ -15,7 +15,7 @@ use super::engine_id;
 pub(crate) struct Written {
     pub code: Vec<u8>,
     pub lines: Vec<u8>,
-    /// Offsets in `code`, ascending.
+    /// The offsets of the atoms in `code`, in ascending order.
     pub atom_sites: Vec<u32>,
     pub root: u32,
     pub weight: u64,
@@ -28,11 +28,11 @@ pub(crate) struct ObjectCode<'a> {
     pub root: u32,
     /// Whether the module has a top-level `await`.
     pub awaits: bool,
-    /// What its functions weigh on the heap when they are compiled.
+    /// The heap bytes that its functions take when compiled from source. It paces the collector.
     pub weight: u64,
     /// The length of the text that functions' source ranges refer to.
     text_length: usize,
-    /// The distance of each atom's place from the end of the one before.
+    /// For each atom in the code, its distance from the end of the one before.
     atom_gaps: Vec<u32>,
     #[serde(with = "serde_bytes")]
     pub code: &'a [u8],

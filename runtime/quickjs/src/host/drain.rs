@@ -8,7 +8,7 @@ use super::{Clock, stop::drain_jobs, timer_queue::TimerId, timers::Timers};
 use crate::engine::{self, JobScope};
 use crate::values::errors;
 
-/// Sets aside every queued job and every timer. Until it is dropped, only those queued since run.
+/// Sets aside every queued job and every timer. While it lasts, only newer ones run.
 ///
 /// Dropping it puts the others back at the front, in order, and ends any scope inside it.
 #[must_use = "the scope ends when it is dropped"]

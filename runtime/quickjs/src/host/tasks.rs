@@ -57,7 +57,7 @@ struct Awaited<'js> {
     reject: Function<'js>,
 }
 
-/// A task that has ended, and whose promise is yet to be settled.
+/// A task that has ended, and whose promise has not settled yet.
 pub struct Finished<'js>(Awaited<'js>, TaskResult);
 
 impl Finished<'_> {

@@ -1,5 +1,5 @@
-//! Functions that belong to one record, such as its `require`. A Rust closure would hide the loader
-//! from the collector.
+//! Functions that belong to one record, such as its `require`. A Rust closure would not do,
+//! because the collector could not see that it holds the loader.
 
 use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Function, Object, Result, Value};

@@ -114,7 +114,7 @@ pub(super) fn not_commonjs<'js>(error: Value<'js>, name: &str, text: &str) -> Er
     ctx.throw(error)
 }
 
-fn place(name: &str, position: Option<Position>) -> String {
+fn location(name: &str, position: Option<Position>) -> String {
     position.map_or_else(|| name.to_owned(), |at| format!("{name}:{}:{}", at.line, at.column))
 }
 
@@ -145,7 +145,8 @@ pub(super) fn located(ctx: &Ctx<'_>, error: Error, name: &str, source: &Source) 
         let has_place = error.stack()?.trim_start().starts_with(&format!("at {name}:"));
         let message = error.message().unwrap_or_default();
         let quoted = message.split('\'').nth(1);
-        (!has_place).then(|| place(name, quoted.and_then(|q| scan::locate_export(&source.text, q))))
+        (!has_place)
+            .then(|| location(name, quoted.and_then(|q| scan::locate_export(&source.text, q))))
     })
 }
 
@@ -156,7 +157,7 @@ pub(super) fn imported_at(
     name: &str,
     position: Option<Position>,
 ) -> Error {
-    let place = place(name, position);
+    let place = location(name, position);
     // The place is in the message too, because a program that catches the error often logs only that.
     failure.message += &format!(" (imported at {place})");
     with_frame(ctx, failure.throw(ctx), |_| Some(place))

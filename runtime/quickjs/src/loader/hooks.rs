@@ -61,8 +61,8 @@ fn evaluate(this: &Registry<'_>, id: RecordId) -> Result<()> {
 }
 
 impl<'js> Loading<'_, 'js> {
-    /// Links what an import asks for. The engine evaluates it, and settles the promise. The importer
-    /// is a record's number, or the path of a file outside this loader.
+    /// Links what an `import()` asks for. The engine then evaluates it, and settles the promise.
+    /// `importer` is a record's number, or the path of a file outside this loader.
     fn dynamic_import(
         &mut self,
         importer: Value<'js>,

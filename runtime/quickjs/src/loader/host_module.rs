@@ -48,7 +48,7 @@ impl HostModule {
     }
 }
 
-/// A native module's place has its name where a file's has an absolute path.
+/// A file's place holds an absolute path, while a native module's holds its name.
 pub(super) fn is_host(place: &Place) -> bool {
     matches!(place, Place::File(name, _) if !name.is_absolute())
 }

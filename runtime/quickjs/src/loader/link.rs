@@ -15,7 +15,7 @@ struct Bindings {
     all: Vec<(RecordId, Variable, Binding)>,
     /// How many of them were looked up by name.
     by_name: u64,
-    /// Those that only direct links refer to. Functions capture them, but never read them.
+    /// The imports that only direct links refer to. Functions capture them, but never read them.
     hidden: Vec<(RecordId, Variable)>,
 }
 

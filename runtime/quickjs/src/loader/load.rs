@@ -1,4 +1,5 @@
-//! Makes one record: over an executable that exists, from a payload, or by compiling.
+//! Makes one record. Its code comes from the image, from an earlier record, from a payload, or from
+//! the compiler, in that order of preference.
 
 use std::{cell::OnceCell, rc::Rc};
 
@@ -21,7 +22,7 @@ enum Body<'js> {
 }
 
 impl<'js> Loading<'_, 'js> {
-    /// The instance that imports of `place` get.
+    /// The record that imports of `place` get. It is loaded on first use.
     pub(super) fn instance(&mut self, place: Place) -> Result<RecordId> {
         if let Some(id) = self.records.registered(&place) {
             return Ok(id);

@@ -1,4 +1,4 @@
-//! Builds namespace objects, from the graph's lists where it has them.
+//! Builds namespace objects, from the image's lists of exports where it has them.
 
 use preheat_client::{Binder, Binding};
 use rquickjs::{Result, Value};
@@ -50,7 +50,7 @@ impl<'a, 'js> Namespaces<'a, 'js> {
         self.binder.namespace(id.0).expect("every module in a loaded graph has known exports")
     }
 
-    /// Fills every namespace that was handed out, and says whose they are.
+    /// Fills every namespace that was handed out, and returns their records.
     pub fn fill(mut self) -> Result<FxHashSet<RecordId>> {
         while let Some(id) = self.empty.pop() {
             let ctx = self.loader.ctx;

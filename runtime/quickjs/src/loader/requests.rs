@@ -1,4 +1,4 @@
-//! Follows requests, until a module's whole static graph has records.
+//! Follows a module's static imports, until all that they reach has records.
 
 use std::rc::Rc;
 

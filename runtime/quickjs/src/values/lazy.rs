@@ -28,7 +28,7 @@ struct Lazy<'js> {
     name: &'static str,
     create: Create<'js>,
     visibility: Visibility,
-    /// Kept because the accessor stays in use if its holder is frozen or its descriptor is copied.
+    /// It is kept, because the accessor stays in use if `holder` is frozen or the descriptor copied.
     value: OnceCell<Value<'js>>,
 }
 

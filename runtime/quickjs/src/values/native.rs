@@ -83,7 +83,7 @@ pub fn function<'js>(
     closure(ctx, name, length, move |call| body(&call))
 }
 
-/// `'static` keeps JavaScript values out of the closure.
+/// The bound `'static` keeps JavaScript values, which the collector would miss, out of the closure.
 fn closure<'js>(
     ctx: &Ctx<'js>,
     name: &str,

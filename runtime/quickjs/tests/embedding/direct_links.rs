@@ -256,7 +256,7 @@ fn the_importers_of_a_redefinable_module_stay_indirect() {
 }
 
 #[test]
-fn nothing_is_compared_until_a_second_record_arrives_and_never_if_it_is_prelinked() {
+fn nothing_is_compared_until_there_is_a_second_record_and_never_if_it_is_prelinked() {
     let main = "import { Loader, counters } from 'preheat:runtime';
         globalThis.loaders = [new Loader(), new Loader(), new Loader()];
         for (const loader of loaders) {

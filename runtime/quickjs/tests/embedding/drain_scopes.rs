@@ -46,7 +46,7 @@ fn a_scope_unwinds_on_a_panic() {
     );
     let mut runtime = project.load(Way::Source);
     assert_eq!(runtime.run(), Ending::Exited(0));
-    let outcome = runtime.realm().with(|ctx| {
+    let result = runtime.realm().with(|ctx| {
         ctx.eval::<(), _>("later('set aside')")?;
         let panic = catch_unwind(AssertUnwindSafe(|| {
             let _scope = DrainScope::begin(&ctx)?;
@@ -54,7 +54,7 @@ fn a_scope_unwinds_on_a_panic() {
         }));
         Ok(panic.unwrap_err().downcast::<&str>().unwrap())
     });
-    assert_eq!(*outcome.unwrap(), "the host failed");
+    assert_eq!(*result.unwrap(), "the host failed");
     assert_eq!(runtime.run(), Ending::Exited(0));
     assert_eq!(project.printed.take(), "set aside");
 }
@@ -64,7 +64,7 @@ fn guards_may_be_dropped_in_any_order() {
     let project = project("globalThis.later = later;", &[]);
     let mut runtime = project.load(Way::Source);
     assert_eq!(runtime.run(), Ending::Exited(0));
-    let outcome = runtime.realm().with(|ctx| {
+    let result = runtime.realm().with(|ctx| {
         ctx.eval::<(), _>("later(1)")?;
         let outer = DrainScope::begin(&ctx)?;
         ctx.eval::<(), _>("later(2)")?;
@@ -75,7 +75,7 @@ fn guards_may_be_dropped_in_any_order() {
         drop(inner);
         next.wait::<()>(ctx.eval::<(), _>("later(0)")?)
     });
-    assert_eq!((outcome, runtime.run()), (Ok(()), Ending::Exited(0)));
+    assert_eq!((result, runtime.run()), (Ok(()), Ending::Exited(0)));
     assert_eq!(project.printed.take(), "0\n1\n2\n3");
 }
 
@@ -98,7 +98,7 @@ fn a_wait_that_can_never_end_is_an_error() {
 }
 
 #[test]
-fn an_earlier_import_finishes_only_if_loader_jobs_are_admitted() {
+fn an_earlier_import_finishes_only_if_the_scope_runs_loader_jobs() {
     let main = "later('set aside');
         const begun = import('./lib.mjs');
         try { waitFor(() => begun) } catch (error) { log(error.code) }
@@ -181,13 +181,13 @@ fn jobs_set_aside_are_freed_with_their_context() {
     let mut runtime = project.load(Way::Source);
     let realm = runtime.new_realm().unwrap();
     realm.with(|ctx| ctx.eval::<(), _>("queueMicrotask(() => console.log('ran'))")).unwrap();
-    let outcome = runtime.realm().with(|ctx| {
+    let result = runtime.realm().with(|ctx| {
         let _scope = DrainScope::begin(&ctx)?;
         drop(realm);
         ctx.run_gc();
         Ok(())
     });
-    assert_eq!((outcome, runtime.run()), (Ok(()), Ending::Exited(0)));
+    assert_eq!((result, runtime.run()), (Ok(()), Ending::Exited(0)));
     assert_eq!(project.printed.take(), "");
 }
 

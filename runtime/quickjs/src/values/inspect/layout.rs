@@ -19,7 +19,7 @@ const CHARACTER_ASPECT: f64 = 2.5;
 pub struct Layout<'a> {
     pub options: &'a Options,
     pub indent: usize,
-    /// How far below this object the last opened one lies.
+    /// How many levels below this object the most recently opened one lies.
     pub inner_levels: usize,
 }
 
