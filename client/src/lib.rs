@@ -1,16 +1,17 @@
 //! What a runtime process links to start from Preheat's cache, for any engine.
 //!
-//! A runtime implements [`Engine`] to link its own sections of an image. Its loader then asks a
-//! [`Session`] where each specifier leads and what is there:
+//! A runtime implements [`Engine`] to link its own sections of an image. If it writes its own
+//! module loader, that asks an [`EmbeddedSession`] where each specifier leads and what is there.
+//! An engine that comes with a loader, as Node does, uses a [`HostedSession`].
 //!
 //! ```no_run
-//! # use preheat_client::{Config, Engine, Found, Session, resolve::Resolver};
+//! # use preheat_client::{Config, EmbeddedSession, Engine, Found, Loaded, resolve::Resolver};
 //! # fn run(engine: std::sync::Arc<dyn Engine>) -> Result<(), Box<dyn std::error::Error>> {
-//! let resolver = Resolver::new(vec!["module-sync".into()]);
-//! let mut session = Session::begin(Config::default(), engine, resolver, "app.mjs".as_ref())?;
+//! let (config, resolver) = (Config::default(), Resolver::new(vec!["module-sync".into()]));
+//! let mut session = EmbeddedSession::begin(config, engine, resolver, "app.mjs".as_ref())?;
 //! let entry = session.entry();
 //! match session.find(&entry)? {
-//!     Found::InImage(module) => session.loaded_in_place(&entry, module),
+//!     Found::InImage(module) => session.loaded(&entry, Loaded::InPlace(module)),
 //!     Found::Source(source) => println!("compile {}", source.path()),
 //! }
 //! session.yield_to_program();
@@ -20,21 +21,12 @@
 
 #![cfg_attr(not(feature = "remote"), allow(dead_code, reason = "what only sharing uses"))]
 
-mod bindings;
 mod config;
-mod container;
-mod detach;
-mod engine;
 mod facts;
-#[cfg(feature = "remote")]
-pub mod fleet;
-mod graph;
-mod image;
-mod interface;
-mod layout;
-mod payload;
+mod format;
+mod link;
+mod os;
 mod program;
-mod program_cache;
 mod project;
 #[cfg(feature = "remote")]
 pub mod remote;
@@ -44,37 +36,28 @@ pub mod scan;
 mod session;
 #[cfg_attr(not(feature = "remote"), path = "sharing/without_remote.rs")]
 mod sharing;
-mod shelf;
-mod source;
 mod store;
-mod strings;
-mod threads;
-mod trust;
 
-pub use bindings::{Binder, Binding, Modules, Unbound};
 pub use config::{
-    Allowances, Config, ConfigProblem, Exclusion, ProjectFile, ProjectServer, ProjectSettings,
-    Standing, TlsFiles, TraceContext,
+    Allowances, Config, ConfigProblem, Consent, Exclusion, PATH_VARIABLES, ProjectFile,
+    ProjectServer, ProjectSettings, TlsFiles, TraceContext, TrustedKeys, VARIABLES,
 };
-pub use container::{Malformed, Span};
-pub use detach::run_detached;
-pub use engine::{Engine, Object, Setup};
-pub use graph::{Edge, Graph, ModuleId, PrelinkedImport, Property, Slot};
-pub use image::Image;
-pub use interface::{Export, Import, Interface, Request, RequestIndex, Syntax, Variable};
-pub use payload::Payload;
+pub use facts::Source;
+pub use format::{
+    Binder, Binding, Edge, Export, Graph, Image, Import, Interface, Malformed, ModuleId, Modules,
+    Ordinal, Payload, PrelinkedImport, Property, Request, RequestIndex, Slot, Span, StringTable,
+    Syntax, Unbound, Variable,
+};
+pub use link::{Engine, EngineAnswer, Object};
+pub use os::spawn_beside;
 pub use preheat_proto::Token;
+pub use program::{EntryError, LoadError, Place, ProgramId};
 pub use project::project_root;
-pub use report::{ImageOrigin, Miss, Reason, Report};
-pub use session::{EntryError, Found, LoadError, Place, Session, Witnessed};
+pub use report::{ImageOrigin, Miss, Reason, Report, Setup};
+pub use session::{EmbeddedSession, Found, HostedSession, Loaded, Session};
 #[cfg(feature = "remote")]
-pub use sharing::{Outbox, publish};
-pub use shelf::Shelf;
-pub use source::Source;
+pub use sharing::{Outbox, PUBLISH_COMMAND, publish, publish_detached, tags};
 pub use store::{
-    Catalog, Contents, LASTING_LOADER_FILE, Start, StoredProgram, baked_loader, loader_folder,
-    note_loader_use,
+    Catalog, LASTING_LOADER_FILE, PayloadStore, Start, StoredProgram, Totals, baked_loader,
+    loader_folder, note_loader_use,
 };
-pub use strings::{Ordinal, StringTable};
-pub use threads::spawn_beside;
-pub use trust::TrustedKeys;

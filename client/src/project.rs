@@ -6,6 +6,8 @@ use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::{Affinity, Digest, EngineId, ProgramKey, ResolverId};
 use serde::{Deserialize, Serialize};
 
+use crate::format::text_of;
+
 const LOCKFILES: [&str; 7] = [
     "package-lock.json",
     "npm-shrinkwrap.json",
@@ -125,7 +127,7 @@ fn package_name(folder: &Utf8Path) -> Option<String> {
     struct Package {
         name: String,
     }
-    let text = crate::source::text_of(&std::fs::read(folder.join("package.json")).ok()?);
+    let text = text_of(&std::fs::read(folder.join("package.json")).ok()?);
     serde_json::from_str::<Package>(&text).ok().map(|package| package.name)
 }
 

@@ -6,7 +6,7 @@
 use std::{cell::RefCell, collections::HashMap, io, rc::Rc, sync::Arc};
 
 use camino::Utf8Path;
-use preheat_client::resolve::{self, Contents, Entry, FileView, Mode};
+use preheat_client::resolve::{self, Entry, FileContent, FileView, Mode};
 use preheat_proto::Digest;
 use rquickjs::{
     Context, Ctx, Error, Module, Result,
@@ -51,9 +51,9 @@ impl FileView for Disk {
         }
     }
 
-    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<Contents>> {
+    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<FileContent>> {
         let bytes = fs_err::read(path)?;
-        Ok(Arc::new(Contents { digest: Digest::of(&bytes), bytes }))
+        Ok(Arc::new(FileContent { digest: Digest::of(&bytes), bytes }))
     }
 }
 

@@ -9,6 +9,7 @@ mod file_systems;
 mod freshness;
 mod in_place;
 mod language;
+mod logging;
 mod midway;
 mod modules;
 mod node;

@@ -1,6 +1,6 @@
 //! Many processes over one store, with no daemon.
 
-use std::os::unix::fs::PermissionsExt;
+use std::{os::unix::fs::PermissionsExt, process::Command};
 
 use preheat_tests::Paused;
 
@@ -92,4 +92,21 @@ fn a_store_that_cannot_be_written_costs_only_a_miss() {
     fs_err::write(machine.store().join("v1/programs"), "in the way").unwrap();
     machine.run("main.mjs").prints("20").missed("not_saved");
     machine.with("PREHEAT_DIR", "main.mjs").run("main.mjs").prints("20").missed("store_unusable");
+}
+
+#[test]
+fn backup_tools_skip_the_store_and_nothing_beside_it() {
+    let archived = |machine: &Machine| {
+        machine.run("main.mjs").prints("20");
+        let script = "tar --create --exclude-caches-all --directory \"$0\" . | tar --list";
+        let listed = Command::new("sh").args(["-c", script]).arg(machine.store()).output();
+        String::from_utf8(listed.unwrap().stdout).unwrap()
+    };
+    let (alone, shared) = (small_program(), small_program());
+    assert_eq!(archived(&alone), "");
+    assert!(alone.store().join("CACHEDIR.TAG").exists());
+
+    fs_err::create_dir(shared.store()).unwrap();
+    fs_err::write(shared.store().join("notes"), "not a cache").unwrap();
+    assert_eq!(archived(&shared), "./\n./notes\n");
 }

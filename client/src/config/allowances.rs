@@ -14,7 +14,7 @@ use camino::Utf8Path;
 use preheat_proto::Digest;
 use tempfile::NamedTempFile;
 
-use crate::{Config, ProjectServer};
+use super::{Config, ProjectServer};
 
 /// One user's allowances.
 #[derive(Debug)]

@@ -9,7 +9,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::Namespace;
 use rustc_hash::FxHashMap;
 
-use crate::{Config, ConfigProblem, ProjectFile, TrustedKeys};
+use super::{Config, ConfigProblem, ProjectFile, TrustedKeys};
 
 /// Why a file is compiled at each start, and neither stored nor published.
 #[derive(Debug, thiserror::Error)]
@@ -37,11 +37,6 @@ impl Config {
     /// Why the file at this real path stays out of the cache, if it does.
     pub fn exclusion(&self, path: &Utf8Path) -> Option<Exclusion> {
         Exclusions::new(self).cause(path)
-    }
-
-    /// Whether the file at this real path stays out of the cache.
-    pub fn excludes(&self, path: &Utf8Path) -> bool {
-        self.exclusion(path).is_some()
     }
 }
 

@@ -8,11 +8,8 @@ use std::{os::unix::fs::MetadataExt, sync::Arc};
 
 use camino::{Utf8Path, Utf8PathBuf};
 
-use crate::{
-    Config, ConfigProblem, ProjectFile, TlsFiles,
-    project::{Root, outside_packages},
-    sharing::plain_address,
-};
+use super::{Config, ConfigProblem, TlsFiles, address::plain_address, project_file::ProjectFile};
+use crate::project::{Root, outside_packages};
 
 /// What [`Config::in_project`] found.
 #[derive(Clone, Debug, Default)]
@@ -35,12 +32,12 @@ pub struct ProjectServer {
     /// The `preheat.toml`.
     pub file: Utf8PathBuf,
     /// Whether it is used.
-    pub standing: Standing,
+    pub consent: Consent,
 }
 
 /// What the user has said of a project's server.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Consent {
     /// Nothing, so it is not contacted.
     NotAllowed,
     /// It is used, without the user's credentials.
@@ -124,15 +121,15 @@ impl Config {
     fn add_server(&mut self, file: &ProjectFile) -> Result<(), ConfigProblem> {
         let Some(written) = &file.server else { return Ok(()) };
         let url = plain_address(written).map_err(|why| fault(file, format!("server: {why}")))?;
-        let mut server = ProjectServer { url, file: file.path.clone(), standing: Standing::Named };
-        server.standing = match self.server.as_deref().map(plain_address) {
-            Some(Ok(named)) if named == server.url => Standing::Named,
-            Some(_) => Standing::Overridden,
+        let mut server = ProjectServer { url, file: file.path.clone(), consent: Consent::Named };
+        server.consent = match self.server.as_deref().map(plain_address) {
+            Some(Ok(named)) if named == server.url => Consent::Named,
+            Some(_) => Consent::Overridden,
             None if self.allowances().is_some_and(|allowances| allowances.cover(&server)) => {
                 self.server = Some(server.url.clone());
-                Standing::Allowed { withholds_credentials: self.forget_credentials() }
+                Consent::Allowed { withholds_credentials: self.forget_credentials() }
             }
-            None => Standing::NotAllowed,
+            None => Consent::NotAllowed,
         };
         self.project.server = Some(server);
         Ok(())
@@ -154,12 +151,12 @@ impl Config {
 impl ProjectSettings {
     /// The server that would be used if the user allowed it.
     pub fn server_to_allow(&self) -> Option<&ProjectServer> {
-        self.server.as_ref().filter(|server| server.standing == Standing::NotAllowed)
+        self.server.as_ref().filter(|server| server.consent == Consent::NotAllowed)
     }
 
     pub(super) fn server_in_use(&self) -> Option<&ProjectServer> {
         let server = self.server.as_ref();
-        server.filter(|it| matches!(it.standing, Standing::Named | Standing::Allowed { .. }))
+        server.filter(|it| matches!(it.consent, Consent::Named | Consent::Allowed { .. }))
     }
 }
 

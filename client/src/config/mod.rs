@@ -1,10 +1,12 @@
 //! How a process uses the cache.
 
+mod address;
 mod allowances;
 mod exclusions;
 mod in_project;
 mod patterns;
 mod project_file;
+mod trusted_keys;
 mod variables;
 
 use std::{env, io, path::PathBuf, time::Duration};
@@ -12,14 +14,18 @@ use std::{env, io, path::PathBuf, time::Duration};
 use camino::Utf8PathBuf;
 use preheat_proto::{Digest, Namespace, Token};
 
+#[cfg(feature = "remote")]
+pub(crate) use self::address::plain_address;
 pub(crate) use self::exclusions::Exclusions;
 pub use self::{
     allowances::Allowances,
     exclusions::Exclusion,
-    in_project::{ProjectServer, ProjectSettings, Standing},
+    in_project::{Consent, ProjectServer, ProjectSettings},
     project_file::ProjectFile,
+    trusted_keys::TrustedKeys,
+    variables::{PATH_VARIABLES, VARIABLES},
 };
-use crate::{TrustedKeys, source::text_of};
+use crate::format::text_of;
 
 /// How a process uses the cache. The default is the user's own store, with no server.
 #[derive(Clone, Debug)]
@@ -162,7 +168,7 @@ impl Config {
     }
 
     /// How long an exchange may take that no start waits for, such as a publish.
-    pub fn patience(&self) -> Duration {
+    pub fn background_timeout(&self) -> Duration {
         self.timeout * 10
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, de::DeserializeOwned};
 use walkdir::WalkDir;
 
 use super::patterns::{self, Rule};
-use crate::{ConfigProblem, TrustedKeys};
+use super::{ConfigProblem, TrustedKeys};
 
 const MAX_BYTES: u64 = 64 << 10;
 

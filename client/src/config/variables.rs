@@ -9,8 +9,8 @@ use std::{
 
 use preheat_proto::{Namespace, Token};
 
-use super::{Config, ConfigProblem, TlsFiles, TraceContext};
-use crate::TrustedKeys;
+use super::{Config, ConfigProblem, TlsFiles, TraceContext, TrustedKeys, address::plain_address};
+use crate::report::start_log;
 
 const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
 const SIGNING_KEY_FILE: &str = "PREHEAT_SIGNING_KEY_FILE";
@@ -18,8 +18,44 @@ const TLS_CA: &str = "PREHEAT_TLS_CA";
 const TLS_CERT: &str = "PREHEAT_TLS_CERT";
 const TLS_KEY: &str = "PREHEAT_TLS_KEY";
 
+/// The variables that bear on the cache, apart from [`PATH_VARIABLES`].
+pub const VARIABLES: [&str; 20] = [
+    "HOME",
+    "PREHEAT_DIR_MAX_SIZE",
+    "PREHEAT_DISABLE",
+    "PREHEAT_FROZEN",
+    "PREHEAT_NAMESPACE",
+    "PREHEAT_OUTBOX",
+    "PREHEAT_PROJECT",
+    "PREHEAT_READ_ONLY",
+    "PREHEAT_SERVER",
+    "PREHEAT_SIGNING_KEY",
+    "PREHEAT_SYNC",
+    "PREHEAT_TIMEOUT_MS",
+    "PREHEAT_TOKEN",
+    "PREHEAT_TRUSTED_KEYS",
+    "PREHEAT_VERIFY",
+    "SSL_CERT_DIR",
+    "SSL_CERT_FILE",
+    "TRACEPARENT",
+    "TRACESTATE",
+    "XDG_DATA_HOME",
+];
+/// The variables whose values are paths that may be relative. `-` is standard error.
+pub const PATH_VARIABLES: [&str; 8] = [
+    "PREHEAT_DIR",
+    "PREHEAT_LOG",
+    "PREHEAT_REPORT",
+    SIGNING_KEY_FILE,
+    TLS_CA,
+    TLS_CERT,
+    TLS_KEY,
+    TOKEN_FILE,
+];
+
 impl Config {
-    /// Reads the `PREHEAT_*` variables. An empty one counts as unset.
+    /// Reads the `PREHEAT_*` variables. An empty one counts as unset. `PREHEAT_LOG` takes effect at
+    /// once, and for the whole process.
     pub fn from_env() -> (Self, Vec<ConfigProblem>) {
         Self::from_variables(&|name| env::var_os(name))
     }
@@ -34,6 +70,9 @@ impl Config {
         let folder = |name| path(name).filter(|folder| folder.is_absolute());
         let text = |name| value(name)?.into_string().ok();
         let default = Self::default();
+        if let Some(Err(error)) = path("PREHEAT_LOG").map(|target| start_log(&target)) {
+            variables.problems.push(ConfigProblem::new("PREHEAT_LOG", error.to_string()));
+        }
         let is_disabled = variables.parse("PREHEAT_DISABLE", switch).unwrap_or(false);
         let namespace = variables.parse("PREHEAT_NAMESPACE", |name| {
             name.parse::<Namespace>().map_err(|error| format!("{error}; the cache is off"))
@@ -54,9 +93,8 @@ impl Config {
             max_store_size: variables
                 .parse("PREHEAT_DIR_MAX_SIZE", size)
                 .unwrap_or(default.max_store_size),
-            server: variables.parse("PREHEAT_SERVER", |url| {
-                crate::sharing::plain_address(url).map(|_| url.to_owned())
-            }),
+            server: variables
+                .parse("PREHEAT_SERVER", |url| plain_address(url).map(|_| url.to_owned())),
             token: variables.parse("PREHEAT_TOKEN", |token| Ok(Token(token.to_owned()))),
             token_file: absolute(TOKEN_FILE),
             tls: TlsFiles {

@@ -1,4 +1,4 @@
-//! Checks an image's facts at the moment of their use.
+//! Decides whether the image's modules and edges can be used, by checking their facts at that moment.
 
 use std::sync::{
     Arc, OnceLock,
@@ -7,28 +7,27 @@ use std::sync::{
 
 use rustc_hash::FxHashSet;
 
-use super::{Fact, Stamp, Verdict, entry_at};
+use super::{Check, check, entry_at};
 use crate::{
-    Edge, Image, ModuleId,
+    format::{Edge, Entry, Fact, Image, Mode, ModuleId},
+    os::{Stamp, spawn_beside},
     project::Root,
-    resolve::{Entry, Mode},
-    threads::spawn_beside,
 };
 
 /// With fewer facts than this, starting a thread costs more than it saves.
 const FACTS_WORTH_A_THREAD: usize = 96;
 /// Lasts until program code first runs.
 const FIRST_MOMENT: u64 = 1;
-/// In place of a moment: the verdict counts for the rest of the run.
-const FOR_GOOD: u64 = u64::MAX >> 1;
+/// In place of a moment: the result counts for the rest of the run, and is not checked again.
+const PINNED: u64 = u64::MAX >> 1;
 
 /// Knows which of an image's modules and edges still fit the checkout.
 ///
-/// A verdict counts for one *moment*: a stretch in which no program code runs.
+/// A result counts for one *moment*: a stretch in which no program code runs.
 pub(crate) struct Freshness {
     checks: Arc<Checks>,
     /// By their addresses: edges that depend on where the root was.
-    void_edges: FxHashSet<usize>,
+    invalid_edges: FxHashSet<usize>,
 }
 
 struct Checks {
@@ -39,18 +38,18 @@ struct Checks {
     /// The stamps of files that had to be hashed, so that each is hashed only once.
     new_stamps: OnceLock<Box<[OnceLock<Stamp>]>>,
     /// For each fact, the moment of its last check, shifted left, and whether it held.
-    verdicts: Vec<AtomicU64>,
+    results: Vec<AtomicU64>,
     moment: AtomicU64,
 }
 
 impl Checks {
     fn holds(&self, fact: u32, moment: u64) -> bool {
-        let remembered = &self.verdicts[fact as usize];
+        let remembered = &self.results[fact as usize];
         let last = remembered.load(Relaxed);
-        if [moment, FOR_GOOD].contains(&(last >> 1)) {
+        if [moment, PINNED].contains(&(last >> 1)) {
             return last & 1 == 1;
         }
-        let holds = self.check(fact) != Verdict::Fails;
+        let holds = self.check(fact) != Check::Fails;
         remembered.store(moment << 1 | u64::from(holds), Relaxed);
         holds
     }
@@ -63,8 +62,8 @@ impl Checks {
     /// Whether this fact about a file's content holds, or did and the file is still there. Without
     /// a stamp, that spares hashing the file for each module that requires it.
     fn is_still_a_file(&self, fact: u32, moment: u64) -> bool {
-        let last = self.verdicts[fact as usize].load(Relaxed);
-        let held_earlier = last & 1 == 1 && ![moment, FOR_GOOD].contains(&(last >> 1));
+        let last = self.results[fact as usize].load(Relaxed);
+        let held_earlier = last & 1 == 1 && ![moment, PINNED].contains(&(last >> 1));
         if !held_earlier || self.stamp(fact).is_some() {
             return self.holds(fact, moment);
         }
@@ -72,39 +71,39 @@ impl Checks {
         entry_at(path.as_str()) == Entry::File
     }
 
-    fn check(&self, fact: u32) -> Verdict {
+    fn check(&self, fact: u32) -> Check {
         let (graph, known) = (self.image.graph(), self.stamp(fact));
         let path = self.root.absolute(graph.fact_path(fact));
-        let verdict = graph.fact(fact).check(path.as_str(), known);
-        if let Verdict::Holds(Some(stamp)) = verdict
+        let result = check(&graph.fact(fact), path.as_str(), known);
+        if let Check::Holds(Some(stamp)) = result
             && Some(stamp) != known
         {
             let none = || self.stamps.iter().map(|_| OnceLock::new()).collect();
             self.new_stamps.get_or_init(none)[fact as usize].get_or_init(|| stamp);
         }
-        verdict
+        result
     }
 
-    fn is_settled(&self, fact: u32) -> bool {
-        self.verdicts[fact as usize].load(Relaxed) >> 1 == FOR_GOOD
+    fn is_pinned(&self, fact: u32) -> bool {
+        self.results[fact as usize].load(Relaxed) >> 1 == PINNED
     }
 
-    fn settle(&self, fact: u32, holds: bool) {
-        self.verdicts[fact as usize].store(FOR_GOOD << 1 | u64::from(holds), Relaxed);
+    fn pin(&self, fact: u32, holds: bool) {
+        self.results[fact as usize].store(PINNED << 1 | u64::from(holds), Relaxed);
     }
 }
 
 impl Freshness {
     pub fn new(image: Arc<Image>, root: &Root, stamps: Vec<Option<Stamp>>) -> Self {
         let root = root.clone();
-        let verdicts = stamps.iter().map(|_| AtomicU64::new(0)).collect();
+        let results = stamps.iter().map(|_| AtomicU64::new(0)).collect();
         let (moment, new_stamps) = (FIRST_MOMENT.into(), OnceLock::new());
-        let checks = Arc::new(Checks { image, root, stamps, new_stamps, verdicts, moment });
-        Self { checks, void_edges: FxHashSet::default() }
+        let checks = Arc::new(Checks { image, root, stamps, new_stamps, results, moment });
+        Self { checks, invalid_edges: FxHashSet::default() }
     }
 
     /// Checks the start-up facts on another thread, from the end that the loader reaches last.
-    /// Its verdicts count for the first moment only.
+    /// Its results count for the first moment only.
     ///
     /// With `lacks_stamps`, it goes on to hash the other files. That leaves only stamps, which the
     /// loader still compares at the moment of use.
@@ -112,7 +111,7 @@ impl Freshness {
         let graph = self.image().graph();
         let (first, all) = (graph.startup_fact_count(), graph.fact_count());
         let end = if lacks_stamps { all } else { first };
-        let mut open_facts = (0..end).filter(|&fact| !self.checks.is_settled(fact));
+        let mut open_facts = (0..end).filter(|&fact| !self.checks.is_pinned(fact));
         if open_facts.nth(FACTS_WORTH_A_THREAD).is_none() {
             return;
         }
@@ -125,9 +124,9 @@ impl Freshness {
                 checks.holds(unchecked, FIRST_MOMENT);
             }
             let rest = (0..unchecked).chain(first..all).take_while(|_| lacks_stamps);
-            for fact in rest.filter(|&fact| !checks.is_settled(fact)) {
+            for fact in rest.filter(|&fact| !checks.is_pinned(fact)) {
                 let is_content = matches!(checks.image.graph().fact(fact), Fact::Content(_));
-                if is_content && checks.check(fact) == Verdict::Holds(None) {
+                if is_content && checks.check(fact) == Check::Holds(None) {
                     // This file system gives no stamps, so the loader would hash them all again.
                     break;
                 }
@@ -135,28 +134,28 @@ impl Freshness {
         });
     }
 
-    /// Takes every fact about the project's own files to hold, unless it is void.
+    /// Takes every fact about the project's own files to hold, unless it was invalidated.
     pub fn freeze(&self) {
         let graph = self.image().graph();
-        let facts = (0..graph.fact_count()).filter(|&fact| !self.checks.is_settled(fact));
+        let facts = (0..graph.fact_count()).filter(|&fact| !self.checks.is_pinned(fact));
         for fact in facts.filter(|&fact| !graph.fact_path(fact).starts_with('/')) {
-            self.checks.settle(fact, true);
+            self.checks.pin(fact, true);
         }
     }
 
     /// Takes the image to lack this module.
-    pub fn void(&self, module: ModuleId) {
-        self.checks.settle(self.image().graph().source_fact(module), false);
+    pub fn invalidate(&self, module: ModuleId) {
+        self.checks.pin(self.image().graph().source_fact(module), false);
     }
 
     /// For an image that was linked under another root: drops what would not have been published.
-    pub fn void_what_leaves_the_root(&mut self) {
+    pub fn invalidate_outside_root(&mut self) {
         let graph = self.checks.image.graph();
         for fact in 0..graph.fact_count() {
             if graph.fact_path(fact).starts_with('/')
                 || matches!(graph.fact(fact), Fact::Is(Entry::Link(to)) if to.starts_with('/'))
             {
-                self.checks.settle(fact, false);
+                self.checks.pin(fact, false);
             }
         }
         for module in graph.modules() {
@@ -164,7 +163,7 @@ impl Freshness {
             let (is_outside, depth) = (path.starts_with('/'), path.matches('/').count());
             let edges = graph.requests(module).iter().chain(graph.calls(module));
             let leaving = edges.filter(|edge| is_outside || usize::from(edge.climb) > depth);
-            self.void_edges.extend(leaving.map(address));
+            self.invalid_edges.extend(leaving.map(address));
         }
     }
 
@@ -198,7 +197,7 @@ impl Freshness {
             Mode::Require => self.checks.is_still_a_file(fact, moment),
         };
         edge.target().filter(|&target| {
-            !self.void_edges.contains(&address(edge))
+            !self.invalid_edges.contains(&address(edge))
                 && self.all_hold(graph.edge_facts(edge))
                 && is_there(graph.source_fact(target))
         })
@@ -206,11 +205,11 @@ impl Freshness {
 
     /// Stops checking the `package.json` files and the folders among `facts`, which hold now. If
     /// such a folder goes, the facts about what is in it fail.
-    pub fn remember_packages(&self, facts: &[u32], missing_too: bool) {
+    pub fn pin_packages(&self, facts: &[u32], missing_too: bool) {
         let graph = self.image().graph();
         for &fact in facts {
-            if !self.checks.is_settled(fact) && graph.is_package_or_folder(fact, missing_too) {
-                self.checks.settle(fact, true);
+            if !self.checks.is_pinned(fact) && graph.is_package_or_folder(fact, missing_too) {
+                self.checks.pin(fact, true);
             }
         }
     }

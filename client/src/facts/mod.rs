@@ -1,10 +1,8 @@
 //! What a graph assumes of the file system, and how that is checked.
 
-mod file_system;
 mod freshness;
 mod observer;
-mod stamp;
-mod status;
+mod source;
 
 use std::{
     fs::File,
@@ -15,23 +13,15 @@ use camino::Utf8PathBuf;
 use preheat_proto::Digest;
 use rustix::fs::{AtFlags, FileType, Mode, OFlags};
 
-use self::status::stamp_at;
-pub(crate) use self::{
-    file_system::FileSystem, freshness::Freshness, observer::Observer, stamp::Stamp, status::Status,
+pub use self::source::Source;
+pub(crate) use self::{freshness::Freshness, observer::Observer};
+use crate::{
+    format::{Entry, Fact},
+    os::{Stamp, Status, stamp_at},
 };
-use crate::resolve::Entry;
 
 /// The largest file that is loaded as a module or a `package.json`.
 const MAX_FILE_BYTES: u64 = 512 << 20;
-
-/// Something that is true of a path in every checkout that a graph fits.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(crate) enum Fact {
-    /// What `lstat` finds there.
-    Is(Entry),
-    /// It is a regular file with this hash.
-    Content(Digest),
-}
 
 /// A fact that was seen to hold.
 #[derive(Debug)]
@@ -44,29 +34,22 @@ pub(crate) struct Observation {
 
 /// The result of checking a fact.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub(crate) enum Verdict {
+pub(crate) enum Check {
     Fails,
     /// With the stamp that spares the next check, if there is one to be trusted.
     Holds(Option<Stamp>),
 }
 
-impl Fact {
-    /// Checks the fact for `path`. A file that still has the
-    /// `known` stamp is not opened.
-    pub fn check(&self, path: &str, known: Option<Stamp>) -> Verdict {
-        let holds = match self {
-            Self::Is(expected) => entry_at(path) == *expected,
-            Self::Content(hash) => {
-                if known.is_some() && stamp_at(path) == known {
-                    return Verdict::Holds(known);
-                }
-                match hash_at(path) {
-                    Ok((found, stamp)) if found == *hash => return Verdict::Holds(stamp),
-                    _ => false,
-                }
-            }
-        };
-        if holds { Verdict::Holds(None) } else { Verdict::Fails }
+/// Checks `fact` for `path`. A file that still has the `known` stamp is not opened.
+pub(crate) fn check(fact: &Fact, path: &str, known: Option<Stamp>) -> Check {
+    match fact {
+        Fact::Is(expected) if entry_at(path) == *expected => Check::Holds(None),
+        Fact::Is(_) => Check::Fails,
+        Fact::Content(_) if known.is_some() && stamp_at(path) == known => Check::Holds(known),
+        Fact::Content(hash) => match hash_at(path) {
+            Ok((found, stamp)) if found == *hash => Check::Holds(stamp),
+            _ => Check::Fails,
+        },
     }
 }
 
@@ -96,7 +79,7 @@ fn open_at(path: &str) -> io::Result<(File, usize, Option<Stamp>)> {
     if size > MAX_FILE_BYTES {
         return Err(io::Error::other(format!("it is larger than {} MiB", MAX_FILE_BYTES >> 20)));
     }
-    Ok((file, size as usize, stamp.and_then(Stamp::if_settled)))
+    Ok((file, size as usize, stamp.and_then(Stamp::if_reliable)))
 }
 
 pub(crate) fn read_at(path: &str) -> io::Result<(Vec<u8>, Option<Stamp>)> {
@@ -110,7 +93,7 @@ fn read_to_end(file: File, likely_length: usize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
-/// A container does this for every source, so it spares the read that would only find the end.
+/// A start in a container may hash every source, so this spares the read that only finds the end.
 fn hash_at(path: &str) -> io::Result<(Digest, Option<Stamp>)> {
     let (mut file, length, stamp) = open_at(path)?;
     if stamp.is_none() {
@@ -120,11 +103,4 @@ fn hash_at(path: &str) -> io::Result<(Digest, Option<Stamp>)> {
     let mut bytes = vec![0; length];
     file.read_exact(&mut bytes)?;
     Ok((Digest::of(&bytes), stamp))
-}
-
-/// Waits, briefly, until the file at `path` can be given a stamp, if it ever can.
-pub(crate) fn wait_until_settled(path: &str) {
-    if let Some(stamp) = stamp_at(path) {
-        stamp.wait_until_settled();
-    }
 }

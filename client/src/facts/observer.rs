@@ -6,11 +6,15 @@ use camino::Utf8Path;
 use preheat_proto::Digest;
 use rustc_hash::FxHashMap;
 
-use super::{Fact, Observation, entry_at, read_at, stamp_at};
-use crate::resolve::{Contents, Entry, FileView};
+use super::{Observation, entry_at, read_at};
+use crate::{
+    format::{Entry, Fact},
+    os::stamp_at,
+    resolve::{FileContent, FileView},
+};
 
 struct ReadFile {
-    contents: Arc<Contents>,
+    content: Arc<FileContent>,
     seen: Arc<Observation>,
     is_current: bool,
 }
@@ -63,8 +67,8 @@ impl Observer {
             let (bytes, stamp) = read_at(path.as_str())?;
             let digest = Digest::of(&bytes);
             let seen = Observation { path: path.into(), fact: Fact::Content(digest), stamp };
-            let contents = Arc::new(Contents { bytes, digest });
-            let file = ReadFile { contents, seen: Arc::new(seen), is_current: true };
+            let content = Arc::new(FileContent { bytes, digest });
+            let file = ReadFile { content, seen: Arc::new(seen), is_current: true };
             self.files.insert(path.as_str().into(), file);
         }
         Ok(&self.files[path.as_str()])
@@ -87,10 +91,10 @@ impl FileView for Observer {
         entry
     }
 
-    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<Contents>> {
-        let file = self.current_file(path).map(|file| (file.contents.clone(), file.seen.clone()));
-        let (contents, seen) = file.inspect_err(|_| self.trail_has_gap = true)?;
+    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<FileContent>> {
+        let file = self.current_file(path).map(|file| (file.content.clone(), file.seen.clone()));
+        let (content, seen) = file.inspect_err(|_| self.trail_has_gap = true)?;
         self.note(seen);
-        Ok(contents)
+        Ok(content)
     }
 }

@@ -1,16 +1,20 @@
-//! From what is known about a program to an image, in three steps.
-//!
-//! A [`Draft`] gathers modules and answers. [`assemble`] turns it into the string table, graph and
-//! manifest that a server can hold. [`link`] makes an image of those.
+//! One program's cache: its place in the store, the image that a start uses, and how the next one
+//! is saved.
 
-mod assemble;
-mod draft;
-mod link;
-#[cfg(test)]
-mod tests;
+mod cache;
+mod fetched;
+mod finder;
+mod save;
+mod view;
 
+pub use self::{
+    cache::{EntryError, ProgramId},
+    finder::{LoadError, Place},
+};
 pub(crate) use self::{
-    assemble::{Assembly, assemble},
-    draft::{Answer, Draft, DraftModule, Lesson},
-    link::{Part, link},
+    cache::{Fault, Payloads, ProgramCache},
+    fetched::{FetchedImage, ServerVersion},
+    finder::Finder,
+    save::{save, save_payloads},
+    view::ImageView,
 };

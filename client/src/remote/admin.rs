@@ -5,7 +5,7 @@ use std::time::Duration;
 use preheat_proto::grpc::v1::{StatsRequest, StatsResponse};
 use serde::Serialize;
 
-use super::{Remote, error::Result, link::Link};
+use super::{Remote, error::Result, transport::Transport};
 
 /// What the namespace has on the disk of the server that answered.
 #[derive(Debug, Serialize)]
@@ -30,7 +30,7 @@ pub struct ServerStats {
 impl Remote {
     /// Needs only the right to read.
     pub fn stats(&self, deadline: Duration) -> Result<ServerStats> {
-        let ask = |link: Link| async move {
+        let ask = |transport: Transport| async move {
             let StatsResponse {
                 blobs,
                 programs,
@@ -39,7 +39,7 @@ impl Remote {
                 pinned_bytes,
                 quota_bytes,
                 has_bucket,
-            } = link.admin().stats(StatsRequest {}).await?.into_inner();
+            } = transport.admin().stats(StatsRequest {}).await?.into_inner();
             Ok(ServerStats { blobs, programs, tags, bytes, pinned_bytes, quota_bytes, has_bucket })
         };
         self.connector.call(&self.fetched, deadline, ask)

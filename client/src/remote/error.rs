@@ -12,7 +12,7 @@ use tonic::{Code, Status};
 #[derive(Debug, thiserror::Error)]
 pub enum RemoteError {
     /// The user has to fix the server's address.
-    #[error("the server's address is not of the form http[s]://HOST:PORT: {0}")]
+    #[error("{0}")]
     BadAddress(String),
     /// The user has to fix the token.
     #[error("the token has characters that an HTTP header cannot carry")]

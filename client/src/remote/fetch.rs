@@ -19,8 +19,8 @@ use super::{
     FetchedProgram,
     download::Download,
     error::{RemoteError, Result},
-    link::Link,
     signing::Verifier,
+    transport::Transport,
     upload::in_messages,
 };
 
@@ -35,7 +35,7 @@ pub(super) struct Query<'a> {
 }
 
 pub(super) async fn program(
-    link: Link,
+    transport: Transport,
     mut verifier: Verifier<'_>,
     Query { key, affinity, known, exactly }: Query<'_>,
     have: &(dyn Fn(&PayloadRef) -> bool + Sync),
@@ -49,7 +49,8 @@ pub(super) async fn program(
         known_manifest: known.map(Vec::from).unwrap_or_default(),
         manifest: exactly.map(Vec::from).unwrap_or_default(),
     }));
-    let mut answer = link.programs().fetch(UnboundedReceiverStream::new(steps)).await?.into_inner();
+    let mut answer =
+        transport.programs().fetch(UnboundedReceiverStream::new(steps)).await?.into_inner();
 
     let mut unpacker = Unpacker::new(Download::default());
     let Some(encoded) = receive_manifest(&mut answer, &mut unpacker).await? else {
@@ -127,7 +128,7 @@ async fn receive_manifest(
 
 /// Also gives the number of hits that no trusted key has signed, which are left out.
 pub(super) async fn payloads(
-    link: Link,
+    transport: Transport,
     mut verifier: Verifier<'_>,
     engine: EngineId,
     sources: &[SourceKey],
@@ -138,7 +139,7 @@ pub(super) async fn payloads(
         sources,
         with_proofs,
     })?;
-    let mut answer = link.payloads().lookup(requests).await?.into_inner();
+    let mut answer = transport.payloads().lookup(requests).await?.into_inner();
 
     let mut found = vec![None; sources.len()];
     let mut unpacker = Unpacker::new(Download::default());

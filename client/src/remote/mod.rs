@@ -3,17 +3,16 @@
 //! Each call has a deadline that covers name lookup, connecting and the whole exchange, and
 //! returns only bytes whose digest it has checked, and whose signature too if it has trusted keys.
 
-pub(crate) mod address;
 mod admin;
+mod connector;
 mod download;
 mod error;
 mod fetch;
-mod link;
 mod publish;
-mod session;
 mod signing;
 mod tags;
 mod tls;
+mod transport;
 mod upload;
 
 use std::{
@@ -32,8 +31,8 @@ use preheat_proto::{
 
 pub(crate) use self::signing::check_signature;
 pub use self::{admin::ServerStats, error::RemoteError, signing::SigningKey, tags::OtherPrograms};
-use self::{fetch::Query, session::Connector, signing::Verifier};
-use crate::{Config, TlsFiles, TrustedKeys};
+use self::{connector::Connector, fetch::Query, signing::Verifier};
+use crate::config::{Config, TlsFiles, TrustedKeys};
 
 /// One namespace of one server. It may be used and dropped on any thread, async or not.
 pub struct Remote {
@@ -147,7 +146,8 @@ impl Remote {
         have: &(dyn Fn(&PayloadRef) -> bool + Sync),
         deadline: Duration,
     ) -> Result<Option<FetchedProgram>, RemoteError> {
-        let fetch = |link| fetch::program(link, self.verifier(query.key.engine), query, have);
+        let fetch =
+            |transport| fetch::program(transport, self.verifier(query.key.engine), query, have);
         self.connector.call(&self.fetched, deadline, fetch)
     }
 
@@ -161,7 +161,7 @@ impl Remote {
         if sources.is_empty() {
             return Ok(Vec::new());
         }
-        let lookup = |link| fetch::payloads(link, self.verifier(engine), engine, sources);
+        let lookup = |transport| fetch::payloads(transport, self.verifier(engine), engine, sources);
         let (found, untrusted) = self.connector.call(&self.fetched, deadline, lookup)?;
         self.untrusted_hits.fetch_add(untrusted, Ordering::Relaxed);
         Ok(found)
@@ -180,7 +180,8 @@ impl Remote {
         load: &(dyn Fn(&PayloadRef) -> Option<Verified> + Sync),
         deadline: Duration,
     ) -> Result<(), RemoteError> {
-        let publish = |link| publish::program(link, (key, affinity), None, program, base, load);
+        let publish =
+            |transport| publish::program(transport, (key, affinity), None, program, base, load);
         self.connector.call(&self.pushed, deadline, publish).map(drop)
     }
 
@@ -195,7 +196,8 @@ impl Remote {
         deadline: Duration,
     ) -> Result<Replaced, RemoteError> {
         let seen = Some(Replaceable { manifests: seen.into_iter().map(Into::into).collect() });
-        let publish = |link| publish::program(link, place, seen.clone(), program, base, load);
+        let publish =
+            |transport| publish::program(transport, place, seen.clone(), program, base, load);
         self.connector.call(&self.pushed, deadline, publish)
     }
 
@@ -211,7 +213,7 @@ impl Remote {
         if payloads.is_empty() {
             return Ok(());
         }
-        let publish = |link| publish::payloads(link, engine, payloads);
+        let publish = |transport| publish::payloads(transport, engine, payloads);
         self.connector.call(&self.pushed, deadline, publish)
     }
 

@@ -13,7 +13,7 @@ use preheat_proto::{
 use super::{
     ProgramBlobs, Replaced,
     error::{RemoteError, Result},
-    link::Link,
+    transport::Transport,
     upload::{Outgoing, in_messages, upload},
 };
 
@@ -23,7 +23,7 @@ const UPLOAD_ROUNDS: usize = 3;
 /// The list of payloads never travels on its own: the server reads it from the manifest, which
 /// may be a short delta, and answers with one bit for each.
 pub(super) async fn program(
-    link: Link,
+    transport: Transport,
     (key, affinity): (&ProgramKey, &Affinity),
     replaceable: Option<Replaceable>,
     program: &ProgramBlobs,
@@ -31,7 +31,7 @@ pub(super) async fn program(
     load: &(dyn Fn(&PayloadRef) -> Option<Verified> + Sync),
 ) -> Result<Replaced> {
     let manifest = checked_manifest(key, program)?;
-    upload_description(&link, program, base).await?;
+    upload_description(&transport, program, base).await?;
 
     let request = PublishProgramRequest {
         key: Some(key.into()),
@@ -39,7 +39,7 @@ pub(super) async fn program(
         manifest: program.manifest.digest().into(),
         replaceable,
     };
-    let mut response = link.programs().publish(request.clone()).await?.into_inner();
+    let mut response = transport.programs().publish(request.clone()).await?.into_inner();
     for _ in 0..UPLOAD_ROUNDS {
         if response.published || !response.conflict.is_empty() {
             break;
@@ -58,8 +58,8 @@ pub(super) async fn program(
             let blob = load(entry).filter(|blob| blob.digest() == entry.payload);
             blob.map(Outgoing::owned).ok_or(RemoteError::PayloadLost(entry.payload))
         });
-        upload(&link, description.chain(payloads)).await?;
-        response = link.programs().publish(request.clone()).await?.into_inner();
+        upload(&transport, description.chain(payloads)).await?;
+        response = transport.programs().publish(request.clone()).await?.into_inner();
     }
     match optional_digest("the conflicting manifest's digest", &response.conflict)? {
         _ if response.published => Ok(Replaced::Done),
@@ -82,16 +82,16 @@ fn checked_manifest(key: &ProgramKey, program: &ProgramBlobs) -> Result<Manifest
 
 /// Uploads the manifest, graph and string table as deltas, and whole where that fails.
 async fn upload_description(
-    link: &Link,
+    transport: &Transport,
     program: &ProgramBlobs,
     base: Option<&ProgramBlobs>,
 ) -> Result<()> {
     let blobs = parts(program);
     let bases = base.map_or([None; 3], |base| parts(base).map(Some));
     let deltas = blobs.into_iter().zip(bases).map(|(blob, base)| Outgoing::against(blob, base));
-    let without_base = upload(link, deltas).await?.select(&blobs)?;
+    let without_base = upload(transport, deltas).await?.select(&blobs)?;
     if !without_base.is_empty() {
-        upload(link, without_base.into_iter().map(|blob| Ok(Outgoing::whole(blob)))).await?;
+        upload(transport, without_base.into_iter().map(|blob| Ok(Outgoing::whole(blob)))).await?;
     }
     Ok(())
 }
@@ -101,7 +101,7 @@ fn parts(program: &ProgramBlobs) -> [&Verified; 3] {
 }
 
 pub(super) async fn payloads(
-    link: Link,
+    transport: Transport,
     engine: EngineId,
     payloads: &[(SourceKey, Verified)],
 ) -> Result<()> {
@@ -118,13 +118,13 @@ pub(super) async fn payloads(
         payloads.iter().map(|(_, blob)| blob).filter(|blob| seen.insert(blob.digest())).collect();
     let digests = blobs.iter().map(|blob| blob.digest()).collect();
     let digests = in_messages(digests, |digests| FindMissingRequest { digests })?;
-    let missing = link.blobs().find_missing(digests).await?.into_inner().missing;
+    let missing = transport.blobs().find_missing(digests).await?.into_inner().missing;
     let missing = Bitmap(missing).select(&blobs)?;
     if !missing.is_empty() {
-        upload(&link, missing.into_iter().map(|blob| Ok(Outgoing::whole(blob)))).await?;
+        upload(&transport, missing.into_iter().map(|blob| Ok(Outgoing::whole(blob)))).await?;
     }
 
-    let unrecorded = link.payloads().publish(entries).await?.into_inner().missing;
+    let unrecorded = transport.payloads().publish(entries).await?.into_inner().missing;
     if Bitmap(unrecorded).select(payloads)?.is_empty() { Ok(()) } else { Err(loses_blobs()) }
 }
 

@@ -12,7 +12,7 @@ use ring::{
 };
 
 use super::error::{RemoteError, Result};
-use crate::{Config, TrustedKeys};
+use crate::config::{Config, TrustedKeys};
 
 const SECRET_PREFIX: &str = "preheat-secret-";
 
@@ -75,12 +75,12 @@ pub(super) struct Verifier<'a> {
     namespace: &'a Namespace,
     engine: EngineId,
     /// The payloads of one manifest all lead to one signature, which is checked once.
-    verdicts: HashMap<(Signature, Digest), bool>,
+    checked: HashMap<(Signature, Digest), bool>,
 }
 
 impl<'a> Verifier<'a> {
     pub fn new(keys: &'a TrustedKeys, namespace: &'a Namespace, engine: EngineId) -> Self {
-        Self { keys, namespace, engine, verdicts: HashMap::new() }
+        Self { keys, namespace, engine, checked: HashMap::new() }
     }
 
     pub fn needs_proofs(&self) -> bool {
@@ -103,7 +103,7 @@ impl<'a> Verifier<'a> {
 
     /// The namespace comes from the client's own list, never from the server.
     fn accepts(&mut self, signature: Signature, root: Digest) -> bool {
-        *self.verdicts.entry((signature, root)).or_insert_with(|| {
+        *self.checked.entry((signature, root)).or_insert_with(|| {
             self.keys.pairs(self.namespace).any(|(namespace, key)| {
                 let message = statement(namespace, self.engine, root);
                 let verifier = UnparsedPublicKey::new(&ED25519, key.0);

@@ -16,7 +16,7 @@ use preheat_proto::{
 use super::{
     Remote,
     error::{RemoteError, Result},
-    link::Link,
+    transport::Transport,
 };
 
 /// What becomes of a tag's programs that have none of the keys being set.
@@ -63,14 +63,14 @@ impl Remote {
         replaceable: Option<&Replaceable>,
         deadline: Duration,
     ) -> Result<Option<Tag>> {
-        let set = |link: Link| async move {
+        let set = |transport: Transport| async move {
             let request = SetTagRequest {
                 name: name.to_string(),
                 programs: programs.iter().map(Into::into).collect(),
                 keep_others: others == OtherPrograms::Keep,
                 replaceable: replaceable.cloned(),
             };
-            let response = link.tags().set(request).await?.into_inner();
+            let response = transport.tags().set(request).await?.into_inner();
             if let [program, ..] = Bitmap(response.incomplete).select(programs)?[..] {
                 return Err(RemoteError::Failed(format!("it lacks part of {}", program.key.entry)));
             }
@@ -81,8 +81,8 @@ impl Remote {
 
     /// The tag of this name, if there is one.
     pub fn tag(&self, name: &TagName, deadline: Duration) -> Result<Option<Tag>> {
-        let get = |link: Link| async move {
-            let response = link.tags().get(GetTagRequest { name: name.to_string() }).await?;
+        let get = |transport: Transport| async move {
+            let response = transport.tags().get(GetTagRequest { name: name.to_string() }).await?;
             Ok(response.into_inner().tag.map(Tag::try_from).transpose()?)
         };
         self.connector.call(&self.fetched, deadline, get)
@@ -95,9 +95,9 @@ impl Remote {
         known: Option<&Tag>,
         deadline: Duration,
     ) -> Result<Option<Tag>> {
-        let watch = |link: Link| async move {
+        let watch = |transport: Transport| async move {
             let request = WatchTagRequest { name: name.to_string() };
-            let mut states = link.tags().watch(request).await?.into_inner();
+            let mut states = transport.tags().watch(request).await?.into_inner();
             while let Some(state) = states.message().await? {
                 let tag = state.tag.map(Tag::try_from).transpose()?;
                 if tag.is_some() && tag.as_ref() != known {
@@ -111,8 +111,8 @@ impl Remote {
 
     /// The namespace's own tags, in the order of their names.
     pub fn tags(&self, deadline: Duration) -> Result<Vec<Tag>> {
-        let list = |link: Link| async move {
-            let mut answer = link.tags().list(ListTagsRequest {}).await?.into_inner();
+        let list = |transport: Transport| async move {
+            let mut answer = transport.tags().list(ListTagsRequest {}).await?.into_inner();
             let mut tags = Vec::new();
             while let Some(response) = answer.message().await? {
                 tags.push(required("a tag", response.tag)?);
@@ -124,8 +124,9 @@ impl Remote {
 
     /// Deletes a tag, and says whether there was one.
     pub fn delete_tag(&self, name: &TagName, deadline: Duration) -> Result<bool> {
-        let delete = |link: Link| async move {
-            let response = link.tags().delete(DeleteTagRequest { name: name.to_string() }).await?;
+        let delete = |transport: Transport| async move {
+            let response =
+                transport.tags().delete(DeleteTagRequest { name: name.to_string() }).await?;
             Ok(response.into_inner().deleted)
         };
         self.connector.call(&self.pushed, deadline, delete)

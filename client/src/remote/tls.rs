@@ -17,7 +17,7 @@ use tokio_rustls::{
 };
 
 use super::error::{RemoteError, Result};
-use crate::TlsFiles;
+use crate::config::TlsFiles;
 
 #[derive(Clone)]
 pub(super) struct Tls(TlsConnector);

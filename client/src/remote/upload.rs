@@ -11,7 +11,7 @@ use tokio_stream::{Stream, wrappers::ReceiverStream};
 
 use super::{
     error::{RemoteError, Result},
-    link::Link,
+    transport::Transport,
 };
 
 /// A blob as it travels: whole or as a delta.
@@ -49,7 +49,7 @@ impl<'a> Outgoing<'a> {
 
 /// Uploads blobs. Gives the positions of the deltas whose base the server lacked.
 pub(super) async fn upload<'a>(
-    link: &Link,
+    transport: &Transport,
     blobs: impl Iterator<Item = Result<Outgoing<'a>>>,
 ) -> Result<Bitmap> {
     let blobs: Vec<_> = blobs.collect::<Result<_>>()?;
@@ -58,7 +58,8 @@ pub(super) async fn upload<'a>(
     let mut total_bytes = sizes.sum();
     // tonic wants a stream that borrows nothing, so the batches reach it through a channel.
     let (sender, batches) = mpsc::channel(1);
-    let call = async { Ok(link.blobs().upload(ReceiverStream::new(batches)).await?.into_inner()) };
+    let call =
+        async { Ok(transport.blobs().upload(ReceiverStream::new(batches)).await?.into_inner()) };
     let pack = async move {
         let bodies = blobs.into_iter().map(|Outgoing { header, body }| (header, Cursor::new(body)));
         let mut packer = Packer::new(bodies);

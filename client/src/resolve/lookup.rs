@@ -102,11 +102,11 @@ impl<'a> Lookup<'a> {
     pub fn package(&mut self, directory: &Utf8Path) -> Result<Option<Package>, ResolveError> {
         let package_json = directory.join("package.json");
         let Some(real) = self.file(&package_json) else { return Ok(None) };
-        let contents = match self.view.read(&real) {
-            Ok(contents) => contents,
+        let content = match self.view.read(&real) {
+            Ok(content) => content,
             Err(cause) => return Err(ResolveError::UnreadablePackageJson { package_json, cause }),
         };
-        match self.resolver.packages.parse(&contents) {
+        match self.resolver.packages.parse(&content) {
             Ok(json) => Ok(Some(Package { directory: directory.to_owned(), json })),
             Err(cause) => Err(ResolveError::InvalidPackageJson { package_json, cause }),
         }

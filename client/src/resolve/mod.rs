@@ -25,21 +25,13 @@ use preheat_proto::{Digest, ResolverId};
 
 pub use self::{
     error::ResolveError,
-    view::{Contents, Entry, FileView},
+    view::{FileContent, FileView},
 };
 use self::{lookup::Lookup, package_json::PackageCache};
+pub use crate::format::{Entry, Format, Mode};
 
 /// Part of every [`ResolverId`]. Raise it when the same facts could give another answer.
 const ALGORITHM_VERSION: u32 = 1;
-
-/// Which of Node's two algorithms applies.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub enum Mode {
-    /// The specifier is a URL or a package's name, and must name its file exactly.
-    Import,
-    /// The specifier is a path or a package's name, and may leave out an extension or `/index.js`.
-    Require,
-}
 
 /// Where a specifier leads.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -55,21 +47,6 @@ pub struct Resolved {
     pub floor: usize,
     /// Whether Node may print a deprecation warning on its way here.
     pub is_deprecated: bool,
-}
-
-/// How a file is loaded, as far as its name and its package tell.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub enum Format {
-    /// An ES module.
-    Module,
-    /// A CommonJS module.
-    CommonJs,
-    /// `.js` or no extension, in a package without a `"type"`: the syntax decides.
-    Ambiguous,
-    /// JSON.
-    Json,
-    /// Any other extension.
-    Other,
 }
 
 /// Resolves specifiers under one set of conditions.

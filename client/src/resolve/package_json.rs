@@ -6,7 +6,7 @@ use preheat_proto::Digest;
 use rustc_hash::FxHashMap;
 use serde_json::value::RawValue;
 
-use super::{Contents, Format, subpath_map::SubpathMap};
+use super::{FileContent, Format, subpath_map::SubpathMap};
 
 /// Parsed files by the digest of their bytes, so that no entry can go stale.
 #[derive(Debug, Default)]
@@ -14,12 +14,12 @@ pub struct PackageCache(FxHashMap<Digest, Arc<PackageJson>>);
 
 impl PackageCache {
     /// The error is the cause, with its line.
-    pub fn parse(&mut self, contents: &Contents) -> Result<Arc<PackageJson>, String> {
-        if let Some(known) = self.0.get(&contents.digest) {
+    pub fn parse(&mut self, content: &FileContent) -> Result<Arc<PackageJson>, String> {
+        if let Some(known) = self.0.get(&content.digest) {
             return Ok(Arc::clone(known));
         }
-        let parsed = Arc::new(PackageJson::parse(&contents.bytes)?);
-        self.0.insert(contents.digest, Arc::clone(&parsed));
+        let parsed = Arc::new(PackageJson::parse(&content.bytes)?);
+        self.0.insert(content.digest, Arc::clone(&parsed));
         Ok(parsed)
     }
 }

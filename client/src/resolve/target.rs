@@ -17,7 +17,7 @@ struct Mapping<'a> {
     selection: Selection<'a>,
 }
 
-enum Outcome {
+enum Match {
     Found(Location),
     /// `null`: the search ends, unless an enclosing array has another fallback.
     Excluded,
@@ -76,14 +76,14 @@ impl Lookup<'_> {
             invalid_package(package, format!("{error} of the target of '{}'", selection.key))
         })?;
         Ok(match self.follow(&Mapping { package, selection }, &target)? {
-            Outcome::Found(location) => Some(location),
-            Outcome::Excluded | Outcome::Unmatched => None,
+            Match::Found(location) => Some(location),
+            Match::Excluded | Match::Unmatched => None,
         })
     }
 
-    fn follow(&mut self, mapping: &Mapping<'_>, target: &Value) -> Result<Outcome, ResolveError> {
+    fn follow(&mut self, mapping: &Mapping<'_>, target: &Value) -> Result<Match, ResolveError> {
         match target {
-            Value::String(target) => self.follow_string(mapping, target).map(Outcome::Found),
+            Value::String(target) => self.follow_string(mapping, target).map(Match::Found),
             Value::Array(fallbacks) => self.follow_fallbacks(mapping, fallbacks),
             Value::Object(branches) => {
                 if let Some(key) = branches.keys().find(|key| is_array_index(key)) {
@@ -93,14 +93,14 @@ impl Lookup<'_> {
                 for (condition, branch) in branches {
                     if self.matches_condition(condition) {
                         match self.follow(mapping, branch)? {
-                            Outcome::Unmatched => {}
-                            outcome => return Ok(outcome),
+                            Match::Unmatched => {}
+                            matched => return Ok(matched),
                         }
                     }
                 }
-                Ok(Outcome::Unmatched)
+                Ok(Match::Unmatched)
             }
-            Value::Null => Ok(Outcome::Excluded),
+            Value::Null => Ok(Match::Excluded),
             Value::Bool(_) | Value::Number(_) => Err(mapping.invalid_target(target)),
         }
     }
@@ -110,13 +110,12 @@ impl Lookup<'_> {
         &mut self,
         mapping: &Mapping<'_>,
         fallbacks: &[Value],
-    ) -> Result<Outcome, ResolveError> {
-        let mut last =
-            Ok(if fallbacks.is_empty() { Outcome::Excluded } else { Outcome::Unmatched });
+    ) -> Result<Match, ResolveError> {
+        let mut last = Ok(if fallbacks.is_empty() { Match::Excluded } else { Match::Unmatched });
         for fallback in fallbacks {
             match self.follow(mapping, fallback) {
-                Ok(Outcome::Unmatched) => {}
-                failed @ (Ok(Outcome::Excluded) | Err(ResolveError::InvalidTarget { .. })) => {
+                Ok(Match::Unmatched) => {}
+                failed @ (Ok(Match::Excluded) | Err(ResolveError::InvalidTarget { .. })) => {
                     last = failed;
                 }
                 decided => return decided,

@@ -5,22 +5,11 @@ use std::{io, sync::Arc};
 use camino::Utf8Path;
 use preheat_proto::Digest;
 
-/// What `lstat` finds at a path.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub enum Entry {
-    /// Nothing.
-    Absent,
-    /// A regular file.
-    File,
-    /// A directory.
-    Directory,
-    /// A symbolic link, with the text that `readlink` gives.
-    Link(String),
-}
+use crate::format::Entry;
 
 /// What a file holds.
 #[derive(Debug)]
-pub struct Contents {
+pub struct FileContent {
     /// The whole file.
     pub bytes: Vec<u8>,
     /// The digest of `bytes`.
@@ -33,5 +22,5 @@ pub trait FileView {
     fn entry(&mut self, path: &Utf8Path) -> Entry;
 
     /// `path` is the real path of a regular file.
-    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<Contents>>;
+    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<FileContent>>;
 }

@@ -10,9 +10,11 @@ use std::{
 
 use super::{
     cursor::Cursor,
+    idioms::{exports_object, getter},
     star_loop,
     words::{Word, Words},
 };
+use crate::format::{Interface, Syntax};
 
 /// What a CommonJS file appears to export.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,6 +23,18 @@ pub struct CommonJsExports {
     pub names: Vec<String>,
     /// The specifiers of modules whose names it exports too. Distinct, in source order.
     pub reexports: Vec<String>,
+}
+
+impl From<CommonJsExports> for Interface {
+    /// The module as ES modules see it. Each export's variable is its position.
+    fn from(found: CommonJsExports) -> Self {
+        let mut module =
+            Self { syntax: Syntax::CommonJs, passes_on: found.reexports, ..Self::default() };
+        module.declare("default");
+        module.declare("module.exports");
+        found.names.iter().for_each(|name| module.declare(name));
+        module
+    }
 }
 
 /// Detects exports as Node 24 does.
@@ -165,29 +179,6 @@ fn defined_name(mut cursor: Cursor<'_>) -> Option<Cow<'_, str>> {
         })?;
     }
     Some(name)
-}
-
-/// A getter that only returns what `returned` matches, and the `})` after it.
-pub fn getter<'a>(
-    cursor: &mut Cursor<'a>,
-    returned: impl FnOnce(&mut Cursor<'a>) -> Option<()>,
-) -> Option<()> {
-    cursor.token("get")?;
-    if cursor.tokens(": function").is_some() {
-        cursor.name();
-    }
-    cursor.tokens("( ) { return")?;
-    returned(cursor)?;
-    cursor.token(";");
-    cursor.token("}")?;
-    cursor.token(",");
-    cursor.tokens("} )")
-}
-
-/// `exports` or `module.exports`.
-pub fn exports_object(cursor: &mut Cursor<'_>) -> Option<()> {
-    cursor.tokens("module .");
-    cursor.token("exports")
 }
 
 /// `.name` or `["name"]`.

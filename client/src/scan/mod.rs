@@ -7,6 +7,7 @@
 mod commonjs;
 mod cursor;
 mod declaration;
+mod idioms;
 mod literal;
 mod locate;
 mod mentions;

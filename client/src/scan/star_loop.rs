@@ -8,8 +8,8 @@
 //! ```
 
 use super::{
-    commonjs::{exports_object, getter},
     cursor::Cursor,
+    idioms::{exports_object, getter},
 };
 
 /// Matches what follows `Object`, and returns the variable whose properties are copied.

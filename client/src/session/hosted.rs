@@ -1,20 +1,44 @@
-//! The calls of a loader that is a guest in an engine with a resolver and a compiler of its own.
-//!
-//! Such an engine makes a payload long after it loads the module, and can make a better one later.
-//! Like Node, it is taken to read each `package.json` only once in a run.
+//! The calls of a loader that is added to an engine with a resolver and a compiler of its own.
 
-use std::{path::PathBuf, sync::Arc};
+use std::{
+    ops::{Deref, DerefMut},
+    path::{Path, PathBuf},
+    sync::Arc,
+};
 
 use camino::Utf8Path;
 use preheat_proto::{SourceKey, Verified};
 
-use super::{Place, Session, Witnessed, background::Task};
-use crate::{Edge, ModuleId, Reason, Report, program::Lesson, resolve::Resolver};
+use super::{Found, Session, saver::Task};
+use crate::{
+    config::Config,
+    facts::Source,
+    format::{Edge, ModuleId},
+    link::{Engine, EngineAnswer, Update},
+    program::{EntryError, ImageView, Place},
+    resolve::Resolver,
+};
 
-impl Session {
-    /// The counters so far, which a guest keeps itself.
-    pub fn report(&mut self) -> &mut Report {
-        &mut self.report
+/// The session of a loader inside an engine such as Node. That engine makes a payload long after it
+/// loads the module, so the loader chooses when to [save](Session::save).
+///
+/// Like Node, the engine is taken to read each `package.json` only once in a run.
+pub struct HostedSession {
+    session: Session,
+    remembers_missing_packages: bool,
+}
+
+impl HostedSession {
+    /// As [`crate::EmbeddedSession::begin`]. The flag says whether the engine also looks only once
+    /// for a `package.json` that is not there.
+    pub fn begin(
+        config: Config,
+        engine: Arc<dyn Engine>,
+        (resolver, remembers_missing_packages): (Resolver, bool),
+        entry: &Path,
+    ) -> Result<Self, EntryError> {
+        let session = Session::begin(config, engine, resolver, entry)?;
+        Ok(Self { session, remembers_missing_packages })
     }
 
     /// A folder for what the engine derives for this program in this checkout. It may not exist
@@ -23,69 +47,95 @@ impl Session {
         Some(self.cache.as_ref()?.folder.path().join("engine"))
     }
 
-    /// Says that the engine also looks only once for a `package.json` that is not there.
-    pub fn remember_missing_packages(&mut self) {
-        self.remembers_missing_packages = true;
+    /// Whether a `preheat.toml` keeps the file at this real path out of the cache.
+    pub fn excludes(&self, path: &Utf8Path) -> bool {
+        self.finder.excludes(path)
     }
 
-    /// The place of the file at the real path `path`.
-    pub fn place(&self, path: &Utf8Path) -> Place {
-        let listed = self.finder.mapped.as_ref().and_then(|mapped| mapped.find(path));
-        listed.map_or_else(|| Place::File(path.to_owned(), String::new()), Place::Listed)
-    }
-
-    /// Whether the image or the next one has a module at `place`.
-    pub fn knows(&self, place: &Place) -> bool {
-        self.learned.contains(place) || self.finder.in_image(place).is_some()
-    }
-
-    /// Whether the image has `module` as the checkout has it now. If so, it counts as used.
-    pub fn admit(&mut self, module: ModuleId) -> bool {
-        let Some(mapped) = &self.finder.mapped else { return false };
-        let holds = mapped.freshness.module_holds(module);
+    /// Whether the file of the image's `module` is unchanged. If so, the module counts as used.
+    pub fn use_module(&mut self, module: ModuleId) -> bool {
+        let Some(ImageView { freshness, .. }) = &self.finder.view else { return false };
+        let holds = freshness.module_holds(module);
         if holds {
-            mapped.freshness.remember_packages(
-                mapped.image().graph().format_facts(module),
-                self.remembers_missing_packages,
-            );
-            self.renew(&Place::Listed(module), module);
+            let facts = freshness.image().graph().format_facts(module);
+            freshness.pin_packages(facts, self.remembers_missing_packages);
+            self.note_use(module);
         }
         holds
     }
 
-    /// Like [`Session::follow`], in place of the engine's resolver. The target counts as used.
+    /// Where an edge leads, if the engine's resolver would agree now. The target counts as used.
     pub fn replay(&mut self, edge: &Edge) -> Option<ModuleId> {
-        let target = self.follow(edge)?;
-        let mapped = self.finder.mapped.as_ref()?;
-        mapped.freshness.remember_packages(
-            mapped.image().graph().edge_facts(edge),
-            self.remembers_missing_packages,
-        );
-        self.renew(&Place::Listed(target), target);
+        let freshness = &self.finder.view.as_ref()?.freshness;
+        let target = freshness.follow(edge)?;
+        let facts = freshness.image().graph().edge_facts(edge);
+        freshness.pin_packages(facts, self.remembers_missing_packages);
+        self.report.replayed += 1;
+        self.note_use(target);
         Some(target)
     }
 
-    /// Adds answers of the engine's resolver to the next image, once they are confirmed.
-    pub fn learn_answers(&mut self, witnessed: Vec<Witnessed>) {
-        if !witnessed.is_empty() {
+    /// Adds a module to the next image.
+    pub fn add_module(&mut self, place: &Place, source: Source, payload: Arc<Verified>) {
+        self.add(place, source, Some(payload));
+    }
+
+    /// Adds answers of the engine's resolver to the next image, if Preheat's resolver agrees.
+    /// Gives back those that join files which are not both modules of that image yet.
+    pub fn add_answers(
+        &mut self,
+        answers: impl IntoIterator<Item = EngineAnswer>,
+    ) -> Vec<EngineAnswer> {
+        let (ready, mut waiting): (Vec<_>, Vec<_>) = answers.into_iter().partition(|answer| {
+            self.is_in_next_image(&self.place(&answer.importer)) && self.has_target(&answer.target)
+        });
+        if !ready.is_empty() {
             let resolver = Resolver::new(self.finder.resolver.conditions().to_vec());
-            self.in_background(Task::Confirm(resolver, witnessed));
+            self.send(Task::Confirm(resolver, ready));
         }
+        waiting.retain(|answer| answer.target.exists());
+        waiting
+    }
+
+    /// The engine reads JSON itself, so such a file joins the next image only here.
+    fn has_target(&mut self, path: &Utf8Path) -> bool {
+        let place = self.place(path);
+        if path.extension() == Some("json")
+            && !self.is_in_next_image(&place)
+            && let Ok(Found::Source(source)) = self.find(&place)
+        {
+            self.add(&place, source, None);
+        }
+        self.is_in_next_image(&place)
     }
 
     /// Gives the module at `place` another payload in the next image.
-    pub fn improve(&mut self, place: &Place, key: SourceKey, payload: Arc<Verified>) {
-        self.lessons.push(Lesson::Better { path: self.finder.path(place), key, payload });
+    pub fn replace_payload(&mut self, place: &Place, key: SourceKey, payload: Arc<Verified>) {
+        let path = self.path(place);
+        self.updates.push(Update::Payload { path, key, payload });
     }
 
     /// A payload from the local store alone.
-    pub fn stored(&mut self, key: SourceKey) -> Option<Arc<Verified>> {
-        let payload = self.cache.as_ref()?.store.payload(key);
-        payload.map_err(|error| self.report.miss(Reason::DamagedPayload, error)).ok()?.map(Arc::new)
+    pub fn local_payload(&mut self, key: SourceKey) -> Option<Arc<Verified>> {
+        self.read_payload(key)
     }
 
     /// Puts a payload into the local store without waiting for an image. That does not publish it.
-    pub fn store(&mut self, key: SourceKey, payload: Arc<Verified>) {
-        self.in_background(Task::Store(key, payload));
+    pub fn save_payload(&mut self, key: SourceKey, payload: Arc<Verified>) {
+        self.send(Task::SavePayload(key, payload));
+    }
+}
+
+impl Deref for HostedSession {
+    type Target = Session;
+
+    fn deref(&self) -> &Session {
+        &self.session
+    }
+}
+
+impl DerefMut for HostedSession {
+    fn deref_mut(&mut self) -> &mut Session {
+        &mut self.session
     }
 }

@@ -2,15 +2,19 @@
 
 use std::sync::Arc;
 
-use preheat_proto::{SourceKey, Verified};
-use rustc_hash::FxHashMap;
+use preheat_proto::SourceKey;
 
-use super::{Scope, Server, Verdict};
+use super::{
+    scope::Scope,
+    server::{Refusal, Server},
+};
 use crate::{
-    Report, Source,
-    resolve::Mode,
-    scan::{self, MentionKind},
-    session::Finder,
+    facts::Source,
+    format::Mode,
+    program::{Finder, Payloads},
+    report::{Report, log},
+    scan,
+    scan::MentionKind,
 };
 
 impl Server {
@@ -19,14 +23,14 @@ impl Server {
         &mut self,
         source: &Source,
         finder: &mut Finder,
-        payloads: &mut FxHashMap<SourceKey, Arc<Verified>>,
+        payloads: &mut Payloads,
         report: &mut Report,
     ) {
-        let is_new = self.scouted.insert(finder.place(source.path().to_owned(), String::new()));
+        let is_new = self.scanned.insert(finder.place(source.path(), ""));
         if !is_new || !self.may_be_asked(report) {
             return;
         }
-        let mut keys = self.scout(source, finder);
+        let mut keys = self.scan_ahead(source, finder);
         keys.sort_unstable();
         keys.dedup();
         let store = &self.cache.store;
@@ -38,22 +42,23 @@ impl Server {
         }
 
         report.exchanges += 1;
-        let (engine, timeout) = (self.cache.engine.id(), self.cache.config.timeout);
-        let found = self.call(report, Verdict::Refused, |remote| {
-            remote.lookup_payloads(engine, &keys, timeout)
-        });
-        payloads.extend(found.into_iter().flatten().map(|(key, payload)| (key, Arc::new(payload))));
+        let (engine, timeout) = (self.cache.id.engine, self.cache.config.timeout);
+        let found = self
+            .call(report, Refusal::Read, |remote| remote.lookup_payloads(engine, &keys, timeout));
+        let found = found.unwrap_or_default();
+        log(format_args!("looked up {} sources, and found {}", keys.len(), found.len()));
+        payloads.extend(found.into_iter().map(|(key, payload)| (key, Arc::new(payload))));
     }
 
     /// Follows the specifiers that the text mentions, without compiling. A wrong guess costs only
     /// time: the loader resolves everything itself.
-    fn scout(&mut self, source: &Source, finder: &mut Finder) -> Vec<SourceKey> {
+    fn scan_ahead(&mut self, source: &Source, finder: &mut Finder) -> Vec<SourceKey> {
         let (scope, mut keys) = (Scope::of(&self.cache), Vec::new());
         let mut pending = vec![source.clone()];
         // The search stops at modules that the image has, so those behind them are added here.
-        if !std::mem::replace(&mut self.has_scouted_image, true) {
+        if !std::mem::replace(&mut self.has_scanned_image, true) {
             for place in finder.outdated() {
-                if self.scouted.insert(place.clone()) {
+                if self.scanned.insert(place.clone()) {
                     pending.extend(finder.read(finder.path(&place)));
                 }
             }
@@ -66,7 +71,7 @@ impl Server {
                     if mention.kind == MentionKind::Require { Mode::Require } else { Mode::Import };
                 if let Ok((place, _)) = finder.resolve(source.path(), &mention.specifier, mode)
                     && finder.in_image(&place).is_none()
-                    && self.scouted.insert(place.clone())
+                    && self.scanned.insert(place.clone())
                 {
                     pending.extend(finder.read(finder.path(&place)));
                 }

@@ -2,37 +2,21 @@
 
 use std::sync::Arc;
 
-use preheat_proto::{Digest, SourceKey, Verified};
-use rustc_hash::FxHashMap;
+use preheat_proto::Digest;
 
 use crate::{
-    Report, Source,
-    program_cache::{Fault, ProgramCache},
-    session::Finder,
-    store::{Linked, Record},
+    facts::Source,
+    link::Engine,
+    program::{FetchedImage, Finder, Payloads, ProgramCache},
+    report::Report,
+    store::{ImageRecord, StoredImage},
 };
 
-type Payloads = FxHashMap<SourceKey, Arc<Verified>>;
-
 pub(crate) enum Server {}
-pub(crate) enum Fetched {}
 
-#[expect(dead_code, reason = "only a server makes one")]
-pub(crate) enum Outcome {
-    Nothing,
-    LinkedByAnother(Box<Linked>),
-    Fetched(Box<Fetched>),
-}
-
-pub(crate) fn plain_address(_: &str) -> Result<String, String> {
-    Err("this program was built without Preheat's remote client".into())
-}
-
-pub(crate) fn is_due(_: &Arc<ProgramCache>) -> bool {
+pub(crate) fn should_publish(_: &Arc<ProgramCache>) -> bool {
     false
 }
-
-pub(crate) fn leave_in_outbox(_: &Arc<ProgramCache>) {}
 
 pub(crate) fn publish_current(_: &Arc<ProgramCache>, _: &mut Report) {}
 
@@ -41,25 +25,21 @@ impl Server {
         None
     }
 
-    pub fn lacks(&self, _: &Record) -> bool {
+    pub fn lacks(&self, _: &ImageRecord) -> bool {
         match *self {}
     }
 
-    pub fn fetch(&mut self, _: Option<Digest>, _: &mut Payloads, _: &mut Report) -> Outcome {
+    pub fn fetch(
+        &mut self,
+        _: &dyn Engine,
+        _: Option<Digest>,
+        _: &mut Payloads,
+        _: &mut Report,
+    ) -> Option<(StoredImage, Option<FetchedImage>)> {
         match *self {}
     }
 
     pub fn look_up(&mut self, _: &Source, _: &mut Finder, _: &mut Payloads, _: &mut Report) {
         match *self {}
-    }
-}
-
-impl Fetched {
-    pub fn linked(&self) -> Linked {
-        match *self {}
-    }
-
-    pub fn keep(self, _: &ProgramCache) -> Result<(), Fault> {
-        match self {}
     }
 }

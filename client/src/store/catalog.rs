@@ -11,11 +11,11 @@ use serde::Serialize;
 use walkdir::WalkDir;
 
 use super::{
-    Linked, ProgramFolder, Record, Start,
+    ImageRecord, ProgramFolder, Start, StoredImage,
     files::{Use, read_sealed},
     journal, open_store, program, trim,
 };
-use crate::{Config, Image};
+use crate::{config::Config, format::Image};
 
 /// An open store.
 pub struct Catalog(PathBuf);
@@ -23,13 +23,13 @@ pub struct Catalog(PathBuf);
 /// One program's image in one checkout.
 pub struct StoredProgram {
     folder: PathBuf,
-    pub(crate) record: Record,
+    pub(crate) record: ImageRecord,
 }
 
 /// What a store holds.
 #[derive(Debug, Serialize)]
-pub struct Contents {
-    /// Linked images.
+pub struct Totals {
+    /// StoredImage images.
     pub programs: usize,
     /// Single modules' bytecode.
     pub payloads: usize,
@@ -51,11 +51,11 @@ impl Catalog {
 
     fn paths(&self, kind: &str, depth: usize) -> impl Iterator<Item = PathBuf> + use<> {
         let entries = WalkDir::new(self.0.join(kind)).min_depth(depth).max_depth(depth);
-        let is_draft = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
+        let is_temporary = |name: &std::ffi::OsStr| name.as_encoded_bytes().starts_with(b".");
         entries
             .into_iter()
             .flatten()
-            .filter(move |e| !is_draft(e.file_name()))
+            .filter(move |e| !is_temporary(e.file_name()))
             .map(|e| e.into_path())
     }
 
@@ -77,9 +77,9 @@ impl Catalog {
     }
 
     /// Takes a look at every file.
-    pub fn contents(&self) -> Contents {
+    pub fn totals(&self) -> Totals {
         let (programs, payloads) = (self.programs().len(), self.paths("payloads", 2).count());
-        Contents { programs, payloads, bytes: trim::size_of(&self.0) }
+        Totals { programs, payloads, bytes: trim::size_of(&self.0) }
     }
 
     /// Hashes every payload and image, and removes those that are damaged. Gives their paths.
@@ -87,7 +87,7 @@ impl Catalog {
         let is_damage = |error: io::Error| error.kind() == io::ErrorKind::InvalidData;
         let payloads = self
             .paths("payloads", 2)
-            .filter(|path| read_sealed(path, Use::Looking).is_err_and(is_damage));
+            .filter(|path| read_sealed(path, Use::Uncounted).is_err_and(is_damage));
         let payloads = payloads.inspect(|path| drop(fs_err::remove_file(path)));
         let programs = self.paths("programs", 1).filter(|folder| !program::is_sound(folder));
         payloads.chain(programs.inspect(|folder| program::remove(folder))).collect()
@@ -138,14 +138,14 @@ impl StoredProgram {
 
     /// Maps its image.
     pub fn image(&self) -> io::Result<Arc<Image>> {
-        Ok(self.linked()?.image)
+        Ok(self.open()?.image)
     }
 
     pub(crate) fn folder(&self) -> ProgramFolder {
         program::peek_folder(&self.folder, &self.record)
     }
 
-    pub(crate) fn linked(&self) -> io::Result<Linked> {
+    pub(crate) fn open(&self) -> io::Result<StoredImage> {
         self.folder().open().map_err(io::Error::other)?.ok_or(io::ErrorKind::NotFound.into())
     }
 }

@@ -12,7 +12,7 @@ use preheat_proto::{Digest, Verified};
 use serde::{Serialize, de::DeserializeOwned};
 use tempfile::NamedTempFile;
 
-use super::size_limit;
+use crate::os::size_limit;
 
 const LOCK_POLL: Duration = Duration::from_millis(2);
 /// A file's time says when it was last used, this precisely, so that most reads write nothing.
@@ -75,8 +75,8 @@ pub(super) fn write_sealed(path: &Path, bytes: &Verified) -> io::Result<()> {
 /// Whether a read puts off the file's removal.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Use {
-    Real,
-    Looking,
+    Counted,
+    Uncounted,
 }
 
 /// `None` if there is no such file, and an error if it is damaged.
@@ -86,7 +86,7 @@ pub(super) fn read_sealed(path: &Path, kind: Use) -> io::Result<Option<Verified>
         file => file?,
     };
     let found = file.metadata()?;
-    if kind == Use::Real {
+    if kind == Use::Counted {
         note_use(file.file(), &found);
     }
     let mut bytes = vec![0; found.len() as usize];

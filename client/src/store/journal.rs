@@ -7,8 +7,12 @@ use std::{
 
 use serde::{Deserialize, Serialize};
 
-use super::{open_store, size_limit};
-use crate::{Config, Miss, Report, Setup};
+use super::open_store;
+use crate::{
+    config::Config,
+    os::size_limit,
+    report::{Miss, Report, Setup},
+};
 
 /// The older first. When the newer passes [`LENGTH`], it takes the older one's place.
 pub(super) const FILES: [&str; 2] = ["starts.old", "starts"];
@@ -38,18 +42,16 @@ pub struct Start {
     pub misses: Vec<Miss>,
 }
 
-impl Report {
-    /// Adds this to the store's list of recent starts, if there is a store that may be used.
-    pub fn remember(&self, config: &Config) {
+impl Start {
+    /// Adds a report to the store's list of recent starts, if there is a store that may be written.
+    pub fn record(config: &Config, report: &Report) {
         let may_write = !config.read_only && config.store.as_deref().is_some_and(Path::exists);
         if may_write && let Ok(Some(store)) = open_store(config) {
             // The list only explains, so no start depends on it.
-            let _ = append(&store, &Start::of(self, config));
+            let _ = append(&store, &Self::of(report, config));
         }
     }
-}
 
-impl Start {
     /// Whether this was no start, but `preheat warm` linking the program for one.
     pub fn is_warming(&self) -> bool {
         self.modules == 0 && self.misses.is_empty()

@@ -29,7 +29,7 @@ pub fn loader_folder(store: &Path, id: &str, bytes: usize) -> io::Result<PathBuf
     let store = open_own(store)?;
     let folder = store.join("loaders").join(id);
     if !folder.metadata().is_ok_and(|found| age(&found) < IN_USE) {
-        // It is new, or may have been retired.
+        // It is new, or may have been evicted.
         create_private_folder(&folder)?;
         Usage::of(&store).add(on_disk(bytes));
     }
@@ -42,7 +42,7 @@ pub fn baked_loader(store: &Path, id: &str) -> io::Result<PathBuf> {
     Ok(open_baked(store)?.join("loaders").join(id))
 }
 
-/// Keeps the loader that `path` is part of from being retired, if it lies in a store.
+/// Keeps the loader that `path` is part of from being evicted, if it lies in a store.
 pub fn note_loader_use(path: &Path) {
     let is_loader = |folder: &&Path| folder.parent().is_some_and(|all| all.ends_with("v1/loaders"));
     if let Some(Ok(folder)) = path.ancestors().find(is_loader).map(File::open)
@@ -52,7 +52,7 @@ pub fn note_loader_use(path: &Path) {
     }
 }
 
-pub(super) fn retire(folder: &Path) {
+pub(super) fn evict(folder: &Path) {
     if !folder.metadata().is_ok_and(|found| age(&found) >= IN_USE) {
         return;
     }

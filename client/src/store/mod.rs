@@ -1,11 +1,12 @@
 //! The local store, which many processes share with no daemon.
 //!
 //! ```text
+//! CACHEDIR.TAG           tells backup tools to skip the store
 //! v1/
 //!   payloads/a/<key>     a payload, then its digest
 //!   programs/<id>/       one entry file in one checkout: see `program.rs`
 //!   loaders/<id>/        what a runtime has to put on disk in order to be loaded
-//!   servers/<id>         its time is when that server last failed
+//!   servers/<id>         an empty marker, whose time is when it was last set
 //!   starts, starts.old   the latest starts: see `journal.rs`
 //!   usage                an estimate of the size: see `usage.rs`
 //!   trim.lock            held while trimming
@@ -15,12 +16,10 @@
 //! take no lock and a crash leaves nothing but a miss.
 
 mod catalog;
-mod evicted;
 mod files;
 mod journal;
 mod loaders;
 mod program;
-mod size_limit;
 mod trim;
 mod usage;
 
@@ -32,6 +31,7 @@ use std::{
         Arc,
         atomic::{AtomicU64, Ordering::Relaxed},
     },
+    time::Duration,
 };
 
 use camino::Utf8Path;
@@ -39,23 +39,25 @@ use preheat_proto::{Digest, EngineId, Namespace, ResolverId, SourceKey, Verified
 use rustix::fs::{StatVfsMountFlags, statvfs};
 
 pub use self::{
-    catalog::{Catalog, Contents, StoredProgram},
+    catalog::{Catalog, StoredProgram, Totals},
     journal::Start,
     loaders::{LASTING_LOADER_FILE, baked_loader, loader_folder, note_loader_use},
 };
 pub(crate) use self::{
     files::Lock,
-    program::{About, Day, Linked, ProgramFolder, Record},
-    size_limit::append,
+    program::{About, ImageRecord, ProgramFolder, StoredImage},
 };
 use self::{
     files::{Use, read_sealed, write_sealed},
     usage::Usage,
 };
-use crate::Config;
+use crate::config::Config;
 
 /// The room that a store's own folders take.
 const EMPTY_STORE: u64 = 96 << 10;
+
+/// The first line is fixed by <https://bford.info/cachedir/>.
+const CACHE_TAG: &str = "Signature: 8a477f597d28d172789f06886806bc55\n# Preheat's local store\n";
 
 /// A store, as one engine in one namespace sees it.
 pub(crate) struct Store {
@@ -105,6 +107,7 @@ fn open_own(folder: &Path) -> io::Result<PathBuf> {
         Err(error) if error.kind() == io::ErrorKind::NotFound => {
             files::create_private_folder(&folder)?;
             Usage::of(&folder).renew(|| EMPTY_STORE)?;
+            tag_as_cache(&folder);
             fs_err::metadata(&folder)?
         }
         found => found?,
@@ -114,6 +117,18 @@ fn open_own(folder: &Path) -> io::Result<PathBuf> {
         return Err(open_to_others(&folder));
     }
     Ok(folder)
+}
+
+/// The user may have named a folder that holds other things too, which backups must not skip. Only
+/// `v1` is tagged then.
+fn tag_as_cache(store: &Path) {
+    let is_ours_alone = |parent: &&Path| parent.read_dir().is_ok_and(|all| all.count() == 1);
+    let tag = |folder: &Path| folder.join("CACHEDIR.TAG");
+    if !store.ancestors().take(2).any(|folder| tag(folder).exists()) {
+        let folder = store.parent().filter(is_ours_alone).unwrap_or(store);
+        // A store that cannot be written is reported when a program is saved.
+        let _ = files::write_atomically(&tag(folder), &[CACHE_TAG.as_bytes()]);
+    }
 }
 
 fn name(
@@ -134,7 +149,7 @@ impl Store {
     /// `None` if the cache is off.
     pub fn open(config: &Config, engine: EngineId) -> io::Result<Option<Self>> {
         let (namespace, growth) = (config.partition(), Growth::default());
-        let reading = if config.read_only { Use::Looking } else { Use::Real };
+        let reading = if config.read_only { Use::Uncounted } else { Use::Counted };
         Ok(open_store(config)?.map(|folder| Self { folder, namespace, engine, growth, reading }))
     }
 
@@ -145,6 +160,7 @@ impl Store {
             return false;
         }
         usage.add(bytes);
+        tag_as_cache(&self.folder);
         !usage.is_within(cap)
     }
 
@@ -167,7 +183,7 @@ impl Store {
 
     pub fn put_payload(&self, key: SourceKey, payload: &Verified) -> io::Result<()> {
         let path = self.payload_path(key);
-        match read_sealed(&path, Use::Real) {
+        match read_sealed(&path, Use::Counted) {
             Ok(Some(stored)) if stored.digest() == payload.digest() => Ok(()),
             _ => {
                 self.growth.add(payload.len() + size_of::<Digest>());
@@ -185,30 +201,57 @@ impl Store {
     }
 
     /// The programs that differ from this one only in their root, each with the root that it has here.
-    pub fn namesakes(&self, resolver: ResolverId, variant: &str, entry: &Utf8Path) -> Vec<Linked> {
-        let namesake = |path: PathBuf| {
+    pub fn at_other_roots(
+        &self,
+        resolver: ResolverId,
+        variant: &str,
+        entry: &Utf8Path,
+    ) -> Vec<StoredImage> {
+        let open_here = |path: PathBuf| {
             let record = program::peek(&path).ok()??;
             let folder = self.program(resolver, variant, &record.about.entry);
             let root = record.root.moved(&record.about.entry, entry);
             let root = root.filter(|_| folder.path() == path)?;
-            let mut linked = folder.open_from(record).ok()??;
-            linked.record.root = root;
-            Some(linked)
+            let mut stored = folder.open_from(record).ok()??;
+            stored.record.root = root;
+            Some(stored)
         };
         let folders = self.folder.join("programs").read_dir().into_iter().flatten().flatten();
-        folders.filter_map(|folder| namesake(folder.path())).collect()
+        folders.filter_map(|folder| open_here(folder.path())).collect()
     }
 
-    /// How long ago a server last failed any process on this host.
-    #[cfg(feature = "remote")]
-    pub fn since_failure(&self, server: Digest) -> Option<std::time::Duration> {
-        let marker = self.folder.join("servers").join(server.to_string());
-        marker.metadata().ok()?.modified().ok()?.elapsed().ok()
+    fn marker_path(&self, marker: Digest) -> PathBuf {
+        self.folder.join("servers").join(marker.to_string())
     }
 
-    #[cfg(feature = "remote")]
-    pub fn note_failure(&self, server: Digest) -> io::Result<()> {
-        let marker = self.folder.join("servers").join(server.to_string());
-        files::write_atomically(&marker, &[]).map(drop)
+    /// Leaves a note for the store's other processes. If it cannot be written, they do without.
+    pub fn mark(&self, marker: Digest) {
+        let _ = files::write_atomically(&self.marker_path(marker), &[]);
+    }
+
+    /// Whether any process has set this marker within the last `period`.
+    pub fn is_marked(&self, marker: Digest, period: Duration) -> bool {
+        let time = self.marker_path(marker).metadata().and_then(|found| found.modified());
+        time.is_ok_and(|time| time.elapsed().is_ok_and(|age| age < period))
+    }
+}
+
+/// One engine's payloads in the local store, for a runtime's own code. They are never published.
+pub struct PayloadStore(Store);
+
+impl PayloadStore {
+    /// `None` if the cache is off or unusable.
+    pub fn open(config: &Config, engine: EngineId) -> Option<Self> {
+        Store::open(config, engine).ok()?.map(Self)
+    }
+
+    /// The payload, if it is there and whole.
+    pub fn get(&self, key: SourceKey) -> Option<Verified> {
+        self.0.payload(key).ok()?
+    }
+
+    /// Stores a payload, over any earlier one.
+    pub fn put(&self, key: SourceKey, payload: &Verified) -> io::Result<()> {
+        self.0.put_payload(key, payload)
     }
 }

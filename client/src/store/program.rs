@@ -11,6 +11,7 @@
 //! ```
 
 use std::{
+    collections::BTreeMap,
     fs::Permissions,
     io::{
         self,
@@ -23,17 +24,17 @@ use std::{
 };
 
 use camino::Utf8PathBuf;
-use preheat_proto::{Digest, EngineId, ResolverId, Verified};
-use serde::{Deserialize, Serialize};
+use preheat_proto::{Digest, EngineId, ResolverId, SourceKey, Verified};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{
     Growth,
     files::{Lock, Use, create_private_folder, read_value, write_atomically, write_value},
 };
 use crate::{
-    Image,
-    facts::{Stamp, Status},
-    image::{ImageError, Seal},
+    format::{Image, ImageError, Seal},
+    link::{Day, Draft},
+    os::{Stamp, Status},
     project::Root,
 };
 
@@ -41,26 +42,6 @@ use crate::{
 const FOLDER_OVERHEAD: usize = 32 << 10;
 const LINK_LOCK: &str = "link.lock";
 const PUBLISH_LOCK: &str = "publish.lock";
-
-/// Days since 1970.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub(crate) struct Day(pub u32);
-
-impl Day {
-    pub fn today() -> Self {
-        Self((SystemTime::UNIX_EPOCH.elapsed().unwrap_or_default().as_secs() / 86_400) as u32)
-    }
-
-    /// Use is noted weekly, so that most warm starts write nothing.
-    pub fn is_worth_renewing(self, today: Self) -> bool {
-        today.0.saturating_sub(self.0) > 7
-    }
-
-    /// A module that was last used this long ago drops out of the next image.
-    pub fn is_forgotten(self, today: Self) -> bool {
-        today.0.saturating_sub(self.0) > 30
-    }
-}
 
 /// Whose folder this is. Its name is only a hash of that.
 #[derive(Clone, Serialize, Deserialize)]
@@ -73,7 +54,7 @@ pub(crate) struct About {
 
 /// What one checkout knows about its image.
 #[derive(Clone, Serialize, Deserialize)]
-pub(crate) struct Record {
+pub(crate) struct ImageRecord {
     pub about: About,
     pub image: Digest,
     pub seal: Seal,
@@ -83,14 +64,30 @@ pub(crate) struct Record {
     /// For each of its modules.
     pub last_used: Vec<Day>,
     /// The server that had this image's program, and when.
-    pub shared_with: Option<(Digest, Day)>,
+    pub published_to: Option<(Digest, Day)>,
 }
 
 /// An image with its record.
 #[derive(Clone)]
-pub(crate) struct Linked {
+pub(crate) struct StoredImage {
     pub image: Arc<Image>,
-    pub record: Record,
+    pub record: ImageRecord,
+}
+
+impl StoredImage {
+    /// What the image holds, without the modules for which `payload` has none.
+    pub fn draft(&self, mut payload: impl FnMut(SourceKey) -> Option<Arc<Verified>>) -> Draft {
+        let (image, record, graph) = (&self.image, &self.record, self.image.graph());
+        Draft::of_graph(graph, &record.root, &record.stamps, |module| {
+            let payload = match graph.source_key(module) {
+                _ if !image.has(module) => return None,
+                Some(key) => Some(payload(key)?),
+                None => None,
+            };
+            let text = String::from_utf8_lossy(image.text(module)).into();
+            Some((text, payload, record.last_used[module.index()]))
+        })
+    }
 }
 
 pub(crate) struct ProgramFolder {
@@ -111,23 +108,23 @@ pub(super) fn remove(folder: &Path) {
 }
 
 /// Reads the record of any program's folder, without counting that as a use.
-pub(super) fn peek(folder: &Path) -> io::Result<Option<Record>> {
-    read_value(&folder.join("record"), Use::Looking)
+pub(super) fn peek(folder: &Path) -> io::Result<Option<ImageRecord>> {
+    read_value(&folder.join("record"), Use::Uncounted)
 }
 
 /// Any program's folder, in which reading does not count as a use.
-pub(super) fn peek_folder(folder: &Path, record: &Record) -> ProgramFolder {
-    ProgramFolder::new(folder.to_owned(), record.about.ids, (Growth::default(), Use::Looking))
+pub(super) fn peek_folder(folder: &Path, record: &ImageRecord) -> ProgramFolder {
+    ProgramFolder::new(folder.to_owned(), record.about.ids, (Growth::default(), Use::Uncounted))
 }
 
 /// Whether the folder's record and image are whole, or it has none yet.
 pub(super) fn is_sound(folder: &Path) -> bool {
-    let is_whole = |Record { image, .. }| match fs_err::read(folder.join(format!("{image}.image")))
-    {
-        Ok(bytes) => Digest::of(&bytes) == image,
-        // Another process may just have replaced it.
-        Err(_) => peek(folder).is_ok_and(|now| now.is_none_or(|now| now.image != image)),
-    };
+    let is_whole =
+        |ImageRecord { image, .. }| match fs_err::read(folder.join(format!("{image}.image"))) {
+            Ok(bytes) => Digest::of(&bytes) == image,
+            // Another process may just have replaced it.
+            Err(_) => peek(folder).is_ok_and(|now| now.is_none_or(|now| now.image != image)),
+        };
     peek(folder).is_ok_and(|record| record.is_none_or(is_whole))
 }
 
@@ -149,36 +146,37 @@ impl ProgramFolder {
     }
 
     /// Maps the current image, if there is one.
-    pub fn open(&self) -> Result<Option<Linked>, ImageError> {
-        self.record()?.map_or(Ok(None), |record| self.open_from(record))
+    pub fn open(&self) -> Result<Option<StoredImage>, ImageError> {
+        self.read("record")?.map_or(Ok(None), |record| self.open_from(record))
     }
 
-    /// The same, for one who has just read the record.
-    pub(super) fn open_from(&self, record: Record) -> Result<Option<Linked>, ImageError> {
+    /// The same, for a caller that has just read the record.
+    pub(super) fn open_from(&self, record: ImageRecord) -> Result<Option<StoredImage>, ImageError> {
         match self.map(record) {
             // Another process replaced the image between our reading the record and the image.
             Err(ImageError::Io(error))
                 if matches!(error.kind(), NotFound | StaleNetworkFileHandle) =>
             {
-                self.record()?.map(|record| self.map(record)).transpose()
+                self.read("record")?.map(|record| self.map(record)).transpose()
             }
             mapped => mapped.map(Some),
         }
     }
 
-    fn record(&self) -> io::Result<Option<Record>> {
-        read_value(&self.folder.join("record"), self.reading)
-    }
-
-    fn map(&self, record: Record) -> Result<Linked, ImageError> {
+    fn map(&self, record: ImageRecord) -> Result<StoredImage, ImageError> {
         let file = fs_err::File::open(self.image_path(record.image))?.into_file();
         let image = Image::open(file, self.ids, record.seal)?;
-        Ok(Linked { image: Arc::new(image), record })
+        Ok(StoredImage { image: Arc::new(image), record })
     }
 
     /// Waits for the right to link, for as long as `keep_waiting` says so.
     pub fn lock(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
         self.lock_file(LINK_LOCK, keep_waiting)
+    }
+
+    /// Waits for the right to publish, likewise.
+    pub fn lock_publishing(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
+        self.lock_file(PUBLISH_LOCK, keep_waiting)
     }
 
     fn lock_file(&self, name: &str, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
@@ -199,13 +197,13 @@ impl ProgramFolder {
         Image::open(file, self.ids, Seal::new(stamp, bytes))
     }
 
-    /// Makes `linked` the current image. Processes that have mapped the old one keep it.
-    pub fn commit(&self, _: &Lock, linked: &Linked) -> io::Result<()> {
+    /// Makes `stored` the current image. Processes that have mapped the old one keep it.
+    pub fn commit(&self, _: &Lock, stored: &StoredImage) -> io::Result<()> {
         // The record's seal vouches for the image, so the image must reach the disk first.
-        linked.image.sync()?;
-        write_value(&self.folder.join("record"), &linked.record)?;
+        stored.image.sync()?;
+        write_value(&self.folder.join("record"), &stored.record)?;
 
-        let current = self.image_path(linked.record.image);
+        let current = self.image_path(stored.record.image);
         for file in fs_err::read_dir(&self.folder)? {
             let path = file?.path();
             let is_image = path.extension().is_some_and(|extension| extension == "image");
@@ -218,20 +216,19 @@ impl ProgramFolder {
         }
         Ok(())
     }
-}
 
-#[cfg(feature = "remote")]
-impl ProgramFolder {
-    /// Waits for the right to publish, for as long as `keep_waiting` says so.
-    pub fn lock_publishing(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
-        self.lock_file(PUBLISH_LOCK, keep_waiting)
+    /// The value in one of the folder's other files, if that is there.
+    pub fn read<T: DeserializeOwned>(&self, name: &str) -> io::Result<Option<T>> {
+        read_value(&self.folder.join(name), self.reading)
     }
 
-    pub fn shared(&self) -> Option<crate::sharing::Shared> {
-        read_value(&self.folder.join("shared"), Use::Real).ok()?
+    pub fn write(&self, _: &Lock, name: &str, value: &impl Serialize) -> io::Result<()> {
+        write_value(&self.folder.join(name), value)
     }
 
-    pub fn put_shared(&self, _: &Lock, shared: &crate::sharing::Shared) -> io::Result<()> {
-        write_value(&self.folder.join("shared"), shared)
+    /// The modules that a relink left out because their payloads were gone, each with its last use.
+    /// Until a start compiles them again, only this shows that the image is not the whole program.
+    pub fn evicted(&self) -> io::Result<BTreeMap<Utf8PathBuf, Day>> {
+        Ok(self.read("evicted")?.unwrap_or_default())
     }
 }

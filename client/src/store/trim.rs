@@ -13,11 +13,12 @@ use std::{
 use walkdir::WalkDir;
 
 use super::{
-    Linked,
+    StoredImage,
     files::{Lock, age},
     loaders, payload_path, program,
     usage::Usage,
 };
+use crate::report::log;
 
 /// Something that is removed as a whole.
 struct Item {
@@ -49,6 +50,7 @@ fn shrink(store: &Path, target: u64) -> u64 {
     if size <= target {
         return size;
     }
+    log(format_args!("trimming the store from {size} bytes to {target}"));
     let mut items = items(store);
     // Of a program and its payloads, which are listed first, the image that starts it goes last.
     items.sort_by_key(|item| item.last_used);
@@ -83,12 +85,12 @@ fn items(store: &Path) -> Vec<Item> {
             }
         }
     }
-    [payloads, programs, of_kind("loaders", 1, loaders::retire)].into_iter().flatten().collect()
+    [payloads, programs, of_kind("loaders", 1, loaders::evict)].into_iter().flatten().collect()
 }
 
 /// The paths of the payloads that the image in a program's folder names.
 fn payloads_of(store: &Path, folder: &Path) -> Option<Vec<PathBuf>> {
-    let Linked { image, record } =
+    let StoredImage { image, record } =
         program::peek_folder(folder, &program::peek(folder).ok()??).open().ok()??;
     let (graph, owner) = (image.graph(), (&*record.about.partition, record.about.ids.0));
     let keys = graph.modules().filter_map(|module| graph.source_key(module));
@@ -109,9 +111,9 @@ pub(super) fn size_of(path: &Path) -> u64 {
 }
 
 fn remove_payload(path: &Path) {
-    let is_draft = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
+    let is_temporary = path.file_name().is_some_and(|name| name.as_encoded_bytes()[0] == b'.');
     let is_new = || path.metadata().is_ok_and(|found| age(&found).as_secs() < 60);
-    if !(is_draft && is_new()) {
+    if !(is_temporary && is_new()) {
         // What cannot be removed still counts, so something else goes in its place.
         let _ = fs_err::remove_file(path);
     }

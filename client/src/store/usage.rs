@@ -8,7 +8,8 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use super::{files::write_atomically, size_limit};
+use super::files::write_atomically;
+use crate::os::size_limit;
 
 /// An estimate misses what engines write by themselves, so it is trusted for this many additions.
 const MOST_ADDITIONS: usize = 256;

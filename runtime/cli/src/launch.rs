@@ -43,47 +43,44 @@ pub fn add_preload(command: &mut Command, variables: &Variables, arguments: &[Os
     drop_preload(command);
     let changed = command.get_envs().map(|(name, value)| (name, value.unwrap_or(OsStr::new(""))));
     let variables = variables.clone().with(changed);
-    let own = env::var_os("NODE_OPTIONS").and_then(|text| without_preload(&text.to_string_lossy()));
     let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy().into_owned()));
-    let step_aside = |why: &str| report_uncached(&variables.config().0, Reason::SteppedAside, why);
-
-    let option = match Route::of(command.get_program().as_ref(), own.as_deref(), &words) {
-        Route::Withheld(why) => {
-            step_aside(&why);
-            None
+    let (config, problems) = variables.config();
+    let mut add = || {
+        let Ok(own) = env::var_os("NODE_OPTIONS").map(OsString::into_string).transpose() else {
+            report_uncached(&config, Reason::SteppedAside, "NODE_OPTIONS is not UTF-8");
+            return None;
+        };
+        let own = own.as_deref().and_then(without_preload);
+        let route = Route::of(command.get_program().as_ref(), own.as_deref(), &words, &config)?;
+        if config.store.is_none() {
+            problems.iter().for_each(complain);
+            report_uncached(&config, Reason::Disabled, "");
+            return None;
         }
-        route => preload(command, &variables).zip(Some(route)),
+        let option = preload(command, &variables, &config)?;
+        match route {
+            Route::Argument => command.args(split(&option)),
+            Route::Options => command.env("NODE_OPTIONS", with_preload(own.as_deref(), &option)),
+        };
+        Some(())
     };
-    match &option {
-        Some((option, Route::Argument)) => _ = command.args(split(option)),
-        Some((option, _)) => {
-            Route::loss(&words).into_iter().for_each(step_aside);
-            command.env("NODE_OPTIONS", with_preload(own.as_deref(), option));
-        }
-        None => {}
-    }
+    let is_added = add().is_some();
     command.args(arguments);
-    option.is_some()
+    is_added
 }
 
 /// The option that names it.
-fn preload(command: &mut Command, variables: &Variables) -> Option<String> {
+fn preload(command: &mut Command, variables: &Variables, config: &Config) -> Option<String> {
     // Node passes the token on by itself, if it ever starts a child.
     let is_node = command.get_program() == "node";
-    let (config, problems) = variables.config();
-    if config.store.is_none() {
-        problems.into_iter().for_each(complain);
-        report_uncached(&config, Reason::Disabled, "");
-        return None;
-    }
     command.envs(variables.relative_paths());
-    let option = loader(&config).and_then(|loader| match Preload::install(&loader, variables) {
+    let option = loader(config).and_then(|loader| match Preload::install(&loader, variables) {
         Ok(preload) => Ok(if is_node { preload } else { preload.with_token(variables) }.option()),
         // Such a container may have no folder that can be written, and its store stays as it is.
         Err(_) if config.read_only => Ok(option_for(&loader)),
         Err(error) => Err(error),
     });
-    option.map_err(|error| report_uncached(&config, Reason::StoreUnusable, error)).ok()
+    option.map_err(|error| report_uncached(config, Reason::StoreUnusable, error)).ok()
 }
 
 /// Keeps a preload that this process has inherited from `command`.

@@ -6,9 +6,10 @@ mod launch;
 mod output;
 mod packing;
 mod probe;
+mod publishing;
 mod relay;
 mod server_log;
-pub mod signals;
+mod signals;
 mod summary;
 mod warming;
 mod workplace;
@@ -19,8 +20,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::commands::{
     allow, build, cache, compare, completions, doctor, env, exec, export, import, inspect, keygen,
-    node, package, publish, publish_node, publish_outbox, push, run, serve, stats, tag, token,
-    warm, why,
+    node, package, publish, push, run, serve, stats, tag, token, warm, why,
 };
 
 #[derive(Parser)]
@@ -49,31 +49,22 @@ enum Command {
     Keygen(keygen::Args),
     Package(package::Args),
     Completions(completions::Args),
-    #[command(name = preheat_node::PUBLISH_COMMAND, hide = true)]
-    PublishNode(publish_node::Args),
-    #[command(name = publish_outbox::NAME, hide = true)]
-    PublishOutbox(publish_outbox::Args),
-    #[command(name = publish::NAME, hide = true)]
+    #[command(name = preheat_client::PUBLISH_COMMAND, hide = true)]
     Publish(publish::Args),
-}
-
-/// Becomes Node if the arguments start with `node`, and otherwise does nothing. Everything after that
-/// word is Node's, `--help` and `--` included, so clap must not see it.
-pub fn become_node_if_asked() {
-    let mut arguments = std::env::args_os().skip(1);
-    if arguments.next().is_some_and(|name| name == "node") {
-        node::run(node::Args { arguments: arguments.collect() });
-    }
 }
 
 /// Runs the command that this process's arguments name.
 pub fn main() -> ExitCode {
-    become_node_if_asked();
+    signals::survive_size_limit();
+    // Everything after this word is Node's, `--help` and `--` included, so clap must not see it.
+    let mut arguments = std::env::args_os().skip(1);
+    if arguments.next().is_some_and(|name| name == "node") {
+        node::run(node::Args { arguments: arguments.collect() });
+    }
     let status = match Command::parse() {
         Command::Node(args) => node::run(args),
         Command::Exec(args) => exec::run(args),
         Command::Package(args) => package::run(args),
-        Command::PublishNode(args) => publish_node::run(args),
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
         Command::Push(args) => push::run(args),
@@ -93,7 +84,6 @@ pub fn main() -> ExitCode {
         Command::Serve(args) => serve::run(*args),
         Command::Token(action) => token::run(action),
         Command::Keygen(args) => keygen::run(args),
-        Command::PublishOutbox(args) => publish_outbox::run(args),
         Command::Publish(args) => publish::run(args),
     };
     status.unwrap_or_else(|error| {

@@ -2,7 +2,7 @@
 
 use anyhow::{Context, bail, ensure};
 use camino::Utf8PathBuf;
-use preheat_client::fleet::{FleetError, Parcel, Shipment};
+use preheat_client::tags::{ProgramVersion, TagCandidate, TagError};
 
 use crate::{
     output::{Progress, complain, count},
@@ -23,7 +23,7 @@ pub struct Selection {
 
 /// The selected programs, each with the words for it.
 pub struct Packed {
-    shipments: Vec<(String, Shipment)>,
+    candidates: Vec<(String, TagCandidate)>,
     /// Whether the user has named each of them.
     are_named: bool,
 }
@@ -31,63 +31,63 @@ pub struct Packed {
 impl Selection {
     pub fn pack(&self, place: &Workplace) -> anyhow::Result<Packed> {
         let programs = place.programs(&self.entries)?;
-        let (progress, mut shipments) =
-            (Progress::of(programs.len()), Vec::<(String, Shipment)>::new());
+        let (progress, mut candidates) =
+            (Progress::of(programs.len()), Vec::<(String, TagCandidate)>::new());
         for (number, program) in programs.iter().enumerate() {
             let label =
                 format!("{} on {}", place.short(program.entry().as_str()), program.runtime());
             progress.show(number, "packing", &label);
-            let shipment = Shipment::of(&place.config, program);
-            let shipment = shipment.with_context(|| format!("cannot pack {label}"))?;
-            if let Some(first) = shipment.changed().first().filter(|_| !self.allow_changed) {
+            let candidate = TagCandidate::of(&place.config, program);
+            let candidate = candidate.with_context(|| format!("cannot pack {label}"))?;
+            if let Some(first) = candidate.changed().first().filter(|_| !self.allow_changed) {
                 bail!(
                     "{label} has changed since it ran, in {}, such as {}. Run it again, name \
                      other entries, or leave those modules out with --allow-changed",
-                    count(shipment.changed().len(), "module"),
+                    count(candidate.changed().len(), "module"),
                     place.short(first.as_str())
                 );
             }
-            // Images with direct links and without are made from the same parcel.
-            match shipments.iter_mut().find(|(_, known)| known.key() == shipment.key()) {
-                Some((_, known)) => known.absorb(shipment),
-                None => shipments.push((label, shipment)),
+            // Images with direct links and without are made from the same version.
+            match candidates.iter_mut().find(|(_, known)| known.key() == candidate.key()) {
+                Some((_, known)) => known.merge(candidate),
+                None => candidates.push((label, candidate)),
             }
         }
         drop(progress);
-        for (label, shipment) in &shipments {
-            if let Some(first) = shipment.withheld().first() {
+        for (label, candidate) in &candidates {
+            if let Some(first) = candidate.withheld().first() {
                 complain(format_args!(
                     "{label} goes without {}, such as {}: a file stays on this machine if it is \
                      excluded, lies outside the project or has an inline source map",
-                    count(shipment.withheld().len(), "module"),
+                    count(candidate.withheld().len(), "module"),
                     place.short(first.as_str())
                 ));
             }
         }
-        Ok(Packed { shipments, are_named: !self.entries.is_empty() })
+        Ok(Packed { candidates, are_named: !self.entries.is_empty() })
     }
 }
 
 impl Packed {
     /// What `make` gives for each program that has any bytecode to share. `verb` says what that does.
-    pub fn parcels(
+    pub fn versions(
         &mut self,
         verb: &str,
-        mut make: impl FnMut(&mut Shipment) -> Result<Parcel, FleetError>,
-    ) -> anyhow::Result<Vec<(String, Parcel)>> {
+        mut make: impl FnMut(&mut TagCandidate) -> Result<ProgramVersion, TagError>,
+    ) -> anyhow::Result<Vec<(String, ProgramVersion)>> {
         const EMPTY: &str =
             "no module is both as it was when it last ran, and one that may be shared";
-        let (progress, mut parcels) = (Progress::of(self.shipments.len()), Vec::new());
-        for (number, (label, shipment)) in self.shipments.iter_mut().enumerate() {
+        let (progress, mut versions) = (Progress::of(self.candidates.len()), Vec::new());
+        for (number, (label, candidate)) in self.candidates.iter_mut().enumerate() {
             progress.show(number, &format!("{verb}ing"), label);
-            let parcel = make(shipment).with_context(|| format!("cannot {verb} {label}"))?;
-            if parcel.modules() > 0 {
-                parcels.push((label.clone(), parcel));
+            let version = make(candidate).with_context(|| format!("cannot {verb} {label}"))?;
+            if version.modules() > 0 {
+                versions.push((label.clone(), version));
             } else if self.are_named {
                 bail!("cannot {verb} {label}: {EMPTY}");
             }
         }
-        ensure!(!parcels.is_empty(), "there is nothing to {verb}: {EMPTY}");
-        Ok(parcels)
+        ensure!(!versions.is_empty(), "there is nothing to {verb}: {EMPTY}");
+        Ok(versions)
     }
 }

@@ -1,7 +1,7 @@
 //! Keeps the secrets of `preheat exec` from its command, and publishes on that command's behalf.
 
 use std::{
-    env, io,
+    io,
     os::unix::fs::PermissionsExt,
     process::Command,
     sync::mpsc::{self, RecvTimeoutError},
@@ -9,11 +9,14 @@ use std::{
     time::Duration,
 };
 
-use preheat_client::{Config, Outbox, remote::SigningKey, run_detached};
+use preheat_client::{Config, Outbox, remote::SigningKey};
 use preheat_node::Variables;
 use tempfile::TempDir;
 
-use crate::{commands::publish_outbox, output::complain};
+use crate::{
+    output::complain,
+    publishing::{publish, publish_detached},
+};
 
 /// How often the outbox is looked at. A service may never end, so this cannot wait for the end.
 const POLL: Duration = Duration::from_millis(500);
@@ -40,9 +43,8 @@ pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
 pub struct Relay {
     folder: TempDir,
     is_sync: bool,
-    patience: Duration,
-    namespace: String,
-    project: Option<camino::Utf8PathBuf>,
+    /// Those that a detached publisher needs.
+    variables: Variables,
     stop: mpsc::Sender<()>,
     thread: JoinHandle<()>,
 }
@@ -57,14 +59,22 @@ impl Relay {
         let private = PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);
-        let (namespace, patience) = (config.namespace.to_string(), config.timeout);
-        let project = config.exec_project.clone();
+        let project = config.exec_project.iter().map(|it| ("PREHEAT_PROJECT", it.as_str()));
+        let chosen = project.chain([("PREHEAT_NAMESPACE", config.namespace.as_str())]);
+        let variables = Variables::of_process().with(chosen);
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let (mut is_running, mut has_complained) = (true, false);
             while is_running {
                 is_running = stopped.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout);
-                for report in outbox.publish(&config) {
+                for (program, file) in outbox.programs() {
+                    let mut report = publish(&config, program);
+                    report.is_relayed = true;
+                    // Only now, so that a detached publisher can take over if this process ends first.
+                    let _ = std::fs::remove_file(file);
+                    if report.pushed_bytes == 0 && report.misses.is_empty() {
+                        continue;
+                    }
                     if let Some(miss) =
                         report.misses.first().filter(|_| config.sync && !has_complained)
                     {
@@ -78,25 +88,19 @@ impl Relay {
             }
         })?;
         command.env("PREHEAT_OUTBOX", folder.path());
-        Ok(Self { folder, is_sync, patience, namespace, project, stop, thread })
+        Ok(Self { folder, is_sync, variables, stop, thread })
     }
 
     /// Publishes the rest, or leaves it to a detached process.
-    pub fn finish(mut self) {
-        if self.is_sync || Outbox(self.folder.path().into()).is_empty() {
+    pub fn finish(self) {
+        let waiting =
+            Vec::from_iter(Outbox(self.folder.path().into()).programs().map(|(id, _)| id));
+        if self.is_sync || waiting.is_empty() {
             drop(self.stop);
             // A panic has been printed already, and must not change the command's status.
             let _ = self.thread.join();
-            return;
+        } else {
+            publish_detached(waiting, &self.variables);
         }
-        let detached = env::current_exe().and_then(|preheat| {
-            let mut publish = Command::new(preheat);
-            publish.arg(publish_outbox::NAME).arg(self.folder.path());
-            publish.envs(Variables::of_process().iter());
-            publish.envs(self.project.iter().map(|project| ("PREHEAT_PROJECT", project)));
-            run_detached(publish.env("PREHEAT_NAMESPACE", &self.namespace), self.patience)
-        });
-        // If it cannot start, the programs stay unpublished, and their next runs try again.
-        self.folder.disable_cleanup(detached.is_ok());
     }
 }

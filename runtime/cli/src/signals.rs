@@ -17,13 +17,18 @@ use libc::{SIG_IGN, SIGPIPE, SIGXFSZ};
 
 static CALLER_IGNORES_SIGPIPE: AtomicBool = AtomicBool::new(false);
 
-/// Ignores SIGPIPE, so that a warning which nobody reads does not end the process. Rust's start-up
-/// does the same, but forgets what the caller had set, so this is only of use before that.
-pub fn survive_broken_pipes() {
-    // SAFETY: this installs no handler.
-    let before = unsafe { libc::signal(SIGPIPE, SIG_IGN) };
-    CALLER_IGNORES_SIGPIPE.store(before == SIG_IGN, Relaxed);
-}
+/// Rust's start-up ignores SIGPIPE and forgets what the caller had set, which a command of
+/// `preheat exec` has to inherit. Only a constructor can still see it.
+// SAFETY: this section holds pointers to C functions, and this one only reads and stores a flag.
+#[cfg(target_os = "linux")]
+#[unsafe(link_section = ".init_array")]
+#[used]
+static NOTE_SIGPIPE: extern "C" fn() = {
+    extern "C" fn note() {
+        CALLER_IGNORES_SIGPIPE.store(is_ignored(SIGPIPE), Relaxed);
+    }
+    note
+};
 
 /// Makes a write beyond `ulimit -f` fail with an error, as one to a full disk does.
 pub fn survive_size_limit() {
@@ -36,7 +41,7 @@ pub fn survive_size_limit() {
 
 /// Has `command` ignore SIGPIPE, and each of `others`, if this process's caller did. Call it before
 /// handling those. `Command` by itself always resets SIGPIPE.
-pub(crate) fn keep_ignored(command: &mut Command, others: &[c_int]) {
+pub fn keep_ignored(command: &mut Command, others: &[c_int]) {
     let mut ignored: Vec<_> = others.iter().copied().filter(|&signal| is_ignored(signal)).collect();
     ignored.extend(CALLER_IGNORES_SIGPIPE.load(Relaxed).then_some(SIGPIPE));
     // SAFETY: the closure allocates nothing, and `signal` may be called between `fork` and `exec`.

@@ -5,7 +5,7 @@ use std::{ffi::OsString, process::ExitCode, sync::Arc};
 use anyhow::{Context, bail, ensure};
 use preheat_client::{
     Engine, StoredProgram,
-    fleet::{FleetError, Installed, Parcel},
+    tags::{Installed, ProgramVersion, TagError},
 };
 use preheat_proto::{ProgramKey, ResolverId, TagName, TaggedProgram};
 use serde::Serialize;
@@ -38,7 +38,7 @@ fn rate(text: &str) -> Result<f64, &'static str> {
 }
 
 #[derive(Serialize)]
-struct Outcome<'a> {
+struct WarmedTag<'a> {
     tag: &'a TagName,
     programs: Vec<Warmed>,
 }
@@ -55,13 +55,13 @@ struct Warmed {
 }
 
 impl Warming {
-    /// `parcel` gives the program at a position of `programs`.
+    /// `version` gives the program at a position of `programs`.
     pub fn run(
         &self,
         (place, format): (&Workplace, Format),
         tag: &TagName,
         programs: &[TaggedProgram],
-        mut parcel: impl FnMut(usize) -> Result<Parcel, FleetError>,
+        mut version: impl FnMut(usize) -> Result<ProgramVersion, TagError>,
     ) -> anyhow::Result<ExitCode> {
         ensure_writable(&place.config)?;
         let (engines, no_node) = self.engines(place, programs);
@@ -100,9 +100,10 @@ impl Warming {
             };
             progress.show(position, "linking", &key.entry);
             let runtime = engine.setup().runtime;
-            let install = |parcel: Parcel| parcel.install(&place.config, engine, &place.root);
-            warmed.push(match parcel(position).and_then(install) {
-                Err(FleetError::NoEntry) => Warmed::skipped(key, "this project has no such entry"),
+            let install =
+                |version: ProgramVersion| version.install(&place.config, &*engine, &place.root);
+            warmed.push(match version(position).and_then(install) {
+                Err(TagError::NoEntry) => Warmed::skipped(key, "this project has no such entry"),
                 installed => {
                     let installed =
                         installed.with_context(|| format!("cannot warm {}", key.entry))?;
@@ -113,10 +114,10 @@ impl Warming {
         drop(progress);
         check_kept(place, &warmed)?;
 
-        let outcome = Outcome { tag, programs: warmed };
-        format.print(&outcome, |outcome| outcome.programs.iter().map(Warmed::line).collect())?;
+        let result = WarmedTag { tag, programs: warmed };
+        format.print(&result, |result| result.programs.iter().map(Warmed::line).collect())?;
         let least = self.require_hit_rate.unwrap_or(0.0);
-        let too_cold = outcome.programs.iter().find(|program| program.hit_rate < least);
+        let too_cold = result.programs.iter().find(|program| program.hit_rate < least);
         if let Some(Warmed { entry, hit_rate, .. }) = too_cold {
             complain(format_args!(
                 "{entry} would start cold: its hit rate is {hit_rate:.3}, not {least}"

@@ -5,7 +5,7 @@ use std::env;
 use anyhow::{Context, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_client::{
-    Catalog, Config, ConfigProblem, ProjectServer, Standing, StoredProgram, project_root,
+    Catalog, Config, ConfigProblem, Consent, ProjectServer, StoredProgram, project_root,
     remote::Remote,
 };
 use preheat_node::Variables;
@@ -60,8 +60,8 @@ impl Workplace {
             bail!("{}", how_to_allow(url));
         }
         ensure!(self.config.server.is_some(), "no server is set: name one in PREHEAT_SERVER");
-        let standing = self.config.project.server.as_ref().map(|server| server.standing);
-        if standing == Some(Standing::Allowed { withholds_credentials: true }) {
+        let consent = self.config.project.server.as_ref().map(|server| server.consent);
+        if consent == Some(Consent::Allowed { withholds_credentials: true }) {
             complain(
                 "only preheat.toml names the server, so your credentials are not used; \
                  if you trust it with them, name it in PREHEAT_SERVER",
@@ -72,7 +72,7 @@ impl Workplace {
 
     pub fn tag(&self, remote: &Remote, name: &TagName) -> anyhow::Result<Tag> {
         let namespace = &self.config.namespace;
-        let tag = remote.tag(name, self.config.patience())?;
+        let tag = remote.tag(name, self.config.background_timeout())?;
         tag.with_context(|| format!("the namespace {namespace} has no tag {name}"))
     }
 

@@ -1,8 +1,11 @@
 // What `addon/` exports. The Rust functions of the same names say more.
 
+/** Names one compilation of one text. */
+export type UnitId = number;
+
 /** A module from the image. */
 export interface Served {
-  ticket: number;
+  unit: UnitId;
   text: string;
   /** Whether its name or its package says that it is CommonJS. */
   isDeclared: boolean;
@@ -10,12 +13,6 @@ export interface Served {
 
 /** What gives a script the origin that Node would: a function of CommonJS, or Node's mark of ES modules. */
 export type Model = Function | symbol;
-
-export interface Arrived {
-  ticket: number;
-  hasBytecode: boolean;
-  isTrained: boolean;
-}
 
 /** Before `begin` and after `end`, the calls below `begin` do nothing. */
 export interface Cache {
@@ -25,10 +22,7 @@ export interface Cache {
   /** The bytes of heap that the program can surely spare. */
   readonly spareHeap: number;
   readonly isReadOnly: boolean;
-  readonly isLoaderKept: boolean;
 
-  /** Saves the loader's own bytecode, if it now holds more functions. */
-  keepLoader(): void;
   hasCoverage(): boolean;
   setConditions(conditions: string[]): void;
   /** Whether each is from a script whose name starts so. An empty name stands for C++. */
@@ -48,7 +42,7 @@ export interface Cache {
   /** The option that names the preload, unless a worker with these has to start without. */
   preloadWorker(nodeOptions: string, execArgv: string[]): string | null;
 
-  begin(entry: string): boolean;
+  begin(entry: string, isPooled: boolean): boolean;
   /** Says whether V8 was told, which it is not for a program that is known to be small. */
   setIsLoading(isLoading: boolean): boolean;
   yieldToProgram(): void;
@@ -57,35 +51,35 @@ export interface Cache {
 
   replayRequire(importer: string, specifier: string): string | null;
   replayImport(importer: string, specifier: string): string | null;
-  witness(importer: string, specifier: string, isImport: boolean, target: string): void;
+  recordAnswer(importer: string, specifier: string, isImport: boolean, target: string): void;
 
   serve(path: string, isModule: boolean): Served | null;
   /** Null unless the image is sure of it. */
   formatOf(path: string): string | null;
   isCommonJs(path: string): boolean;
-  arrive(path: string, text: string, isModule: boolean): Arrived | null;
+  /** Null if Node has to compile the text itself. */
+  lookUp(path: string, text: string, isModule: boolean): UnitId | null;
   /** `true` stands for an ES module. Null if V8 refused the bytecode, which is then forgotten. */
-  compile(ticket: number, model: Model, text: string, name: string): Function | true | null;
-  /** Takes the bytecode of all that V8 has compiled of this text so far. */
-  train(ticket: number, model: Model, text: string, name: string, atOnce: boolean): void;
-  /** The ticket is not used again. */
-  release(ticket: number): void;
+  compile(unit: UnitId, model: Model, text: string, name: string): Function | true | null;
+  /** Takes the bytecode of all that V8 has compiled of this text so far, if that is wanted. */
+  serialize(unit: UnitId, model: Model, text: string, name: string): void;
+  /** The id is not used again. */
+  release(unit: UnitId): void;
   countUncached(): undefined;
-  /** This and `entrust` say whether there is nothing to learn. */
-  decline(path: string): boolean;
+  skip(path: string): void;
 
   compileCacheParent(): string | null;
   useCompileCache(folder: string): void;
-  entrust(path: string, url: string): boolean;
+  leaveToNodeCache(path: string, url: string): void;
   bypass(name: string, isModule: boolean): void;
 
-  isRicherRun(): boolean;
-  isFirstWarmRun(): boolean;
-  changesV8Flags(): boolean;
   /** Bounds the time that saving may take from now on, unless the user has asked to wait. */
   hurry(): void;
-  settle(): void;
-  flush(andReport: boolean): void;
+  shouldSave(isEnding: boolean): boolean;
+  save(): void;
+  /** Saves the loader's own bytecode, if that is due. */
+  saveLoader(isEnding: boolean): void;
+  waitUntilSaved(andReport: boolean): void;
   end(isMainThread: boolean): void;
 }
 

@@ -51,7 +51,7 @@ class CompileCache {
       // A pool's workers call this as their last act.
       flushCompileCache: intercepted(flushCompileCache, () => {
         flushCompileCache();
-        run.save(run.isPooled);
+        run.saveAndWait(run.isPooled);
       }),
     };
     // `node:module` takes them from there when it is first loaded.
@@ -88,13 +88,14 @@ class CompileCache {
   bypass(name, isModule) {
     if (!this.#isOurs || typeof name !== "string") return;
     this.#run.cache.bypass(name, isModule);
-    this.#run.learned();
+    this.#run.scheduleSave();
   }
 
   /** Leaves a file to Node's cache. @param {string} path @param {string} url */
-  entrust(path, url) {
+  leave(path, url) {
     this.claim();
-    if (!this.#run.cache.entrust(path, url)) this.#run.learned();
+    this.#run.cache.leaveToNodeCache(path, url);
+    this.#run.scheduleSave();
   }
 
   /** @param {any} options */

@@ -55,21 +55,21 @@ class Compiler {
   }
 
   /**
-   * Readies the text of an ES module that Node is about to compile.
+   * Compiles an ES module from its bytecode just before Node compiles it.
    * @param {string} path
    * @param {string} url
    * @param {string} text
    * @param {import("./addon").Served | null} served
    */
-  readyModule(path, url, text, served) {
+  precompileModule(path, url, text, served) {
     if (this.#urls.get(url)) return;
     this.#urls.set(url, true);
-    if (!served && !this.mayCache(text)) return this.decline(path, url, true);
+    if (!served && !this.mayCache(text)) return this.skip(path, url, true);
     try {
       this.#compile(MODULE_MODEL, path, url, text, served);
     } catch {
       // Node will throw its own error.
-      this.decline(path, url, true);
+      this.skip(path, url, true);
     }
   }
 
@@ -82,9 +82,10 @@ class Compiler {
   }
 
   /** Has Node compile a file from its text. @param {string} path @param {string} name @param {boolean} isModule */
-  decline(path, name, isModule) {
+  skip(path, name, isModule) {
     this.#compileCache.bypass(name, isModule);
-    if (!this.#run.cache.decline(path)) this.#run.learned();
+    this.#run.cache.skip(path);
+    this.#run.scheduleSave();
   }
 
   /**
@@ -96,24 +97,23 @@ class Compiler {
    */
   #compile(model, path, name, text, served) {
     const run = this.#run;
-    const found = served ?? this.#arrive(path, name, text, model === MODULE_MODEL);
-    if (!found) return null;
-    const { ticket } = found;
-    const accepted = run.cache.compile(ticket, model, text, name);
-    const compiled = accepted ?? run.cache.compile(ticket, model, text, name);
-    const arrived = served ? null : /** @type {import("./addon").Arrived} */ (found);
-    const isTrained = accepted !== null && (arrived?.isTrained ?? true);
-    run.add({ ticket, model, text, name, compiled, isTrained }, arrived?.hasBytecode === false);
+    const id = served ? served.unit : this.#lookUp(path, name, text, model === MODULE_MODEL);
+    if (id === null) return null;
+    let compiled = run.cache.compile(id, model, text, name);
+    if (compiled === null) {
+      run.scheduleSave();
+      compiled = run.cache.compile(id, model, text, name);
+    }
+    run.hold({ id, model, text, name, compiled });
     return compiled;
   }
 
   /** @param {string} path @param {string} name @param {string} text @param {boolean} isModule */
-  #arrive(path, name, text, isModule) {
+  #lookUp(path, name, text, isModule) {
     this.#run.v8.refreshFlags();
     this.#compileCache.bypass(name, isModule);
-    const arrived = this.#run.cache.arrive(path, text, isModule);
-    if (!arrived) this.#run.learned();
-    return arrived;
+    this.#run.scheduleSave();
+    return this.#run.cache.lookUp(path, text, isModule);
   }
 }
 

@@ -25,7 +25,7 @@ function installLoading({ run, foreign, compileCache, compiler }, methods) {
     const path = pathOf(url);
     if (!path || !run.begin(path) || !foreign.leavesFilesAlone) return;
     // Node may strip types just to tell the format, so its entries are seen to first.
-    if (isTypeScript(path)) return compileCache.entrust(path, url);
+    if (isTypeScript(path)) return compileCache.leave(path, url);
     if (v8.isInspected() || (context.format ?? "module") !== "module") return;
     served = cache.serve(path, true);
     servedURL = url;
@@ -81,11 +81,11 @@ function installLoading({ run, foreign, compileCache, compiler }, methods) {
     if (format === "module-typescript") return;
     if (!fromImage && foreign.isInTheWay)
       cache.miss("foreign_hooks", `${path} was loaded through them`);
-    compiler.readyModule(path, url, (context.source = stringify(source)), fromImage);
+    compiler.precompileModule(path, url, (context.source = stringify(source)), fromImage);
   });
   interceptTranslator("module-typescript", (url) => {
     const path = pathOf(url);
-    if (path && run.begin(path)) compileCache.entrust(path, url);
+    if (path && run.begin(path)) compileCache.leave(path, url);
   });
 }
 

@@ -46,8 +46,8 @@ function installResolving({ run, foreign }, methods) {
       const result = apply(nodes, this, arguments);
       const target = pathOf(result.url);
       if (target && urlOf(target) === result.url) {
-        cache.witness(importer, specifier, true, target);
-        run.learned();
+        cache.recordAnswer(importer, specifier, true, target);
+        run.scheduleSave();
       }
       return result;
     };

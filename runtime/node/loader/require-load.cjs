@@ -72,9 +72,9 @@ function installLoading({ run, foreign, compileCache, compiler }) {
       if (!foreign.hadNodesCompiler)
         cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
       cache.yieldToProgram();
-      return compileCache.entrust(filename, urlOf(filename));
+      return compileCache.leave(filename, urlOf(filename));
     }
-    if (format === "module" || format === true) return offerModule(module, text, filename);
+    if (format === "module" || format === true) return precompileRequired(module, text, filename);
     if (!foreign.leavesWrapperAlone) {
       cache.miss("foreign_hooks", "Module.wrap was replaced");
       return cache.countUncached();
@@ -85,26 +85,26 @@ function installLoading({ run, foreign, compileCache, compiler }) {
     if (!mayCache || (hasMap && release.hasOldV8)) {
       cache.yieldToProgram();
       compileCache.bypass(urlOf(filename), true);
-      return compiler.decline(filename, filename, false);
+      return compiler.skip(filename, filename, false);
     }
     try {
       const compiled = compiler.commonJs(filename, text, fromImage);
       return hasMap ? null : compiled;
     } catch {
       // It is an ES module, or else Node will throw its own error.
-      if (!format) offerModule(module, text, filename);
+      if (!format) precompileRequired(module, text, filename);
     }
   }
 
   /** @param {NodeJS.Module} module @param {string} text @param {string} filename */
-  function offerModule(module, text, filename) {
+  function precompileRequired(module, text, filename) {
     if (!release.loadsImportsAtOnce) {
       compileCache.bypass(urlOf(filename), true);
       cache.countUncached();
     } else if (module.id !== ".") {
       // Node imports an entry afresh.
       cache.yieldToProgram();
-      compiler.readyModule(filename, urlOf(filename), text, null);
+      compiler.precompileModule(filename, urlOf(filename), text, null);
     }
   }
 }

@@ -90,8 +90,8 @@ function installResolving(run, foreign) {
     const replayed = cache.replayRequire(importer, request);
     if (replayed !== null) return (Module._pathCache[key] = replayed);
     const resolved = apply(nodes, this, arguments);
-    cache.witness(importer, request, false, resolved);
-    run.learned();
+    cache.recordAnswer(importer, request, false, resolved);
+    run.scheduleSave();
     return resolved;
   };
 }

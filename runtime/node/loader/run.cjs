@@ -1,4 +1,4 @@
-// One thread's run: when it begins, when its bytecode is made, and when it ends.
+// One thread's run: when it begins, when it saves, and when it ends. What to save is up to the addon.
 "use strict";
 
 const { Module } = require("internal/modules/cjs/loader");
@@ -43,11 +43,9 @@ class Run {
   /** @type {"waiting" | "finding" | "active" | "over"} */
   #state = "waiting";
   #units;
-  #isLoaderKept;
-  #learns;
+  #isReadOnly;
   #script;
-  #isUnsettled;
-  #hasNews = false;
+  #hasMissedSinceWait = false;
   #isWaiting = false;
 
   /**
@@ -57,9 +55,7 @@ class Run {
    */
   constructor(cache, v8, release) {
     this.#units = new Units(cache, v8);
-    this.#isLoaderKept = cache.isLoaderKept;
-    this.#isUnsettled = !this.#isLoaderKept;
-    this.#learns = !cache.isReadOnly;
+    this.#isReadOnly = cache.isReadOnly;
     this.cache = cache;
     this.v8 = v8;
     this.release = release;
@@ -68,7 +64,7 @@ class Run {
     this.#script = this.isWorker || process.argv[1]?.[0] !== "/" ? undefined : process.argv[1];
     onExit(() => this.#end());
     if (cache.isSync && !this.isWorker)
-      require("./signals.cjs").onFatalSignal(cache, () => this.save(true));
+      require("./signals.cjs").onFatalSignal(cache, () => this.saveAndWait(true));
   }
 
   /**
@@ -84,7 +80,7 @@ class Run {
     const entry = (script && script !== filename && findEntry(script)) || filename;
     this.#state = "waiting";
     if (entry) {
-      this.#state = this.cache.begin(entry) ? "active" : "over";
+      this.#state = this.cache.begin(entry, this.isPooled) ? "active" : "over";
       if (!isEntryImport) this.cache.yieldToProgram();
       if (this.cache.setIsLoading(true)) {
         later(() => this.cache.setIsLoading(false), QUIET_MS);
@@ -93,64 +89,52 @@ class Run {
     return /** @type {string} */ (this.#state) === "active";
   }
 
-  /** @param {import("./units.cjs").Unit} unit @param {boolean} lacksBytecode */
-  add(unit, lacksBytecode) {
-    if (!this.#learns) return this.cache.release(unit.ticket);
-    // Some programs leave no time for making bytecode after they have run.
-    if (lacksBytecode && (this.isPooled || this.cache.changesV8Flags()))
-      this.#units.handIn(unit, this.isPooled);
-    this.#units.add(unit);
-    if (!unit.isTrained) this.learned();
+  /** Holds a compiled module, so that a save can serialize it. @param {import("./units.cjs").Unit} unit */
+  hold(unit) {
+    if (this.#isReadOnly) this.cache.release(unit.id);
+    else this.#units.add(unit);
   }
 
-  /** Notes that there is something to save. Services never exit, so it is saved soon. */
-  learned() {
-    this.#isUnsettled = this.#hasNews = true;
-    if (this.#learns && !this.#isWaiting) this.#wait(MAX_WAITS);
+  /** Call this for whatever the image did not serve. Services never exit, so it is saved soon. */
+  scheduleSave() {
+    this.#hasMissedSinceWait = true;
+    if (!this.#isReadOnly && !this.#isWaiting) this.#wait(MAX_WAITS);
   }
 
   /** @param {number} waitsLeft */
   #wait(waitsLeft) {
     this.#isWaiting = true;
-    this.#hasNews = false;
+    this.#hasMissedSinceWait = false;
     const proceed = () => {
       this.#isWaiting = false;
-      if (this.#hasNews && waitsLeft > 1) this.#wait(waitsLeft - 1);
-      else this.#settle(false);
+      if (this.#hasMissedSinceWait && waitsLeft > 1) this.#wait(waitsLeft - 1);
+      else this.#save(false);
     };
     later(proceed, this.isPooled ? POOL_QUIET_MS : QUIET_MS);
   }
 
   /**
-   * Hands in bytecode, now that it holds the functions that have been called, and starts saving.
+   * Serializes bytecode, now that it holds the functions that have been called, and starts saving.
    * @param {boolean} isEnding whether the program has done all that it will
    */
-  #settle(isEnding) {
-    if (this.#state !== "active" || !this.#learns || !(this.#isUnsettled || isEnding)) return;
-    const isRicher = this.cache.isRicherRun();
-    if (!this.#isUnsettled && !isRicher) return;
-    this.#isUnsettled = false;
-    this.#units.handInAll(isRicher);
-    if (!this.#isLoaderKept && !this.v8.isInspected()) {
-      this.cache.keepLoader();
-      this.#isLoaderKept = true;
+  #save(isEnding) {
+    if (this.cache.shouldSave(isEnding)) {
+      this.#units.serializeAll();
+      this.flushEntries();
+      this.cache.save();
     }
-    this.flushEntries();
-    this.cache.settle();
+    if (!this.v8.isInspected()) this.cache.saveLoader(isEnding);
   }
 
-  /** Saves, and waits for that. @param {boolean} isEnding whether to write the report too */
-  save(isEnding) {
-    this.#settle(isEnding);
-    this.cache.flush(isEnding);
+  /** @param {boolean} isEnding whether to write the report too */
+  saveAndWait(isEnding) {
+    this.#save(isEnding);
+    this.cache.waitUntilSaved(isEnding);
   }
 
   #end() {
     if (this.isPooled && !this.isWorker) this.cache.hurry();
-    this.#settle(true);
-    // A warm start calls other functions of the loader than a cold one.
-    if (this.#learns && !this.v8.isInspected() && this.cache.isFirstWarmRun())
-      this.cache.keepLoader();
+    this.#save(true);
     this.#state = "over";
     this.cache.end(!this.isWorker);
   }

@@ -7,12 +7,11 @@ const { table } = require("./builtins.cjs");
 
 /**
  * @typedef {object} Unit
- * @property {number} ticket
+ * @property {import("./addon").UnitId} id
  * @property {import("./addon").Model} model
  * @property {string} text
  * @property {string} name
  * @property {unknown} compiled a CommonJS module's function
- * @property {boolean} isTrained whether its bytecode has been through a run of this program
  */
 
 /** In characters of source, as are all sizes here. */
@@ -45,20 +44,16 @@ class Units {
     this.#sinceSweep += unit.text.length;
   }
 
-  /** Hands in the bytecode of those that are not trained yet. @param {boolean} andTheRest */
-  handInAll(andTheRest) {
-    this.#held.forEach((unit) => {
-      if (andTheRest || !unit.isTrained) this.handIn(unit, false);
-      unit.isTrained = true;
-    });
+  serializeAll() {
+    this.#held.forEach((unit) => this.#serialize(unit));
     this.#sweep();
   }
 
-  /** @param {Unit} unit @param {boolean} atOnce */
-  handIn({ ticket, model, text, name }, atOnce) {
+  /** @param {Unit} unit */
+  #serialize({ id, model, text, name }) {
     try {
       // Under coverage, bytecode would be made with counters in it.
-      if (!this.#v8.isInspected()) this.#cache.train(ticket, model, text, name, atOnce);
+      if (!this.#v8.isInspected()) this.#cache.serialize(id, model, text, name);
     } catch {
       // The stack is nearly full, or the text is no longer valid under V8's flags.
     }
@@ -71,16 +66,16 @@ class Units {
     this.#held.forEach((unit) => {
       const isDropped = typeof unit.compiled === "function" && !(unit.name in Module._cache);
       if (!isDropped && this.#size <= room) return;
-      if (!unit.isTrained) this.handIn(unit, false);
+      this.#serialize(unit);
       this.#release(unit);
     });
   }
 
   /** @param {Unit} unit */
-  #release({ ticket, text, name }) {
+  #release({ id, text, name }) {
     this.#held.delete(name);
     this.#size -= text.length;
-    this.#cache.release(ticket);
+    this.#cache.release(id);
   }
 }
 

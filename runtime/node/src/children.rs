@@ -2,12 +2,9 @@
 
 use std::collections::HashSet;
 
-use preheat_client::Reason;
-
 use crate::{
     Preload, Route, Thread,
     flags::{Flags, with_preload},
-    process::report_uncached,
 };
 
 /// A process that Node is about to start.
@@ -38,14 +35,7 @@ impl Thread {
         }
         let options = pairs().find(|(name, _)| *name == "NODE_OPTIONS").map(|(_, value)| value);
         let arguments = child.arguments.get(1..)?;
-        let step_aside =
-            |why: &str| report_uncached(&self.settings.config, Reason::SteppedAside, why);
-        let route = Route::of(file.as_ref(), options, arguments);
-        if let Route::Withheld(why) = &route {
-            step_aside(why);
-            return None;
-        }
-        Route::loss(arguments).into_iter().for_each(step_aside);
+        let route = Route::of(file.as_ref(), options, arguments, &self.settings.config)?;
 
         let variables = self.settings.variables.clone().with(pairs());
         let preload = Preload::install(&self.settings.loader, &variables).ok()?;

@@ -2,7 +2,7 @@
 //!
 //! Three parts run inside Node. `loader/` is JavaScript that patches Node's module loaders. The
 //! addon, in `addon/`, is its bridge to this crate. Here, a [`Program`] decides what may be served
-//! and what is worth keeping. A [`Package`] puts the first two where Node can load them.
+//! and what is worth saving. A [`Package`] puts the first two where Node can load them.
 //!
 //! ```no_run
 //! # fn launch(package: preheat_node::Package) -> std::io::Result<()> {
@@ -16,30 +16,29 @@
 
 mod children;
 mod code;
-mod compile_cache;
 mod engine;
 mod files;
 pub mod flags;
-mod hand_over;
 mod loader;
+mod node_cache_folder;
 mod package;
 mod preload;
 mod process;
 mod program;
 mod route;
 mod sections;
+mod settings_folder;
 mod thread;
 mod variables;
 
 pub use children::Child;
 pub use engine::{Build, Release, linker};
-pub use hand_over::{PUBLISH_COMMAND, Unpublished};
-pub use loader::{KeptLoader, LOADER};
+pub use loader::{LOADER, LoaderBytecode};
 pub use package::{PRELOAD, Package};
 pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};
 pub use preload::Preload;
 pub use process::{Settings, report_uncached};
-pub use program::{Arrived, Program, Served, Ticket};
+pub use program::{Program, Served, UnitId};
 pub use route::Route;
 pub use sections::Text;
 pub use thread::Thread;

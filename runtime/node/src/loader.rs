@@ -4,7 +4,7 @@
 
 use std::sync::LazyLock;
 
-use preheat_client::{Config, Shelf};
+use preheat_client::{Config, PayloadStore};
 use preheat_proto::{Digest, EngineId, SourceKey, SourceKind, Verified};
 use zerocopy::IntoBytes;
 
@@ -54,40 +54,40 @@ const _: () = assert!(LOADER.is_ascii(), "V8 reads it as Latin-1");
 pub(crate) static LOADER_HASH: LazyLock<Digest> = LazyLock::new(|| Digest::of(LOADER.as_bytes()));
 
 /// What a start can take from an earlier one of the same Node, if V8 accepts the bytecode.
-pub struct KeptLoader {
+pub struct LoaderBytecode {
     /// The bytecode of a probe, as in [`Build`](crate::Build).
     pub probe: Vec<u8>,
     /// The bytecode of [`LOADER`].
     pub bytecode: Vec<u8>,
 }
 
-impl KeptLoader {
-    /// What was last kept for this executable, these `process.versions` and options of these names.
-    pub fn recall(config: &Config, versions: &str, flags: &Flags) -> Option<Self> {
-        let (shelf, key) = place(config, versions, flags)?;
-        let mut bytes = shelf.get(key)?.into_inner();
+impl LoaderBytecode {
+    /// What was last saved for this executable, these `process.versions` and options of these names.
+    pub fn load(config: &Config, versions: &str, flags: &Flags) -> Option<Self> {
+        let (store, key) = place(config, versions, flags)?;
+        let mut bytes = store.get(key)?.into_inner();
         let (probe, rest) = postcard::take_from_bytes(&bytes).ok()?;
         // The bytecode is the rest. A copy of it would have to fault in its own pages.
         bytes.drain(..bytes.len() - rest.len());
         Some(Self { probe, bytecode: bytes })
     }
 
-    /// Keeps it, unless V8's flags have changed since the probe.
-    pub fn keep(&self, config: &Config, versions: &str, flags: &Flags) {
+    /// Saves it, unless V8's flags have changed since the probe.
+    pub fn save(&self, config: &Config, versions: &str, flags: &Flags) {
         let is_coherent = V8Flags::of(&self.bytecode) == V8Flags::of(&self.probe);
-        if let Some((shelf, key)) = place(config, versions, flags).filter(|_| is_coherent) {
+        if let Some((store, key)) = place(config, versions, flags).filter(|_| is_coherent) {
             let mut bytes = postcard::to_stdvec(&self.probe).expect("a vector takes any value");
             bytes.extend_from_slice(&self.bytecode);
             // A store that cannot be written is reported when the program is saved.
-            let _ = shelf.put(key, &Verified::made_here(bytes));
+            let _ = store.put(key, &Verified::made_here(bytes));
         }
     }
 }
 
 /// V8's flags are not known yet. The options' names stand in, so that most sets have their own place.
-fn place(config: &Config, versions: &str, flags: &Flags) -> Option<(Shelf, SourceKey)> {
+fn place(config: &Config, versions: &str, flags: &Flags) -> Option<(PayloadStore, SourceKey)> {
     let names = flags.names();
     let parts = [executable().ok()?.as_bytes(), versions.as_bytes(), names.as_bytes()];
     let id = EngineId(Digest::of_parts("preheat node loader bytecode", &parts));
-    Some((Shelf::open(config, id)?, SourceKey { kind: KIND, hash: *LOADER_HASH }))
+    Some((PayloadStore::open(config, id)?, SourceKey { kind: KIND, hash: *LOADER_HASH }))
 }

@@ -8,10 +8,10 @@ use std::{
 };
 
 use camino::Utf8Path;
-use preheat_client::{Config, Reason, Report};
+use preheat_client::{Config, Reason, Report, Start};
 use rustix::process::{Uid, geteuid};
 
-use crate::{Variables, flags::Flags, preload};
+use crate::{Variables, flags::Flags, settings_folder};
 
 /// As the first thread found them: a program may change its environment and its folder.
 pub struct Settings {
@@ -41,7 +41,7 @@ impl Settings {
             let variables = Variables::over(carried);
             let (config, problems) = variables.config();
             problems.iter().for_each(complain);
-            let real = carried.and_then(|carried| preload::loader_of(carried).ok());
+            let real = carried.and_then(|carried| settings_folder::loader_of(carried).ok());
             let loader = real.unwrap_or_else(|| loader.into());
             Self { config, variables, flags: flags.clone(), loader, is_inherited, user: geteuid() }
         })
@@ -74,6 +74,6 @@ pub(crate) fn write_report(config: &Config, report: &Report) {
 pub fn report_uncached(config: &Config, reason: Reason, detail: impl Display) {
     let mut report = Report::default();
     report.miss(reason, detail);
-    report.remember(config);
+    Start::record(config, &report);
     write_report(config, &report);
 }

@@ -2,7 +2,9 @@
 
 use std::{env, path::Path};
 
-use crate::flags::Flags;
+use preheat_client::{Config, Reason};
+
+use crate::{flags::Flags, process::report_uncached};
 
 /// How the preload reaches a command.
 pub enum Route {
@@ -10,13 +12,21 @@ pub enum Route {
     Options,
     /// As Node's first argument, since `NODE_OPTIONS` would hide the options in a file.
     Argument,
-    /// Not at all, because that could change what it does. Holds the reason.
-    Withheld(String),
 }
 
 impl Route {
     /// For the program `file`, whose own `NODE_OPTIONS` are `options`.
-    pub fn of(file: &Path, options: Option<&str>, arguments: &[String]) -> Self {
+    /// `None` if the preload could change what it does, which is then in the report.
+    pub fn of(
+        file: &Path,
+        options: Option<&str>,
+        arguments: &[String],
+        config: &Config,
+    ) -> Option<Self> {
+        let step_aside = |why: &str| {
+            report_uncached(config, Reason::SteppedAside, why);
+            None
+        };
         let is_node = file.ends_with("node") || env::current_exe().is_ok_and(|own| own == file);
         let flags = match is_node {
             true => Flags::of_command(options.unwrap_or(""), arguments.iter().cloned()),
@@ -24,26 +34,28 @@ impl Route {
         };
         let name = file.display();
         if let Some(flag) = flags.forbids_preloads() {
-            Self::Withheld(format!("{name} runs with {flag}"))
+            step_aside(&format!("{name} runs with {flag}"))
         } else if !is_node && arguments.iter().any(|text| asks_whether_set(text)) {
-            Self::Withheld(format!("a command of {name} depends on whether NODE_OPTIONS is set"))
+            step_aside(&format!("a command of {name} depends on whether NODE_OPTIONS is set"))
         } else if is_node && flags.has_options_file() {
-            Self::Argument
+            Some(Self::Argument)
         } else {
-            Self::Options
+            if replaces_options(arguments) {
+                step_aside("a command replaces NODE_OPTIONS: have it add to $NODE_OPTIONS");
+            }
+            Some(Self::Options)
         }
     }
+}
 
-    /// Why a Node below a shell's command will run without the cache, although it was given it.
-    pub fn loss(arguments: &[String]) -> Option<&'static str> {
-        // cross-env is a Node, and adds the preload again.
-        let keeps = |text: &str| {
-            ["$NODE_OPTIONS", "${NODE_OPTIONS", "cross-env"].iter().any(|k| text.contains(k))
-        };
-        let replaces = arguments.iter().any(|text| text.contains("NODE_OPTIONS=") && !keeps(text));
-        (replaces && arguments.first().is_some_and(|first| first == "-c"))
-            .then_some("a command replaces NODE_OPTIONS: have it add to $NODE_OPTIONS")
-    }
+/// Whether a Node below a shell's command will run without the preload, although the shell has it.
+fn replaces_options(arguments: &[String]) -> bool {
+    // cross-env is a Node, and adds the preload again.
+    let keeps = |text: &str| {
+        ["$NODE_OPTIONS", "${NODE_OPTIONS", "cross-env"].iter().any(|k| text.contains(k))
+    };
+    arguments.first().is_some_and(|first| first == "-c")
+        && arguments.iter().any(|text| text.contains("NODE_OPTIONS=") && !keeps(text))
 }
 
 /// As `${NODE_OPTIONS:-default}` does.

@@ -7,46 +7,15 @@ use std::{
     path::{self, Path},
 };
 
-use preheat_client::{Config, ConfigProblem};
+use preheat_client::{Config, ConfigProblem, PATH_VARIABLES, VARIABLES};
 
-use crate::{flags::inherited_settings, preload};
+use crate::{
+    flags::inherited_settings,
+    settings_folder::{SERVER, TOKEN, read_settings},
+};
 
-pub(crate) const TOKEN: &str = "PREHEAT_TOKEN";
 pub(crate) const TOKEN_FILE: &str = "PREHEAT_TOKEN_FILE";
-pub(crate) const SERVER: &str = "PREHEAT_SERVER";
 const STORE: &str = "PREHEAT_DIR";
-/// By name, since others can read what travels with the preload, and a prefix may cover a secret.
-const NAMES: [&str; 20] = [
-    TOKEN,
-    "HOME",
-    "PREHEAT_DIR_MAX_SIZE",
-    "PREHEAT_DISABLE",
-    "PREHEAT_FROZEN",
-    "PREHEAT_NAMESPACE",
-    "PREHEAT_OUTBOX",
-    "PREHEAT_PROJECT",
-    "PREHEAT_READ_ONLY",
-    SERVER,
-    "PREHEAT_SIGNING_KEY",
-    "PREHEAT_SYNC",
-    "PREHEAT_TIMEOUT_MS",
-    "PREHEAT_TRUSTED_KEYS",
-    "PREHEAT_VERIFY",
-    "SSL_CERT_DIR",
-    "SSL_CERT_FILE",
-    "TRACEPARENT",
-    "TRACESTATE",
-    "XDG_DATA_HOME",
-];
-const PATHS: [&str; 7] = [
-    STORE,
-    TOKEN_FILE,
-    "PREHEAT_REPORT",
-    "PREHEAT_SIGNING_KEY_FILE",
-    "PREHEAT_TLS_CA",
-    "PREHEAT_TLS_CERT",
-    "PREHEAT_TLS_KEY",
-];
 
 /// Preheat's variables, with absolute paths. An empty one stands for one that was unset on purpose.
 #[derive(Clone, Default)]
@@ -61,8 +30,7 @@ impl Variables {
 
     /// This process's, over those in a preload's folder of settings.
     pub(crate) fn over(settings: Option<&Path>) -> Self {
-        let carried =
-            Self::default().with(settings.map(preload::read_settings).unwrap_or_default());
+        let carried = Self::default().with(settings.map(read_settings).unwrap_or_default());
         let mut variables = carried.with(env::vars_os());
         if variables.0.get(STORE).is_none_or(|store| store.is_empty())
             && let Some(store) = Config::default().store
@@ -77,8 +45,10 @@ impl Variables {
         let mut changed = BTreeMap::new();
         for (name, value) in others {
             let (name, value) = (name.as_ref(), value.as_ref());
-            if let Some(&name) = NAMES.iter().chain(&PATHS).find(|&&known| name == known) {
-                let path = PATHS.contains(&name).then(|| path::absolute(value).ok()).flatten();
+            // By name, since others can read what travels with the preload, and a prefix may cover
+            // a secret.
+            if let Some(&name) = VARIABLES.iter().chain(&PATH_VARIABLES).find(|&&it| name == it) {
+                let path = is_path(name, value).then(|| path::absolute(value).ok()).flatten();
                 changed.insert(name, path.map_or_else(|| value.into(), Into::into));
             }
         }
@@ -112,8 +82,12 @@ impl Variables {
     /// Those that the environment has as relative paths, which mean another file in another folder.
     pub fn relative_paths(&self) -> impl Iterator<Item = (&str, &OsStr)> {
         let is_relative = |value: OsString| !value.is_empty() && Path::new(&value).is_relative();
-        self.iter().filter(move |(name, _)| {
-            PATHS.contains(name) && env::var_os(name).is_some_and(is_relative)
+        self.iter().filter(move |(name, value)| {
+            is_path(name, value) && env::var_os(name).is_some_and(is_relative)
         })
     }
+}
+
+fn is_path(name: &str, value: &OsStr) -> bool {
+    PATH_VARIABLES.contains(&name) && (name != "PREHEAT_LOG" || value != "-")
 }

@@ -8,7 +8,7 @@ use std::{
     time::Duration,
 };
 
-use preheat_client::{Config, Engine, EntryError, Report, Session, resolve::Resolver};
+use preheat_client::{Config, EmbeddedSession, Engine, EntryError, Report, resolve::Resolver};
 use preheat_proto::ResolverId;
 use rquickjs::{Context, Ctx, Persistent, Promise, Value};
 
@@ -97,12 +97,12 @@ pub struct Runtime {
 fn begin(
     (cache, conditions, direct_link): (&Config, &[String], bool),
     entry: &Path,
-) -> Result<Session, EntryError> {
+) -> Result<EmbeddedSession, EntryError> {
     let engine = Arc::new(QuickJs { direct_link, conditions: conditions.to_vec() });
-    Session::begin(cache.clone(), engine, resolver(conditions.to_vec()), entry)
+    EmbeddedSession::begin(cache.clone(), engine, resolver(conditions.to_vec()), entry)
 }
 
-fn relocate(context: &Context, session: &Session) -> rquickjs::Result<Option<InPlace>> {
+fn relocate(context: &Context, session: &EmbeddedSession) -> rquickjs::Result<Option<InPlace>> {
     session.image().map(|image| context.with(|ctx| InPlace::relocated(&ctx, image))).transpose()
 }
 
@@ -263,6 +263,7 @@ pub fn linker(options: &Options) -> (Arc<dyn Engine>, ResolverId) {
 /// Sends a saved program to the server, without loading it. See [`Report::is_unpublished`].
 #[cfg(feature = "remote")]
 pub fn publish(entry: impl AsRef<Path>, options: Options) -> Result<Report, Error> {
-    let (engine, resolver) = (linker(&options).0, resolver(options.conditions));
-    Ok(preheat_client::publish(options.cache, engine, &resolver, entry.as_ref())?)
+    let (engine, resolver) = linker(&options);
+    let program = preheat_client::ProgramId::new(&*engine, resolver, entry.as_ref())?;
+    Ok(preheat_client::publish(options.cache, program))
 }

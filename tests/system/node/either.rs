@@ -2,7 +2,7 @@
 
 use std::ops::Deref;
 
-use super::support::{ALL, FULL, Project};
+use super::support::{ALL, FULL, Project, chosen};
 use crate::support::Run;
 
 /// A project whose file names, texts and lines are respelled if it is the CommonJS one.
@@ -22,13 +22,15 @@ impl Deref for Either {
 impl Either {
     /// CommonJS on every release, then ES modules on those that cache them.
     pub fn each(files: &[(&str, &str)]) -> impl Iterator<Item = Self> {
-        let commonjs = ALL.iter().map(|&major| (major, true));
-        commonjs.chain(FULL.iter().map(|&major| (major, false))).map(|(major, is_commonjs)| {
-            let either = Self { project: Project::new(major, &[]), is_commonjs };
-            either.write_ballast(20);
-            files.iter().for_each(|(name, text)| either.write(name, text));
-            either
-        })
+        let commonjs = chosen(ALL).iter().map(|&major| (major, true));
+        commonjs.chain(chosen(FULL).iter().map(|&major| (major, false))).map(
+            |(major, is_commonjs)| {
+                let either = Self { project: Project::new(major, &[]), is_commonjs };
+                either.write_ballast(20);
+                files.iter().for_each(|(name, text)| either.write(name, text));
+                either
+            },
+        )
     }
 
     /// `ballast/index.mjs`, which imports `count` modules.

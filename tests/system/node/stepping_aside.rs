@@ -1,5 +1,7 @@
 //! Where cached code would behave differently, the program runs uncached and the report says why.
 
+use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
+
 use serde_json::Value;
 
 use super::{
@@ -164,4 +166,12 @@ fn an_inspector_that_is_only_loaded_is_not_in_use() {
     for p in Either::each(&[("main.mjs", main)]).filter(|p| p.major > 20) {
         p.warm("main.mjs");
     }
+}
+
+#[test]
+fn options_that_are_not_utf8_reach_the_command_as_they_are() {
+    let p = Project::new(24, &[]);
+    let mut command = p.command(&["exec", "sh", "-c", "printenv NODE_OPTIONS | od -An -tx1"]);
+    let run = p.finish(command.env("NODE_OPTIONS", OsStr::from_bytes(b"a\xff")));
+    stepped_aside(run.prints(" 61 ff 0a"), "utf-8");
 }

@@ -18,6 +18,15 @@ pub const ALL: &[u32] = &[20, 22, 24, 26];
 /// The first release of each row of the preload's table.
 pub const EARLIER: &[&str] = &["20.12", "22.0", "22.23", "24.0", "24.12", "26.0"];
 
+/// Those of `majors` that a test runs on: all under `tests/run --all`, and otherwise only one.
+pub fn chosen(majors: &[u32]) -> &[u32] {
+    match majors.contains(&24) {
+        _ if std::env::var_os("TEST_EVERY_NODE").is_some() => majors,
+        true => &[24],
+        false => &majors[..1],
+    }
+}
+
 /// A machine with one release of Node first on its `PATH`.
 ///
 /// A `line` is what follows `node` in a shell, without quotes. `NAME=value` words at its start are
@@ -47,10 +56,10 @@ impl Project {
         Self { machine: Machine::new(files).with("PATH", path), major }
     }
 
-    /// One project for each release. Each has `ballast/index.mjs`, which imports enough ES modules
+    /// One project for each chosen release. Each has `ballast/index.mjs`, which imports enough ES modules
     /// for the loader to serve their resolutions and sources.
     pub fn on(majors: &[u32], files: &[(&str, &str)]) -> impl Iterator<Item = Self> {
-        majors.iter().map(|&major| {
+        chosen(majors).iter().map(|&major| {
             let project = Self::new(major, files);
             write_library(&project, "ballast", 20, 1);
             project

@@ -6,7 +6,7 @@ use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::Digest;
 use tempfile::TempDir;
 
-use crate::resolve::{Contents, Entry, FileView, Mode, ResolveError, Resolved, Resolver};
+use crate::resolve::{Entry, FileContent, FileView, Mode, ResolveError, Resolved, Resolver};
 
 #[derive(Debug, Default)]
 pub struct Recorder {
@@ -34,12 +34,12 @@ impl FileView for Recorder {
         entry
     }
 
-    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<Contents>> {
+    fn read(&mut self, path: &Utf8Path) -> io::Result<Arc<FileContent>> {
         assert_eq!(path.as_str(), path.canonicalize_utf8()?.as_str());
         let bytes = fs::read(path)?;
         let digest = Digest::of(&bytes);
         self.digests.insert(path.into(), digest);
-        Ok(Arc::new(Contents { bytes, digest }))
+        Ok(Arc::new(FileContent { bytes, digest }))
     }
 }
 

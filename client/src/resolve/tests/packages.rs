@@ -6,7 +6,7 @@ use camino::Utf8Path;
 
 use super::fixture::{Recorder, Tree, resolver};
 use crate::resolve::{
-    Contents, Entry, FileView, Format,
+    Entry, FileContent, FileView, Format,
     Mode::{Import, Require},
     Resolver,
 };
@@ -143,7 +143,7 @@ fn an_unreadable_package_json_is_an_error_and_not_an_absence() {
         fn entry(&mut self, path: &Utf8Path) -> Entry {
             self.0.entry(path)
         }
-        fn read(&mut self, _: &Utf8Path) -> io::Result<Arc<Contents>> {
+        fn read(&mut self, _: &Utf8Path) -> io::Result<Arc<FileContent>> {
             Err(io::ErrorKind::PermissionDenied.into())
         }
     }

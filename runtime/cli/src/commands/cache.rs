@@ -46,9 +46,9 @@ pub fn run(Args { action, format }: Args) -> anyhow::Result<ExitCode> {
     }
     let shrink = |work: &dyn Fn(&Catalog) -> std::io::Result<()>| {
         let catalog = place.catalog()?;
-        let before = catalog.contents().bytes;
+        let before = catalog.totals().bytes;
         work(&catalog)?;
-        let left = catalog.contents().bytes;
+        let left = catalog.totals().bytes;
         let freed = before.saturating_sub(left);
         let line = format!("{} freed, {} left", ByteSize(freed), ByteSize(left));
         anyhow::Ok(format.print(&json!({ "freed_bytes": freed, "bytes": left }), |_| vec![line])?)

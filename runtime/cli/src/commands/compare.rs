@@ -125,7 +125,7 @@ fn first_difference([plain, cached]: &[Vec<Output>; 2]) -> Option<[String; 2]> {
 impl Comparison {
     fn lines(&self) -> Vec<String> {
         let Self { runs, without_ms, with_ms, speed_up, .. } = self;
-        let verdict = match self.is_same {
+        let conclusion = match self.is_same {
             Some(true) => "The output and the status are the same.",
             Some(false) => "The output or the status DIFFERS with the cache.",
             None => "The status is the same. The output varies even without the cache.",
@@ -134,7 +134,7 @@ impl Comparison {
             format!("without the cache  {without_ms:.1} ms"),
             format!("with the cache     {with_ms:.1} ms"),
             format!("That is {speed_up:.2} times the speed, by the medians of {runs} runs each."),
-            verdict.into(),
+            conclusion.into(),
         ];
         if let Some([without, with]) = &self.difference {
             lines.extend([format!("  without: {without}"), format!("  with:    {with}")]);

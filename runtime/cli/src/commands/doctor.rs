@@ -94,11 +94,11 @@ fn store(place: &Workplace) -> anyhow::Result<String> {
     let catalog = place.catalog()?;
     let folder = catalog.folder().display();
     if place.config.read_only {
-        let programs = count(catalog.contents().programs, "program");
+        let programs = count(catalog.totals().programs, "program");
         return Ok(format!("{folder}, which is only read, and holds {programs}"));
     }
     tempfile::tempfile_in(catalog.folder()).with_context(|| format!("cannot write to {folder}"))?;
-    let [used, cap] = [catalog.contents().bytes, place.config.max_store_size].map(ByteSize);
+    let [used, cap] = [catalog.totals().bytes, place.config.max_store_size].map(ByteSize);
     Ok(format!("{folder}, which takes {used} of {cap}"))
 }
 
@@ -135,7 +135,7 @@ fn server(place: &Workplace) -> anyhow::Result<String> {
     }
     let Some(url) = &place.config.server else { return Ok("none is in use".into()) };
     let remote = place.remote()?;
-    remote.stats(place.config.patience()).with_context(|| url.clone())?;
+    remote.stats(place.config.background_timeout()).with_context(|| url.clone())?;
     let rights = if remote.is_read_only() { "read" } else { "read and write" };
     Ok(format!("{url}, with the right to {rights} {}", place.config.namespace))
 }

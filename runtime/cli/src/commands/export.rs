@@ -3,7 +3,7 @@
 use std::{io::BufWriter, os::unix::fs::PermissionsExt, path::PathBuf, process::ExitCode};
 
 use anyhow::{Context, ensure};
-use preheat_client::fleet::{Parcel, write_archive};
+use preheat_client::tags::{ProgramVersion, write_archive};
 use preheat_proto::{TagName, TaggedProgram};
 use serde_json::json;
 
@@ -37,14 +37,20 @@ pub struct Args {
 pub fn run(Args { tag, file, local, selection, format }: Args) -> anyhow::Result<ExitCode> {
     ensure!(local || selection.entries.is_empty(), "entries can be named only with --local");
     let place = Workplace::here()?;
-    let parcels = if local {
-        let parcels = selection.pack(&place)?.parcels("export", |shipment| shipment.parcel())?;
-        parcels.into_iter().map(|(_, parcel)| parcel).collect()
+    let versions = if local {
+        let versions =
+            selection.pack(&place)?.versions("export", |candidate| candidate.version())?;
+        versions.into_iter().map(|(_, version)| version).collect()
     } else {
         let remote = place.remote()?;
         let fetch = |program: &TaggedProgram| {
-            let parcel = Parcel::fetch(&place.config, &remote, program, place.config.patience());
-            parcel.with_context(|| format!("cannot export {}", program.key.entry))
+            let version = ProgramVersion::fetch(
+                &place.config,
+                &remote,
+                program,
+                place.config.background_timeout(),
+            );
+            version.with_context(|| format!("cannot export {}", program.key.entry))
         };
         let programs = place.tag(&remote, &tag)?.programs;
         programs.iter().map(fetch).collect::<Result<Vec<_>, _>>()?
@@ -54,13 +60,13 @@ pub fn run(Args { tag, file, local, selection, format }: Args) -> anyhow::Result
         let mut draft = tempfile::Builder::new();
         let draft = draft.permissions(PermissionsExt::from_mode(0o666));
         let draft = draft.tempfile_in(std::path::absolute(&file)?.with_file_name(""))?;
-        write_archive(&tag, &parcels, BufWriter::new(&draft))?;
+        write_archive(&tag, &versions, BufWriter::new(&draft))?;
         anyhow::Ok(draft.persist(&file)?.metadata()?.len())
     };
     let bytes = write().with_context(|| format!("cannot write {}", file.display()))?;
-    let outcome = json!({ "tag": tag, "programs": parcels.len(), "bytes": bytes });
-    format.print(&outcome, |_| {
-        vec![format!("{}: {}", file.display(), count(parcels.len(), "program"))]
+    let result = json!({ "tag": tag, "programs": versions.len(), "bytes": bytes });
+    format.print(&result, |_| {
+        vec![format!("{}: {}", file.display(), count(versions.len(), "program"))]
     })?;
     Ok(ExitCode::SUCCESS)
 }

@@ -4,12 +4,12 @@ use std::{io::BufReader, path::PathBuf, process::ExitCode};
 
 use anyhow::Context;
 use preheat_client::{
-    fleet::{Parcel, read_archive},
     remote::OtherPrograms,
+    tags::{ProgramVersion, read_archive},
 };
 use preheat_proto::TagName;
 
-use super::push::{print_outcome, versions};
+use super::push::{print_pushed, tagged};
 use crate::{
     output::{Format, Progress},
     warming::Warming,
@@ -41,32 +41,32 @@ pub struct Args {
 pub fn run(Args { file, push, replace, format, warming }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
     let archive = read_archive(&place.config, BufReader::new(fs_err::File::open(&file)?));
-    let (tag, parcels) = archive.with_context(|| format!("cannot import {}", file.display()))?;
+    let (tag, versions) = archive.with_context(|| format!("cannot import {}", file.display()))?;
     if push {
-        return publish((&place, format), &tag, parcels, replace);
+        return push_versions((&place, format), &tag, versions, replace);
     }
-    let programs: Vec<_> = parcels.iter().map(|parcel| parcel.tagged.clone()).collect();
-    let mut parcels: Vec<_> = parcels.into_iter().map(Some).collect();
+    let programs: Vec<_> = versions.iter().map(|version| version.tagged.clone()).collect();
+    let mut versions: Vec<_> = versions.into_iter().map(Some).collect();
     warming.run((&place, format), &tag, &programs, |n| {
-        Ok(parcels[n].take().expect("each is asked for once"))
+        Ok(versions[n].take().expect("each is asked for once"))
     })
 }
 
-fn publish(
+fn push_versions(
     (place, format): (&Workplace, Format),
     name: &TagName,
-    parcels: Vec<Parcel>,
+    versions: Vec<ProgramVersion>,
     replace: bool,
 ) -> anyhow::Result<ExitCode> {
-    let (remote, deadline) = (place.remote()?, place.config.patience());
-    let parcels = Vec::from_iter(parcels.into_iter().map(|p| (p.tagged.key.entry.clone(), p)));
-    let progress = Progress::of(parcels.len());
-    for (number, (label, parcel)) in parcels.iter().enumerate() {
+    let (remote, deadline) = (place.remote()?, place.config.background_timeout());
+    let versions = Vec::from_iter(versions.into_iter().map(|p| (p.tagged.key.entry.clone(), p)));
+    let progress = Progress::of(versions.len());
+    for (number, (label, version)) in versions.iter().enumerate() {
         progress.show(number, "pushing", label);
-        parcel.publish(&remote, deadline).with_context(|| format!("cannot push {label}"))?;
+        version.publish(&remote, deadline).with_context(|| format!("cannot push {label}"))?;
     }
     drop(progress);
     let others = if replace { OtherPrograms::Drop } else { OtherPrograms::Keep };
-    let tag = remote.set_tag(name, &versions(&parcels), others, deadline);
-    print_outcome(format, &remote, &tag.with_context(|| format!("cannot set {name}"))?, &parcels)
+    let tag = remote.set_tag(name, &tagged(&versions), others, deadline);
+    print_pushed(format, &remote, &tag.with_context(|| format!("cannot set {name}"))?, &versions)
 }

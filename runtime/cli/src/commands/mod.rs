@@ -15,8 +15,6 @@ pub mod keygen;
 pub mod node;
 pub mod package;
 pub mod publish;
-pub mod publish_node;
-pub mod publish_outbox;
 pub mod push;
 pub mod run;
 pub mod serve;

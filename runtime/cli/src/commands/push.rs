@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use anyhow::{Context, bail};
 use preheat_client::{
-    fleet::Parcel,
     remote::{OtherPrograms, Remote},
+    tags::ProgramVersion,
 };
 use preheat_proto::{Tag, TagName, TaggedProgram};
 use serde_json::json;
@@ -42,45 +42,47 @@ pub struct Args {
 
 pub fn run(Args { tag: name, replace, selection, format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
-    let (remote, deadline) = (place.remote()?, place.config.patience());
+    let (remote, deadline) = (place.remote()?, place.config.background_timeout());
     let mut packed = selection.pack(&place)?;
     for _ in 0..ROUNDS {
         let seen = if replace { None } else { remote.tag(&name, deadline)? };
-        let parcels = packed.parcels("push", |it| it.publish(&remote, seen.as_ref(), deadline))?;
+        let versions =
+            packed.versions("push", |it| it.publish(&remote, seen.as_ref(), deadline))?;
         let tag = if replace {
-            remote.set_tag(&name, &versions(&parcels), OtherPrograms::Drop, deadline).map(Some)
+            remote.set_tag(&name, &tagged(&versions), OtherPrograms::Drop, deadline).map(Some)
         } else {
-            remote.add_to_tag(&name, &versions(&parcels), seen.as_ref(), deadline)
+            remote.add_to_tag(&name, &tagged(&versions), seen.as_ref(), deadline)
         };
         if let Some(tag) = tag.with_context(|| format!("cannot set {name}"))? {
-            return print_outcome(format, &remote, &tag, &parcels);
+            return print_pushed(format, &remote, &tag, &versions);
         }
     }
     bail!("cannot set {name}: other builders keep changing it, so try again")
 }
 
-pub fn versions(parcels: &[(String, Parcel)]) -> Vec<TaggedProgram> {
-    parcels.iter().map(|(_, parcel)| parcel.tagged.clone()).collect()
+pub fn tagged(versions: &[(String, ProgramVersion)]) -> Vec<TaggedProgram> {
+    versions.iter().map(|(_, version)| version.tagged.clone()).collect()
 }
 
-pub fn print_outcome(
+pub fn print_pushed(
     format: Format,
     remote: &Remote,
     tag: &Tag,
-    parcels: &[(String, Parcel)],
+    versions: &[(String, ProgramVersion)],
 ) -> anyhow::Result<ExitCode> {
     let (name, tagged) = (&tag.name, tag.programs.len());
-    let pushed =
-        parcels.iter().map(|(_, p)| json!({ "entry": p.tagged.key.entry, "modules": p.modules() }));
-    let outcome = json!({
+    let pushed = versions
+        .iter()
+        .map(|(_, p)| json!({ "entry": p.tagged.key.entry, "modules": p.modules() }));
+    let result = json!({
         "tag": name,
         "pushed": Vec::from_iter(pushed),
         "tagged_programs": tagged,
         "pushed_bytes": remote.traffic().pushed_bytes,
     });
-    format.print(&outcome, |_| {
+    format.print(&result, |_| {
         let lines =
-            parcels.iter().map(|(label, p)| format!("{label}: {}", count(p.modules(), "module")));
+            versions.iter().map(|(label, p)| format!("{label}: {}", count(p.modules(), "module")));
         lines.chain([format!("{name} names {}", count(tagged, "program"))]).collect()
     })?;
     Ok(ExitCode::SUCCESS)

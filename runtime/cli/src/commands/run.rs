@@ -3,10 +3,14 @@
 use std::{env, ffi::OsString, path, process::ExitCode};
 
 use anyhow::Context;
+use preheat_client::{Config, ProgramId};
+use preheat_node::Variables;
 use preheat_quickjs::Runtime;
 
-use super::publish;
-use crate::embedded::{Linking, finish, status_of};
+use crate::{
+    embedded::{Linking, finish, status_of},
+    publishing::publish_detached,
+};
 
 /// Run a program on the embedded runtime
 #[derive(clap::Args)]
@@ -31,8 +35,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let report_file = options.cache.report.clone();
     let mut runtime = Runtime::load(&entry, options)?;
     let status = status_of(runtime.run());
-    if finish(runtime, report_file.as_deref()).is_unpublished {
-        publish::hand_over(&entry, &args.linking);
+    let report = finish(runtime, report_file.as_deref());
+    if report.is_unpublished {
+        let (engine, resolver) = preheat_quickjs::linker(&args.linking.options(Config::default()));
+        if let Ok(program) = ProgramId::new(&*engine, resolver, report.entry.as_ref()) {
+            publish_detached(vec![program], &Variables::of_process());
+        }
     }
     Ok(status)
 }

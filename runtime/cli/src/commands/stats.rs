@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use bytesize::ByteSize;
-use preheat_client::{Contents, remote::ServerStats};
+use preheat_client::{Totals, remote::ServerStats};
 use serde::Serialize;
 
 use crate::{
@@ -25,14 +25,14 @@ struct Stats {
     warm_starts: usize,
     modules: u64,
     cached: u64,
-    store: Contents,
+    store: Totals,
     server: Option<ServerStats>,
 }
 
 pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
     let (catalog, has_server) = (place.catalog()?, place.config.server.is_some());
-    let ask = || anyhow::Ok(place.remote()?.stats(place.config.patience())?);
+    let ask = || anyhow::Ok(place.remote()?.stats(place.config.background_timeout())?);
     let (server, failure) = match has_server.then(ask).transpose() {
         Ok(server) => (server, None),
         Err(error) => (None, Some(error)),
@@ -44,7 +44,7 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
         warm_starts: starts.iter().filter(|s| s.modules > 0 && s.cached == s.modules).count(),
         modules: starts.iter().map(|start| start.modules).sum(),
         cached: starts.iter().map(|start| start.cached).sum(),
-        store: catalog.contents(),
+        store: catalog.totals(),
         server,
     };
     format.print(&stats, Stats::lines)?;

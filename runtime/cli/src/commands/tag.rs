@@ -44,7 +44,7 @@ enum Action {
 
 pub fn run(Args { action, format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
-    let (remote, deadline) = (place.remote()?, place.config.patience());
+    let (remote, deadline) = (place.remote()?, place.config.background_timeout());
     match action {
         Action::List => {
             let tags = remote.tags(deadline)?;

@@ -3,8 +3,8 @@
 use std::{process::ExitCode, thread, time::Duration};
 
 use preheat_client::{
-    fleet::Parcel,
     remote::{Remote, RemoteError},
+    tags::ProgramVersion,
 };
 use preheat_proto::{Tag, TagName};
 
@@ -55,7 +55,12 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
 impl Args {
     fn warm(&self, place: &Workplace, remote: &Remote, tag: &Tag) -> anyhow::Result<ExitCode> {
         let fetch = |n: usize| {
-            Parcel::fetch(&place.config, remote, &tag.programs[n], place.config.patience())
+            ProgramVersion::fetch(
+                &place.config,
+                remote,
+                &tag.programs[n],
+                place.config.background_timeout(),
+            )
         };
         self.warming.run((place, self.format), &tag.name, &tag.programs, fetch)
     }

@@ -4,7 +4,7 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use napi::{Env, JsString, Result, bindgen_prelude::Function};
 use napi_derive::napi;
-use preheat_node::{Child, Format, Program, Reason, Syntax, Thread, Ticket, flags::Flags};
+use preheat_node::{Child, Format, Program, Reason, Syntax, Thread, UnitId, flags::Flags};
 
 use crate::{
     external::ExternalString,
@@ -36,22 +36,13 @@ pub struct Cache {
     pub spare_heap: f64,
     #[napi(readonly)]
     pub is_read_only: bool,
-    #[napi(readonly)]
-    pub is_loader_kept: bool,
 }
 
 #[napi(object, object_from_js = false)]
 pub struct Served {
-    pub ticket: u32,
+    pub unit: u32,
     pub text: ExternalString,
     pub is_declared: bool,
-}
-
-#[napi(object, object_from_js = false)]
-pub struct Arrived {
-    pub ticket: u32,
-    pub has_bytecode: bool,
-    pub is_trained: bool,
 }
 
 #[napi(object, object_from_js = false)]
@@ -82,7 +73,6 @@ impl Cache {
             is_sync: thread.settings.config.sync,
             spare_heap: v8::heap_limit(env).saturating_sub(YOUNG_GENERATION) as f64,
             is_read_only: thread.settings.config.read_only,
-            is_loader_kept: own.kept_length > 0,
             thread,
             own,
             probes: 0,
@@ -148,15 +138,18 @@ impl Cache {
     }
 
     #[napi]
-    pub fn begin(&mut self, entry: String) -> bool {
-        let begin = AssertUnwindSafe(|| Program::begin(self.thread.clone(), entry.as_ref()));
+    pub fn begin(&mut self, entry: String, is_pooled: bool) -> bool {
+        let begin =
+            AssertUnwindSafe(|| Program::begin(self.thread.clone(), entry.as_ref(), is_pooled));
         self.program = catch_unwind(begin).ok().flatten();
         self.program.is_some()
     }
 
     #[napi]
-    pub fn keep_loader(&mut self, env: &Env) -> Result<()> {
-        self.own.keep(env)
+    pub fn save_loader(&mut self, env: &Env, is_ending: bool) -> Result<()> {
+        let has_bytecode = self.own.saved_length > 0;
+        let is_due = self.with(|program| program.should_save_loader(has_bytecode, is_ending));
+        if is_due { self.own.save(env) } else { Ok(()) }
     }
 
     #[napi]
@@ -215,14 +208,16 @@ impl Cache {
     }
 
     #[napi]
-    pub fn witness(
+    pub fn record_answer(
         &mut self,
         importer: String,
         specifier: String,
         is_import: bool,
         target: String,
     ) {
-        self.with(|program| program.witness(importer.into(), specifier, is_import, target.into()));
+        self.with(|program| {
+            program.record_answer(importer.into(), specifier, is_import, target.into())
+        });
     }
 
     #[napi]
@@ -231,7 +226,7 @@ impl Cache {
             let image = program.image()?.clone();
             let served = program.serve(path.as_ref(), syntax(is_module))?;
             Some(Served {
-                ticket: served.ticket.0,
+                unit: served.unit.0,
                 text: ExternalString::new(served.text, image),
                 is_declared: served.format == Format::CommonJs,
             })
@@ -239,56 +234,59 @@ impl Cache {
     }
 
     #[napi]
-    pub fn arrive(&mut self, path: String, text: String, is_module: bool) -> Option<Arrived> {
-        let preheat_node::Arrived { ticket, has_bytecode, is_trained } =
-            self.with(|program| program.arrive(path.as_ref(), &text, syntax(is_module)))?;
-        Some(Arrived { ticket: ticket.0, has_bytecode, is_trained })
+    pub fn look_up(&mut self, path: String, text: String, is_module: bool) -> Option<u32> {
+        Some(self.with(|program| program.look_up(path.as_ref(), &text, syntax(is_module)))?.0)
     }
 
     #[napi]
     pub fn compile<'env>(
         &mut self,
         env: &'env Env,
-        ticket: u32,
+        unit: u32,
         model: Model<'env>,
         text: JsString<'env>,
         name: JsString<'env>,
     ) -> Option<Compiled<'env>> {
         self.with(|program| {
-            let (syntax, bytecode) = program.bytecode(Ticket(ticket));
+            let unit = UnitId(unit);
+            let (syntax, bytecode) = program.bytecode(unit);
             let compiled = script(syntax, model, text, name).compile(env, bytecode).ok()??;
             if compiled.is_rejected {
-                program.reject(Ticket(ticket));
+                program.reject(unit);
                 return None;
             }
-            program.count(Ticket(ticket));
+            program.count(unit);
+            if program.wants_bytecode_at_once(unit)
+                && let Some(bytecode) = compiled.bytecode()
+            {
+                program.put_bytecode(unit, &bytecode);
+            }
             Some(compiled)
         })
     }
 
     /// V8 finds the script that it has run, with all the functions that it has compiled since.
     #[napi]
-    pub fn train<'env>(
+    pub fn serialize<'env>(
         &mut self,
         env: &'env Env,
-        ticket: u32,
+        unit: u32,
         model: Model<'env>,
         text: JsString<'env>,
         name: JsString<'env>,
-        at_once: bool,
     ) {
         self.with(|program| {
-            (!program.is_overdue()).then_some(())?;
-            let (syntax, _) = program.bytecode(Ticket(ticket));
+            let unit = Some(UnitId(unit)).filter(|&unit| program.wants_bytecode(unit))?;
+            let (syntax, _) = program.bytecode(unit);
             let bytecode = script(syntax, model, text, name).compile(env, &[]).ok()??.bytecode()?;
-            program.keep(Ticket(ticket), &bytecode, at_once);
+            program.put_bytecode(unit, &bytecode);
             Some(())
         });
     }
 
     #[napi]
-    pub fn release(&mut self, ticket: u32) {
-        self.with(|program| program.release(Ticket(ticket)));
+    pub fn release(&mut self, unit: u32) {
+        self.with(|program| program.release(UnitId(unit)));
     }
 
     #[napi]
@@ -297,8 +295,8 @@ impl Cache {
     }
 
     #[napi]
-    pub fn decline(&mut self, path: String) -> bool {
-        self.with(|program| program.decline(path.as_ref()))
+    pub fn skip(&mut self, path: String) {
+        self.with(|program| program.skip(path.as_ref()));
     }
 
     #[napi]
@@ -317,8 +315,8 @@ impl Cache {
     }
 
     #[napi]
-    pub fn entrust(&mut self, path: String, url: String) -> bool {
-        self.with(|program| program.entrust(path.as_ref(), &url))
+    pub fn leave_to_node_cache(&mut self, path: String, url: String) {
+        self.with(|program| program.leave_to_node_cache(path.as_ref(), &url));
     }
 
     #[napi]
@@ -327,18 +325,8 @@ impl Cache {
     }
 
     #[napi]
-    pub fn is_richer_run(&mut self) -> bool {
-        self.with(|program| program.is_richer_run())
-    }
-
-    #[napi]
-    pub fn is_first_warm_run(&mut self) -> bool {
-        self.with(|program| program.is_first_warm_run())
-    }
-
-    #[napi(js_name = "changesV8Flags")]
-    pub fn changes_v8_flags(&mut self) -> bool {
-        self.with(|program| program.changes_v8_flags())
+    pub fn should_save(&mut self, is_ending: bool) -> bool {
+        self.with(|program| program.should_save(is_ending))
     }
 
     #[napi]
@@ -347,13 +335,13 @@ impl Cache {
     }
 
     #[napi]
-    pub fn settle(&mut self) {
-        self.with(Program::settle);
+    pub fn save(&mut self) {
+        self.with(Program::save);
     }
 
     #[napi]
-    pub fn flush(&mut self, and_report: bool) {
-        self.with(if and_report { Program::finish } else { Program::flush });
+    pub fn wait_until_saved(&mut self, and_report: bool) {
+        self.with(if and_report { Program::finish } else { Program::wait_until_saved });
     }
 
     #[napi]

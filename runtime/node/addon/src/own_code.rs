@@ -1,7 +1,7 @@
 //! The scripts that the addon compiles for itself: the loader, and a probe of V8's state.
 
 use napi::{Env, Result};
-use preheat_node::{Build, Config, KeptLoader, LOADER, Release, flags::Flags};
+use preheat_node::{Build, Config, LOADER, LoaderBytecode, Release, flags::Flags};
 
 use crate::{
     external,
@@ -25,33 +25,33 @@ pub fn probe(env: &Env, line: i32) -> Result<Option<Vec<u8>>> {
     Ok(script.compile(env, &[])?.and_then(|probe| Some(probe.bytecode()?.to_vec())))
 }
 
-/// What it takes to keep the loader's own bytecode.
+/// What it takes to save the loader's own bytecode.
 pub struct OwnCode {
     config: &'static Config,
     versions: String,
     pub flags: Flags,
     /// As it was when the loader started.
     pub probe: Vec<u8>,
-    pub kept_length: usize,
+    pub saved_length: usize,
 }
 
 impl OwnCode {
-    /// Compiles the loader, from its bytecode if an earlier start has kept that.
+    /// Compiles the loader, from its bytecode if an earlier start has saved that.
     pub fn compile<'env>(
         env: &'env Env,
         config: &'static Config,
         versions: String,
         flags: Flags,
     ) -> Result<Option<(Compiled<'env>, Self)>> {
-        let kept = KeptLoader::recall(config, &versions, &flags);
-        let bytecode = kept.as_ref().map_or(&[][..], |kept| &kept.bytecode);
+        let saved = LoaderBytecode::load(config, &versions, &flags);
+        let bytecode = saved.as_ref().map_or(&[][..], |saved| &saved.bytecode);
         let Some(compiled) = loader(env)?.compile(env, bytecode)? else { return Ok(None) };
         // V8 takes bytecode only under the flags that it was made with, so the probe of then still holds.
-        let (probe, kept_length) = match kept.filter(|_| !compiled.is_rejected) {
-            Some(kept) => (Some(kept.probe), kept.bytecode.len()),
+        let (probe, saved_length) = match saved.filter(|_| !compiled.is_rejected) {
+            Some(saved) => (Some(saved.probe), saved.bytecode.len()),
             None => (probe(env, 0)?, 0),
         };
-        Ok(probe.map(|probe| (compiled, Self { config, versions, flags, probe, kept_length })))
+        Ok(probe.map(|probe| (compiled, Self { config, versions, flags, probe, saved_length })))
     }
 
     pub fn build(&self, release: Release) -> Build<'_> {
@@ -59,11 +59,11 @@ impl OwnCode {
     }
 
     /// Saves it, if it now holds more functions.
-    pub fn keep(&mut self, env: &Env) -> Result<()> {
+    pub fn save(&mut self, env: &Env) -> Result<()> {
         let bytecode = loader(env)?.compile(env, &[])?.and_then(|loader| loader.bytecode());
-        if let Some(bytecode) = bytecode.filter(|bytecode| bytecode.len() > self.kept_length) {
-            self.kept_length = bytecode.len();
-            KeptLoader { probe: self.probe.clone(), bytecode: bytecode.to_vec() }.keep(
+        if let Some(bytecode) = bytecode.filter(|bytecode| bytecode.len() > self.saved_length) {
+            self.saved_length = bytecode.len();
+            LoaderBytecode { probe: self.probe.clone(), bytecode: bytecode.to_vec() }.save(
                 self.config,
                 &self.versions,
                 &self.flags,

@@ -27,7 +27,7 @@ use crate::{realm, v8};
 
 const SIGNALS: [c_int; 3] = [libc::SIGTERM, libc::SIGINT, libc::SIGHUP];
 /// A main thread that is blocked for this long, as in `execSync`, ends unsaved.
-const PATIENCE: Duration = Duration::from_secs(1);
+const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 unsafe extern "C" {
     #[link_name = "_ZN4node16RequestInterruptEPNS_11EnvironmentEPFvPvES2_"]
@@ -107,7 +107,7 @@ fn watch(callback: usize) {
         unsafe { request_interrupt(*environment, save, callback) };
     }
     IS_REQUESTED.store(true, SeqCst);
-    thread::sleep(PATIENCE);
+    thread::sleep(LONGEST_WAIT);
     if !IS_SAVING.load(SeqCst) {
         send_again();
     }

@@ -21,8 +21,16 @@ pub fn addon(_: TokenStream) -> TokenStream {
             let hash = blake3::hash(&fs::read(&library).expect("the addon can be read"));
             format!("(include_bytes!({library:?}), {:?})", hash.to_hex().as_str())
         }
-        // Only metadata was built, as under `cargo check`, so no binary will come of this.
-        None => r#"(b"", "")"#.into(),
+        None if builds_no_code() => r#"(b"", "")"#.into(),
+        None => r#"compile_error!("Cargo has not named the built `preheat-node-addon`")"#.into(),
     };
     code.parse().expect("this is an expression")
+}
+
+/// As under `cargo check`, Clippy and rustdoc: the addon exists only as metadata, and no binary
+/// can come of this compilation.
+fn builds_no_code() -> bool {
+    let has =
+        |start: &str, part: &str| env::args().any(|it| it.starts_with(start) && it.contains(part));
+    has("preheat_node_addon=", ".rmeta") && !has("--emit=", "link")
 }

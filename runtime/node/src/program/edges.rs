@@ -1,7 +1,7 @@
 //! Replays where specifiers lead, and notes Node's own answers to the rest.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Edge, Found, ModuleId, Place, Witnessed, resolve::Mode};
+use preheat_client::{Edge, EngineAnswer, ModuleId, Place, resolve::Mode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
@@ -11,9 +11,9 @@ const MAX_WAITING: usize = 1 << 20;
 
 #[derive(Default)]
 pub(super) struct Edges {
-    /// Node resolves each import only once, so each edge, by its address, keeps its first outcome.
+    /// Node resolves each import only once, so each edge, by its address, keeps its first answer.
     imports: FxHashMap<usize, Option<ModuleId>>,
-    waiting: FxHashSet<Witnessed>,
+    waiting: FxHashSet<EngineAnswer>,
 }
 
 impl Program {
@@ -48,7 +48,7 @@ impl Program {
     }
 
     /// Notes where Node's resolver led a request that was not replayed.
-    pub fn witness(
+    pub fn record_answer(
         &mut self,
         importer: Utf8PathBuf,
         specifier: String,
@@ -56,36 +56,17 @@ impl Program {
         target: Utf8PathBuf,
     ) {
         self.session.report().resolved += 1;
+        self.has_unsaved = true;
         let mode = if is_import { Mode::Import } else { Mode::Require };
-        let answer = Witnessed { importer, specifier, mode, target };
+        let answer = EngineAnswer { importer, specifier, mode, target };
         if !self.verify(&answer) && self.edges.waiting.len() < MAX_WAITING {
             self.edges.waiting.insert(answer);
         }
     }
 
     /// Passes on the answers whose ends are both modules of the next image.
-    pub(super) fn learn_edges(&mut self) {
-        let mut waiting = std::mem::take(&mut self.edges.waiting);
-        let ready = waiting
-            .extract_if(|edge| self.knows(&edge.importer) && self.knows_target(&edge.target));
-        let ready = ready.collect();
-        waiting.retain(|edge| edge.target.exists());
-        self.edges.waiting = waiting;
-        self.session.learn_answers(ready);
-    }
-
-    fn knows(&self, path: &Utf8Path) -> bool {
-        self.session.knows(&self.session.place(path))
-    }
-
-    /// Node reads JSON itself, so such a file joins the graph only here.
-    fn knows_target(&mut self, path: &Utf8Path) -> bool {
-        if path.extension() == Some("json") && !self.knows(path) {
-            let place = self.session.place(path);
-            if let Ok(Found::Source(source)) = self.session.find(&place) {
-                self.session.learn(&place, source, None);
-            }
-        }
-        self.knows(path)
+    pub(super) fn add_answers(&mut self) {
+        let waiting = std::mem::take(&mut self.edges.waiting);
+        self.edges.waiting = self.session.add_answers(waiting).into_iter().collect();
     }
 }

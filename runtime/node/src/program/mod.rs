@@ -1,19 +1,23 @@
-//! One thread's run of one program: what may be served to Node, and what is worth keeping.
+//! One thread's run of one program: what may be served to Node, and what is worth saving.
 //!
-//! If the image has a module as the checkout has it, it is *served*:
-//! text and bytecode come from the mapping. Otherwise Node, or another tool's hook, produces a
-//! text, which *arrives* here and is matched with bytecode by its content. A text that is out of
-//! sight, as stripped TypeScript is, is *entrusted* to Node's own cache.
+//! A module gets its code in one of three ways:
+//!
+//! 1. If the image has it as the checkout has it, its text and bytecode are served from the mapping.
+//! 2. Otherwise Node, or another tool's hook, produces a text, and `look_up` finds bytecode by that.
+//! 3. A text that the loader never sees, such as stripped TypeScript, is left to `node_cache`.
 
-mod arrive;
 mod edges;
-mod entries;
-mod keep;
+mod look_up;
+mod node_cache;
+mod save;
 mod training;
 mod unit;
 mod verify;
 
 use std::{
+    ffi::OsStr,
+    io,
+    os::unix::ffi::OsStrExt,
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
@@ -21,18 +25,18 @@ use std::{
 
 use camino::Utf8Path;
 use preheat_client::{
-    Image, ModuleId, Place, Reason, Session, Syntax,
+    HostedSession, Image, ModuleId, Place, Reason, Syntax, publish_detached,
     resolve::{Format, Resolver},
 };
 
-pub use self::arrive::Arrived;
 use self::{
-    edges::Edges, entries::Entries, keep::Unlearned, training::Training, unit::Unit,
+    edges::Edges, node_cache::NodeCache, save::NewFiles, training::Training, unit::Unit,
     verify::Verification,
 };
 use crate::{
     Text, Thread,
     engine::{V8Flags, linker},
+    package::COMMAND_FILE,
     process::{config_for, report_uncached, write_report},
     sections::{self, Placed},
 };
@@ -42,14 +46,14 @@ const LARGE: usize = 500_000;
 /// jest gives a worker 500 ms to end, and warns if it takes longer.
 const HURRY: Duration = Duration::from_millis(150);
 
-/// Names one compilation, so that its bytecode can be handed in later.
+/// Names one compilation, so that its bytecode can be serialized later.
 #[derive(Clone, Copy)]
-pub struct Ticket(pub u32);
+pub struct UnitId(pub u32);
 
 /// A module from the image.
 pub struct Served<'a> {
-    /// For [`Program::bytecode`], [`Program::count`] and [`Program::keep`].
-    pub ticket: Ticket,
+    /// Its compilation.
+    pub unit: UnitId,
     /// What its name and package say that it is.
     pub format: Format,
     /// Its text, in the mapping.
@@ -59,21 +63,24 @@ pub struct Served<'a> {
 /// The state behind one thread's loader. No fault of the cache ever comes out of it.
 pub struct Program {
     thread: Thread,
-    session: Session,
+    session: HostedSession,
     image: Option<Arc<Image>>,
     engine_folder: PathBuf,
     /// V8's flags as they are now.
     v8_flags: V8Flags,
     /// Whether Node is still loading the entry's static imports, so that no program code has run.
     is_linking_entry: bool,
+    /// Whether this is a worker or a forked child, which its parent may end at any moment.
+    is_pooled: bool,
     units: Vec<Unit>,
     /// Places in `units` that are free.
-    released: Vec<Ticket>,
-    unlearned: Unlearned,
+    released: Vec<UnitId>,
+    new_files: NewFiles,
     edges: Edges,
-    entries: Entries,
+    node_cache: NodeCache,
     training: Training,
     verification: Verification,
+    has_unsaved: bool,
     has_reported: bool,
     /// When saving has to stop, if the process is in a hurry to end.
     deadline: Option<Instant>,
@@ -82,25 +89,18 @@ pub struct Program {
 impl Program {
     /// Maps or fetches the image of the program at `entry`. `None` if the store cannot be used,
     /// which is then in the report.
-    pub fn begin(thread: Thread, entry: &Utf8Path) -> Option<Self> {
-        let (engine, resolver) =
-            (linker(thread.engine, thread.setup.clone()), Resolver::new(thread.conditions.clone()));
-        let session = Session::begin(
-            config_for(&thread.settings.config, entry),
-            engine,
-            resolver,
-            entry.as_ref(),
-        );
-        let mut session = session
+    pub fn begin(thread: Thread, entry: &Utf8Path, is_pooled: bool) -> Option<Self> {
+        let config = config_for(&thread.settings.config, entry);
+        let engine = linker(thread.engine, thread.setup.clone());
+        let resolver =
+            (Resolver::new(thread.conditions.clone()), thread.release.remembers_missing_packages);
+        let mut session = HostedSession::begin(config, engine, resolver, entry.as_ref())
             .map_err(|e| report_uncached(&thread.settings.config, Reason::SteppedAside, e))
             .ok()?;
         let Some(engine_folder) = session.engine_folder() else {
             write_report(&thread.settings.config, &session.finish());
             return None;
         };
-        if thread.release.remembers_missing_packages {
-            session.remember_missing_packages();
-        }
         Some(Self {
             image: session.image().cloned(),
             v8_flags: thread.v8_flags,
@@ -109,12 +109,14 @@ impl Program {
             session,
             engine_folder,
             is_linking_entry: true,
+            is_pooled,
             units: Vec::new(),
             released: Vec::new(),
-            unlearned: Unlearned::default(),
+            new_files: NewFiles::default(),
             edges: Edges::default(),
-            entries: Entries::default(),
+            node_cache: NodeCache::default(),
             verification: Verification::default(),
+            has_unsaved: false,
             has_reported: false,
             deadline: None,
         })
@@ -170,7 +172,8 @@ impl Program {
         let is_plain = matches!(path.extension(), Some("js" | "cjs" | "mjs"));
         let fits =
             image.graph().syntax(module) == syntax && Placed::new(image, module).code().fits(path);
-        (is_plain && fits && self.has_first_flags() && self.session.admit(module)).then_some(module)
+        (is_plain && fits && self.has_first_flags() && self.session.use_module(module))
+            .then_some(module)
     }
 
     /// The module at `path`, if the image has it with this syntax.
@@ -183,8 +186,8 @@ impl Program {
         if is_undeclared && !path.as_str().contains("/node_modules/") {
             return None;
         }
-        let ticket = self.add(self.unit_in_image(module)?);
-        Some(Served { ticket, format, text: Placed::new(self.image.as_ref()?, module).text() })
+        let unit = self.add(self.unit_in_image(module)?);
+        Some(Served { unit, format, text: Placed::new(self.image.as_ref()?, module).text() })
     }
 
     /// What the name and the package of the file at `path` say that it is, if the image is sure.
@@ -192,7 +195,7 @@ impl Program {
         let Place::Listed(module) = self.session.place(path) else { return None };
         let format = self.image.as_ref()?.graph().format(module);
         let is_plain = matches!(path.extension(), Some("js" | "cjs" | "mjs" | "json"));
-        (is_plain && self.session.admit(module)).then_some(format)
+        (is_plain && self.session.use_module(module)).then_some(format)
     }
 
     /// Whether the image knows the file at `path` to be CommonJS, which spares Node a parse.
@@ -206,32 +209,35 @@ impl Program {
         self.deadline = (!self.thread.settings.config.sync).then(|| Instant::now() + HURRY);
     }
 
-    /// Whether there is no time left for making bytecode.
-    pub fn is_overdue(&self) -> bool {
-        self.deadline.is_some_and(|deadline| Instant::now() > deadline)
-    }
-
-    /// Waits until all that was learned is saved.
-    pub fn flush(&mut self) {
+    /// Waits for the local save. A publish that has not finished by then goes to another process.
+    pub fn wait_until_saved(&mut self) {
         self.session.wait_until_saved(self.deadline);
-        if std::mem::take(&mut self.session.report().is_unpublished) {
-            let entry = self.session.path(&self.session.entry());
-            let handed_over = self.thread.hand_over(entry);
-            handed_over.unwrap_or_else(|error| self.session.report().miss(Reason::NotSaved, error));
+        if std::mem::take(&mut self.session.report().is_unpublished)
+            && let Err(error) = self.publish_detached()
+        {
+            self.session.report().miss(Reason::NotSaved, error);
         }
     }
 
-    /// Flushes, and reports what was loaded since the last report.
+    fn publish_detached(&self) -> io::Result<()> {
+        let settings = self.thread.settings;
+        let command = fs_err::read(settings.loader.join(COMMAND_FILE))?;
+        let preheat = settings.loader.join(OsStr::from_bytes(&command));
+        let program = self.session.program().clone();
+        publish_detached(&preheat, [program], settings.variables.iter(), settings.config.timeout)
+    }
+
+    /// Waits for the save, and reports what was loaded since the last report.
     pub fn finish(&mut self) {
         if self.thread.settings.config.read_only {
             // Nothing is saved, but this names what the image lacks.
-            self.settle();
+            self.save();
         }
         let verified = self.finish_verifying();
-        self.flush();
+        self.wait_until_saved();
         let mut report = self.session.finish();
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
-        report.engine.insert("retrained", self.training.take_count());
+        report.engine.insert("retrained", std::mem::take(&mut self.training.count));
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
             write_report(&self.thread.settings.config, &report);
         }
@@ -242,7 +248,7 @@ impl Program {
 impl Drop for Program {
     fn drop(&mut self) {
         if !std::thread::panicking() {
-            self.settle();
+            self.save();
             self.finish();
         }
     }

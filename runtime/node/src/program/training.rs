@@ -67,15 +67,15 @@ impl Training {
         }
     }
 
-    pub fn take_count(&mut self) -> u64 {
-        std::mem::take(&mut self.count)
+    /// Whether bytecode has to be made as each module is compiled. V8 marks it with the flags of
+    /// the moment when it is written out, so it is of no use once those have changed.
+    pub fn changes_v8_flags(&self) -> bool {
+        self.flags_file.exists()
     }
-}
 
-impl Program {
-    /// Whether this run has done so much that all its bytecode should be handed in.
+    /// Whether this run has done so much that all its bytecode should be made again.
     pub fn is_richer_run(&self) -> bool {
-        let Training { effort_file, spent_compiling, .. } = &self.training;
+        let Self { effort_file, spent_compiling, .. } = self;
         let effort = thread_time().saturating_sub(*spent_compiling);
         let known = fs_err::read_to_string(effort_file).ok().and_then(|ms| ms.parse().ok());
         let known = known.map(|ms: u32| Duration::from_millis(ms.into()));
@@ -86,16 +86,15 @@ impl Program {
         }
         is_richer
     }
+}
 
-    /// Whether this start has an image, and is the program's first such with this loader.
-    pub fn is_first_warm_run(&self) -> bool {
-        let note = self.engine_folder.join(format!("warm-{}", &LOADER_HASH.to_string()[..16]));
-        self.image.is_some() && File::create_new(note).is_ok()
-    }
-
-    /// Whether bytecode has to be made as each module is compiled. V8 marks it with the flags of
-    /// the moment when it is written out, so it is of no use once those have changed.
-    pub fn changes_v8_flags(&self) -> bool {
-        !self.has_first_flags() || self.training.flags_file.exists()
+impl Program {
+    /// Whether the loader's own bytecode should be made: if there is none, and once more at the end
+    /// of a program's first warm start, which calls other functions of the loader than a cold one.
+    pub fn should_save_loader(&self, has_bytecode: bool, is_ending: bool) -> bool {
+        let note = || self.engine_folder.join(format!("warm-{}", &LOADER_HASH.to_string()[..16]));
+        let is_first_warm_run = || self.image.is_some() && File::create_new(note()).is_ok();
+        !self.thread.settings.config.read_only
+            && ((is_ending && is_first_warm_run()) || !has_bytecode)
     }
 }

@@ -5,19 +5,19 @@ use std::mem::replace;
 use preheat_client::{Interface, ModuleId, Place, Reason, Syntax};
 use preheat_proto::SourceKey;
 
-use super::{Program, Ticket};
+use super::{Program, UnitId};
 use crate::{engine::V8Flags, sections::Placed};
 
 /// Where a compilation's bytecode is kept.
 pub(super) enum Home {
     /// In its file's payload. The image has the interface, unless it is given here.
     File { interface: Option<Box<Interface>>, has_bom: bool },
-    /// In the local store alone.
-    Loose,
+    /// In the local store alone, under the hash of the text.
+    Store,
 }
 
 /// What a compilation starts from.
-enum Offer {
+enum Bytecode {
     InImage(ModuleId),
     /// Empty if there is nothing, and once V8 has had it.
     Copy(Vec<u8>),
@@ -30,9 +30,11 @@ pub(super) struct Unit {
     pub key: SourceKey,
     pub home: Home,
     pub flags: V8Flags,
-    offer: Offer,
+    bytecode: Bytecode,
     /// The size of the best bytecode that V8 accepts, or 0.
     pub size: usize,
+    /// Whether that bytecode has been through a run of this program, and so holds what it calls.
+    pub is_trained: bool,
 }
 
 impl Unit {
@@ -43,15 +45,16 @@ impl Unit {
         flags: V8Flags,
         bytecode: Vec<u8>,
     ) -> Self {
-        Self { place, syntax, key, home, flags, size: bytecode.len(), offer: Offer::Copy(bytecode) }
+        let (size, bytecode) = (bytecode.len(), Bytecode::Copy(bytecode));
+        Self { place, syntax, key, home, flags, bytecode, size, is_trained: false }
     }
 
     pub fn has_bytecode(&self) -> bool {
         self.size > 0
     }
 
-    pub fn is_in_place(&self) -> bool {
-        self.has_bytecode() && matches!(self.offer, Offer::InImage(_))
+    fn is_in_place(&self) -> bool {
+        self.has_bytecode() && matches!(self.bytecode, Bytecode::InImage(_))
     }
 
     /// Bytecode differs a little on every run, so only a clear gain is worth a new image.
@@ -61,13 +64,13 @@ impl Unit {
 }
 
 impl Program {
-    pub(super) fn add(&mut self, unit: Unit) -> Ticket {
-        if let Some(ticket) = self.released.pop() {
-            self.units[ticket.0 as usize] = unit;
-            return ticket;
+    pub(super) fn add(&mut self, unit: Unit) -> UnitId {
+        if let Some(id) = self.released.pop() {
+            self.units[id.0 as usize] = unit;
+            return id;
         }
         self.units.push(unit);
-        Ticket(self.units.len() as u32 - 1)
+        UnitId(self.units.len() as u32 - 1)
     }
 
     pub(super) fn unit_in_image(&self, module: ModuleId) -> Option<Unit> {
@@ -76,41 +79,43 @@ impl Program {
         let home = Home::File { interface: None, has_bom: code.has_bom };
         let module_and_syntax = (Place::Listed(module), image.graph().syntax(module));
         let unit = Unit::new(module_and_syntax, key, home, self.v8_flags, Vec::new());
-        Some(Unit { offer: Offer::InImage(module), size: code.bytecode.len(), ..unit })
+        let size = code.bytecode.len();
+        Some(Unit { bytecode: Bytecode::InImage(module), size, is_trained: size > 0, ..unit })
     }
 
     /// What a compilation's text is, and the bytecode to give V8 for it, which may be empty.
-    pub fn bytecode(&self, ticket: Ticket) -> (Syntax, &[u8]) {
-        let unit = &self.units[ticket.0 as usize];
-        let bytecode = match (&unit.offer, &self.image) {
-            (Offer::InImage(module), Some(image)) => Placed::new(image, *module).code().bytecode,
-            (Offer::Copy(bytecode), _) => bytecode,
-            (Offer::InImage(_), None) => &[],
+    pub fn bytecode(&self, id: UnitId) -> (Syntax, &[u8]) {
+        let unit = &self.units[id.0 as usize];
+        let bytecode = match (&unit.bytecode, &self.image) {
+            (Bytecode::InImage(module), Some(image)) => Placed::new(image, *module).code().bytecode,
+            (Bytecode::Copy(bytecode), _) => bytecode,
+            (Bytecode::InImage(_), None) => &[],
         };
         (unit.syntax, bytecode)
     }
 
     /// Forgets the bytecode of a compilation, which V8 has refused.
-    pub fn reject(&mut self, ticket: Ticket) {
-        let unit = &mut self.units[ticket.0 as usize];
-        (unit.size, unit.offer) = (0, Offer::Copy(Vec::new()));
+    pub fn reject(&mut self, id: UnitId) {
+        let unit = &mut self.units[id.0 as usize];
+        (unit.size, unit.bytecode, unit.is_trained) = (0, Bytecode::Copy(Vec::new()), false);
+        self.has_unsaved = true;
         let path = self.session.path(&unit.place);
         self.miss(Reason::Rejected, &format!("V8 refused the bytecode of {path}"));
     }
 
     /// Counts a compilation that V8 has finished.
-    pub fn count(&mut self, ticket: Ticket) {
+    pub fn count(&mut self, id: UnitId) {
         self.training.end_compiling();
-        let unit = &mut self.units[ticket.0 as usize];
+        let unit = &mut self.units[id.0 as usize];
         let report = self.session.report();
         report.cached += u64::from(unit.has_bytecode());
         report.in_place += u64::from(unit.is_in_place());
         report.compiled += u64::from(!unit.has_bytecode());
         let was_in_image =
-            matches!(replace(&mut unit.offer, Offer::Copy(Vec::new())), Offer::InImage(_));
+            matches!(replace(&mut unit.bytecode, Bytecode::Copy(Vec::new())), Bytecode::InImage(_));
         let lacking = match unit.home {
             _ if unit.has_bytecode() => return,
-            Home::Loose => "for this text, these V8 flags and, on Node 20, this path",
+            Home::Store => "for this text, these V8 flags and, on Node 20, this path",
             Home::File { .. } if was_in_image => "yet",
             Home::File { .. } => return,
         };

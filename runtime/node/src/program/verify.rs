@@ -2,7 +2,7 @@
 //! compared with its own.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Reason, Witnessed, resolve::Mode};
+use preheat_client::{EngineAnswer, Reason, resolve::Mode};
 use rustc_hash::FxHashMap;
 
 use super::Program;
@@ -39,7 +39,7 @@ impl Program {
     /// Says whether the image had an answer to this request too.
     pub(super) fn verify(
         &mut self,
-        Witnessed { importer, specifier, mode, target }: &Witnessed,
+        EngineAnswer { importer, specifier, mode, target }: &EngineAnswer,
     ) -> bool {
         if self.verification.expected.is_empty() {
             return false;

@@ -51,7 +51,7 @@ pub(crate) fn compile_commonjs<'js>(
             ffi::ph_compile_wrapper(raw(ctx), bytes.as_ptr(), bytes.len() - 1, name.as_ptr()),
         )
     }?;
-    let interface = Interface::commonjs(scan::commonjs_exports(text));
+    let interface = Interface::from(scan::commonjs_exports(text));
     Ok(Compiled { instance: Instance::Wrapper(Wrapper(bytecode)), interface })
 }
 

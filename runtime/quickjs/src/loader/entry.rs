@@ -16,7 +16,7 @@ impl<'js> Registry<'js> {
             if loader.records[entry].syntax == Syntax::Module {
                 loader.link(entry)?;
                 // An ES module's graph is mostly loaded by now, so saving can overlap the run.
-                loader.cache.session.save_now();
+                loader.cache.session.save();
             }
             Ok(entry)
         })

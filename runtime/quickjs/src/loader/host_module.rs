@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use preheat_client::resolve::{Mode, ResolveError};
-use preheat_client::{Interface, Place, Session};
+use preheat_client::{EmbeddedSession, Interface, Place};
 use rquickjs::{Ctx, Object, Result};
 
 use crate::engine::Module;
@@ -69,7 +69,7 @@ impl HostModules {
     /// Where `specifier` leads: to one of these, or else to a file.
     pub(super) fn locate(
         &self,
-        session: &mut Session,
+        session: &mut EmbeddedSession,
         from: &Place,
         specifier: &str,
         mode: Mode,

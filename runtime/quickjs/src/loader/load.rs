@@ -4,7 +4,8 @@
 use std::{cell::OnceCell, rc::Rc};
 
 use preheat_client::{
-    Found, Interface, Malformed, ModuleId, Payload, Place, Source, Syntax, resolve::Format, scan,
+    Found, Interface, Loaded, Malformed, ModuleId, Payload, Place, Reason, Source, Syntax,
+    resolve::Format, scan,
 };
 use preheat_proto::Verified;
 use rquickjs::{Ctx, Error, Result, Value};
@@ -48,7 +49,7 @@ impl<'js> Loading<'_, 'js> {
         let (body, format, in_image, interface) = match found {
             Some(Found::InImage(module)) => {
                 let (body, format) = self.load_in_place(module, (&name, &file))?;
-                self.cache.session.loaded_in_place(&place, module);
+                self.cache.session.loaded(&place, Loaded::InPlace(module));
                 (body, format, Some(module), OnceCell::new())
             }
             Some(Found::Source(source)) => {
@@ -131,13 +132,13 @@ impl<'js> Loading<'_, 'js> {
             let instantiate = |code: Executable| code.instantiate(ctx, file).map(Body::Code);
             let body = earlier.executable.map_or_else(parse, instantiate)?;
             earlier.executable.inspect(|_| self.count_executable(true));
-            self.cache.session.loaded_again(place, source);
+            self.cache.session.loaded(place, Loaded::Again(source.clone()));
             return Ok((body, earlier.interface.clone()));
         }
         if source.format == Format::Json {
             let (body, interface) = (parse()?, Rc::new(Interface::json()));
             self.cache.executables.insert(source, None, &interface);
-            self.cache.session.loaded_from_source(place, source.clone(), None);
+            self.cache.session.loaded(place, Loaded::FromSource(source.clone(), None));
             return Ok((body, interface));
         }
         let (instance, interface) = match self.load_payload(place, source, file)? {
@@ -155,8 +156,10 @@ impl<'js> Loading<'_, 'js> {
         file: &FileName,
     ) -> Result<Option<(Instance<'js>, Rc<Interface>)>> {
         let Some(bytes) = self.cache.session.payload(source) else { return Ok(None) };
-        let decoded =
-            decode(&bytes, source).map_err(|why| self.cache.session.rejected(source, why));
+        let decoded = decode(&bytes, source).map_err(|why| {
+            let detail = format_args!("{}: {why}", source.path());
+            self.cache.session.report().miss(Reason::DamagedPayload, detail);
+        });
         let Ok((Payload { interface, strings, .. }, object)) = decoded else { return Ok(None) };
         let atoms = strings.iter().map(|string| Atom::new(self.ctx, string));
         let atoms = atoms.collect::<Result<Vec<_>>>()?;
@@ -169,7 +172,7 @@ impl<'js> Loading<'_, 'js> {
         )?;
         let (instance, interface) = (executable.instantiate(self.ctx, file)?, Rc::new(interface));
         self.cache.executables.insert(source, Some(executable), &interface);
-        self.cache.session.loaded_from_payload(place, source.clone(), bytes.clone());
+        self.cache.session.loaded(place, Loaded::FromPayload(source.clone(), bytes.clone()));
         Ok(Some((instance, interface)))
     }
 
@@ -199,7 +202,7 @@ impl<'js> Loading<'_, 'js> {
             let atom_text = |atom| engine::atom_bytes(self.ctx, atom).ok();
             written.into_payload(key, Interface::clone(&interface), source.text.len(), atom_text)
         });
-        self.cache.session.loaded_from_source(place, source, payload);
+        self.cache.session.loaded(place, Loaded::FromSource(source, payload));
         Ok((compiled.instance, interface))
     }
 }

@@ -1,6 +1,6 @@
 //! One loader's replacements of modules.
 
-use preheat_client::{ModuleId, Place, Session, resolve::Mode};
+use preheat_client::{EmbeddedSession, ModuleId, Place, resolve::Mode};
 use rustc_hash::FxHashMap;
 
 use super::errors::Failure;
@@ -13,7 +13,7 @@ pub(super) struct Overrides(FxHashMap<Place, Place>);
 
 impl Overrides {
     pub fn resolve(
-        session: &mut Session,
+        session: &mut EmbeddedSession,
         modules: &HostModules,
         base: &str,
         pairs: &[(String, String)],
@@ -43,7 +43,7 @@ impl Overrides {
         self.0.values().any(|replacement| replacement == place)
     }
 
-    pub fn apply(&self, session: &Session, place: Place) -> Place {
+    pub fn apply(&self, session: &EmbeddedSession, place: Place) -> Place {
         if let Some(replacement) = self.0.get(&place) {
             return replacement.clone();
         }

@@ -3,7 +3,7 @@
 use std::cell::{Cell, OnceCell, RefCell, RefMut};
 use std::{path::PathBuf, rc::Rc};
 
-use preheat_client::{Interface, Report, Session};
+use preheat_client::{EmbeddedSession, Interface, Report};
 use rquickjs::{Ctx, Exception, Result};
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -64,7 +64,7 @@ impl Common {
 
 /// Where a program's code comes from. One loader at a time may use it.
 pub(super) struct Cache {
-    pub session: Session,
+    pub session: EmbeddedSession,
     pub executables: Executables,
     /// How many imports were bound from the image's slots, and how many by looking up their names.
     pub bound_by_slot: u64,
@@ -84,7 +84,11 @@ struct Shared {
 pub struct Program(Rc<Shared>);
 
 impl Program {
-    pub(crate) fn new(common: Rc<Common>, session: Session, in_place: Option<InPlace>) -> Self {
+    pub(crate) fn new(
+        common: Rc<Common>,
+        session: EmbeddedSession,
+        in_place: Option<InPlace>,
+    ) -> Self {
         let modules = in_place.iter().flat_map(|in_place| in_place.image().graph().modules());
         let executables = Executables::default();
         Self(Rc::new(Shared {

@@ -176,7 +176,7 @@ impl Loading<'_, '_> {
             Found::Source(source) => match source.format {
                 Format::Module | Format::Json => None,
                 Format::Ambiguous | Format::Other if scan::has_module_syntax(&source.text) => None,
-                _ => Some(Interface::commonjs(scan::commonjs_exports(&source.text))),
+                _ => Some(Interface::from(scan::commonjs_exports(&source.text))),
             },
         }
     }

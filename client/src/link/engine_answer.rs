@@ -1,0 +1,35 @@
+//! Answers that an engine's own resolver gave. A graph keeps one only if ours agrees.
+
+use camino::Utf8PathBuf;
+
+use super::{Answer, Update};
+use crate::{facts::Observer, format::Mode, resolve::Resolver};
+
+/// Where an engine's own resolver led a request.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct EngineAnswer {
+    /// The real path of the module that asked.
+    pub importer: Utf8PathBuf,
+    /// What it asked for.
+    pub specifier: String,
+    /// How it asked.
+    pub mode: Mode,
+    /// The real path that it was given.
+    pub target: Utf8PathBuf,
+}
+
+/// Resolves each request again, which yields the facts. A replay would silence a warning, so an
+/// answer that may come with one is left out.
+pub(crate) fn confirm(mut resolver: Resolver, answers: Vec<EngineAnswer>) -> Vec<Update> {
+    let mut observer = Observer::default();
+    let agreed =
+        answers.into_iter().filter_map(|EngineAnswer { importer, specifier, mode, target }| {
+            let (resolved, facts) =
+                observer.trace(|view| resolver.resolve(view, &importer, &specifier, mode));
+            let ours =
+                resolved.ok().filter(|ours| ours.path == target && ours.suffix.is_empty())?;
+            let answer = Answer::new(&importer, &ours, facts.filter(|_| !ours.is_deprecated)?);
+            Some(Update::Answer { importer, specifier, mode, answer })
+        });
+    agreed.collect()
+}

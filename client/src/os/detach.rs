@@ -1,0 +1,67 @@
+//! Processes that finish a job after the one that started them has ended.
+
+#![allow(unsafe_code, reason = "closing descriptors between `fork` and `exec`")]
+
+use std::{
+    io,
+    os::unix::process::CommandExt,
+    process::{Command, Stdio},
+    thread,
+    time::{Duration, Instant},
+};
+
+/// Programs that wait for the orphans which they inherit as a container's first process.
+const REAPERS: [&str; 13] = [
+    "ash",
+    "bash",
+    "bwrap",
+    "catatonit",
+    "dash",
+    "docker-init",
+    "dumb-init",
+    "init",
+    "podman-init",
+    "s6-svscan",
+    "sh",
+    "systemd",
+    "tini",
+];
+/// The kernel gives the host's own namespace of processes this fixed number.
+const HOST_NAMESPACE: &str = "pid:[4026531836]";
+
+/// Starts `command` such that it holds none of the caller's pipes or locks, and outlives a Ctrl-C at
+/// the terminal.
+///
+/// Where it would stay a zombie, it is waited for instead, and ended after `timeout`.
+pub(crate) fn run_detached(command: &mut Command, timeout: Duration) -> io::Result<()> {
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
+    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open = listed.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok());
+    let inherited: Vec<i32> = open.filter(|&number| number > 2).collect();
+    // SAFETY: the child only sets a flag on its own descriptors, which allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            inherited.iter().for_each(|&n| _ = libc::fcntl(n, libc::F_SETFD, libc::FD_CLOEXEC));
+            Ok(())
+        })
+    };
+    let mut child = command.spawn()?;
+    if orphans_are_reaped() {
+        // The caller may go on for long, as when only one of its workers has ended.
+        return thread::Builder::new().spawn(move || child.wait()).map(drop);
+    }
+    let began = Instant::now();
+    while child.try_wait()?.is_none() {
+        if began.elapsed() > timeout {
+            child.kill()?;
+        }
+        thread::sleep(Duration::from_millis(2));
+    }
+    Ok(())
+}
+
+fn orphans_are_reaped() -> bool {
+    let namespace = std::fs::read_link("/proc/self/ns/pid");
+    namespace.ok().is_none_or(|namespace| namespace.as_os_str() == HOST_NAMESPACE)
+        || std::fs::read_to_string("/proc/1/comm").is_ok_and(|name| REAPERS.contains(&name.trim()))
+}

@@ -1,0 +1,200 @@
+//! Saves, publishes and trims the store off the program's critical path.
+//!
+//! Saving has a thread of its own, so that a slow server never holds up a local save.
+
+use std::{
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{Receiver, RecvTimeoutError, Sender, channel},
+    },
+    thread::JoinHandle,
+    time::{Duration, Instant},
+};
+
+use preheat_proto::{SourceKey, Verified};
+
+use crate::{
+    link::{Engine, EngineAnswer, Update, confirm},
+    os::spawn_beside,
+    program::{Fault, FetchedImage, ProgramCache, save, save_payloads},
+    report::{Reason, Report},
+    resolve::Resolver,
+    sharing::{publish_current, should_publish},
+};
+
+/// A program that has loaded nothing for this long has probably started.
+const QUIET: Duration = Duration::from_millis(250);
+/// One that keeps loading is saved this often.
+const LONGEST_DELAY: Duration = Duration::from_secs(5);
+/// The longest wait for another process to finish linking.
+const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
+
+pub(super) enum Task {
+    /// Save these at the next `Save`, or once no task has come for [`QUIET`].
+    Update(Vec<Update>),
+    /// The same, for those of these answers that this resolver agrees with.
+    Confirm(Resolver, Vec<EngineAnswer>),
+    Save,
+    SavePayload(SourceKey, Arc<Verified>),
+    SaveFetched(Box<FetchedImage>),
+    Publish,
+}
+
+pub(super) struct Saver {
+    tasks: Sender<Task>,
+    has_ended: Arc<AtomicBool>,
+    thread: JoinHandle<Report>,
+}
+
+impl Saver {
+    pub fn start(cache: Arc<ProgramCache>, engine: Arc<dyn Engine>) -> std::io::Result<Self> {
+        let (tasks, inbox) = channel();
+        let has_ended = Arc::new(AtomicBool::new(false));
+        let worker = Worker {
+            cache,
+            engine,
+            has_ended: has_ended.clone(),
+            unsaved: None,
+            publisher: None,
+            report: Report::default(),
+        };
+        let thread = spawn_beside("preheat-save", || worker.run(inbox))?;
+        Ok(Self { tasks, has_ended, thread })
+    }
+
+    pub fn send(&self, task: Task) {
+        // If the thread has died, `finish` reports it.
+        let _ = self.tasks.send(task);
+    }
+
+    /// Waits for the local save, and for publishing too if the settings ask for that.
+    /// What is not done by `deadline` is left.
+    pub fn finish(self, report: &mut Report, deadline: Option<Instant>) {
+        self.has_ended.store(true, Relaxed);
+        drop(self.tasks);
+        while let Some(deadline) = deadline.filter(|_| !self.thread.is_finished()) {
+            if Instant::now() > deadline {
+                return report.miss(Reason::NotSaved, "the process had to end first");
+            }
+            std::thread::sleep(Duration::from_millis(1));
+        }
+        match self.thread.join() {
+            Ok(background) => report.merge(background),
+            Err(_) => report.miss(Reason::NotSaved, "the saving thread panicked"),
+        }
+    }
+}
+
+struct Worker {
+    cache: Arc<ProgramCache>,
+    engine: Arc<dyn Engine>,
+    has_ended: Arc<AtomicBool>,
+    /// Updates, and when the first of them came.
+    unsaved: Option<(Vec<Update>, Instant)>,
+    publisher: Option<JoinHandle<Report>>,
+    report: Report,
+}
+
+impl Worker {
+    fn run(mut self, inbox: Receiver<Task>) -> Report {
+        loop {
+            let task = match &self.unsaved {
+                None => inbox.recv().map_err(|_| RecvTimeoutError::Disconnected),
+                Some((_, since)) if since.elapsed() > LONGEST_DELAY => Ok(Task::Save),
+                Some(_) => inbox.recv_timeout(QUIET),
+            };
+            match task {
+                Ok(Task::Update(updates)) => self.add(updates),
+                Ok(Task::Confirm(resolver, answers)) => {
+                    let updates = confirm(resolver, answers);
+                    if !updates.is_empty() {
+                        self.add(updates);
+                    }
+                }
+                Ok(Task::SavePayload(key, payload)) => {
+                    let stored = self.cache.store.put_payload(key, &payload);
+                    stored.unwrap_or_else(|error| self.report.miss(Reason::NotSaved, error));
+                }
+                Ok(Task::Save) | Err(RecvTimeoutError::Timeout) => {
+                    self.save();
+                    self.trim();
+                }
+                Ok(Task::SaveFetched(fetched)) => {
+                    let saved = fetched.save(&self.cache);
+                    saved.unwrap_or_else(|fault| self.report.miss(Reason::NotSaved, fault));
+                    self.trim();
+                }
+                Ok(Task::Publish) => self.publish(),
+                Err(RecvTimeoutError::Disconnected) => break,
+            }
+        }
+        self.save();
+        self.trim();
+        if let Some(publisher) = self.publisher.take() {
+            if self.cache.config.sync || publisher.is_finished() {
+                self.report.merge(publisher.join().unwrap_or_default());
+            } else {
+                self.report.is_unpublished = true;
+            }
+        }
+        self.report
+    }
+
+    fn add(&mut self, updates: Vec<Update>) {
+        self.unsaved.get_or_insert((Vec::new(), Instant::now())).0.extend(updates);
+    }
+
+    /// Whether the program has ended, and waits for nothing but its own local save.
+    fn is_in_a_hurry(&self) -> bool {
+        self.has_ended.load(Relaxed) && !self.cache.config.sync
+    }
+
+    fn save(&mut self) {
+        let Some((updates, _)) = self.unsaved.take() else { return };
+        let since = Instant::now();
+        let saved = (self.cache.folder)
+            .lock(|| !self.is_in_a_hurry() && since.elapsed() < LOCK_TIMEOUT)
+            .map_err(Fault::from)
+            .and_then(|lock| match lock {
+                Some(lock) => save((&self.cache, &*self.engine), &lock, updates),
+                None => save_payloads(&self.cache, &updates).and(Err(Fault::Busy)),
+            });
+        match saved {
+            Ok(is_new) => {
+                self.report.linked += u64::from(is_new);
+                self.publish();
+            }
+            Err(fault) => self.report.miss(Reason::NotSaved, fault),
+        }
+    }
+
+    /// Every publish of a running program starts here.
+    fn publish(&mut self) {
+        if should_publish(&self.cache) {
+            self.follow_up(publish_current);
+        }
+    }
+
+    fn trim(&mut self) {
+        if self.cache.store.has_outgrown(self.cache.config.max_store_size) {
+            self.follow_up(|cache, report| cache.trim_store(report));
+        }
+    }
+
+    /// Queues work that no save waits for. It runs in order, so a trim never removes what an earlier
+    /// publish is about to read.
+    fn follow_up(&mut self, work: fn(&Arc<ProgramCache>, &mut Report)) {
+        if self.is_in_a_hurry() {
+            self.report.is_unpublished = true;
+            return;
+        }
+        let (cache, earlier) = (self.cache.clone(), self.publisher.take());
+        let in_turn = move || {
+            let mut report = earlier.and_then(|thread| thread.join().ok()).unwrap_or_default();
+            work(&cache, &mut report);
+            report
+        };
+        self.publisher = spawn_beside("preheat-publish", in_turn).ok();
+    }
+}

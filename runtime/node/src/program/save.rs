@@ -1,0 +1,131 @@
+//! Decides whether there is anything to save, and turns the bytecode that V8 made into payloads.
+//!
+//! When to save is up to `loader/run.cjs`, since only the JavaScript can wait on Node's timers.
+
+use std::{sync::Arc, time::Instant};
+
+use preheat_client::{Interface, Place, Reason, Source, Syntax, scan};
+use preheat_proto::{SourceKey, Verified};
+use rustc_hash::FxHashMap;
+
+use super::{Program, UnitId, look_up::syntax_of, unit::Home};
+use crate::{
+    code::{Code, interface},
+    engine::V8Flags,
+};
+
+/// Files that the image lacks, each with its payload so far. They join the next image only at
+/// a save, by when a temporary file is gone.
+pub(super) type NewFiles = FxHashMap<Place, (Source, Option<Arc<Verified>>)>;
+
+impl Program {
+    /// Whether there is anything to save. If so, the loader serializes the units that it holds,
+    /// has Node write its own cache, and calls [`Program::save`].
+    pub fn should_save(&mut self, is_ending: bool) -> bool {
+        if self.thread.settings.config.read_only || !(self.has_unsaved || is_ending) {
+            return false;
+        }
+        let is_richer = self.training.is_richer_run();
+        self.units.iter_mut().for_each(|unit| unit.is_trained &= !is_richer);
+        self.has_unsaved || is_richer
+    }
+
+    /// Whether a unit that has just been compiled has to be serialized before it runs.
+    pub fn wants_bytecode_at_once(&self, id: UnitId) -> bool {
+        !self.units[id.0 as usize].has_bytecode()
+            && !self.thread.settings.config.read_only
+            && (self.is_pooled || !self.has_first_flags() || self.training.changes_v8_flags())
+    }
+
+    /// Whether a unit that has run is worth serializing, and there is time for that.
+    pub fn wants_bytecode(&self, id: UnitId) -> bool {
+        !self.units[id.0 as usize].is_trained
+            && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+    }
+
+    /// Takes a unit's bytecode, if it betters what there is.
+    pub fn put_bytecode(&mut self, id: UnitId, bytecode: &[u8]) {
+        let unit = &mut self.units[id.0 as usize];
+        if V8Flags::of(bytecode) != Some(unit.flags) {
+            if unit.size == 0 {
+                self.training.note_changing_flags();
+                self.miss(
+                    Reason::Rejected,
+                    "the program changed V8's flags after it had loaded modules",
+                );
+            }
+            return;
+        }
+        if !unit.gains_by(bytecode) {
+            return;
+        }
+        // A pool may end this thread before its next save.
+        let is_urgent = self.is_pooled && !unit.has_bytecode();
+        self.training.count += u64::from(unit.size > 0);
+        unit.size = bytecode.len();
+
+        let path = self.session.path(&unit.place);
+        let bound_to = self.thread.release.has_old_v8.then_some(path.as_str());
+        let (interface, has_bom) = match (&unit.home, &unit.place, &self.image) {
+            (Home::File { interface: Some(interface), has_bom }, ..) => {
+                ((**interface).clone(), *has_bom)
+            }
+            (Home::File { has_bom, .. }, Place::Listed(module), Some(image)) => {
+                (image.graph().interface(*module), *has_bom)
+            }
+            _ => (Interface::default(), false),
+        };
+        let code = Code { has_bom, bound_to, bytecode };
+        let payload = Arc::new(code.into_payload(self.thread.engine, unit.key, interface));
+        let is_by_text = matches!(unit.home, Home::Store);
+        if is_urgent || (is_by_text && path.exists()) {
+            self.session.save_payload(unit.key, payload.clone());
+        }
+        match self.new_files.get_mut(&unit.place) {
+            _ if is_by_text => {}
+            Some((source, kept)) if source.key() == Some(unit.key) => *kept = Some(payload),
+            _ => self.session.replace_payload(&unit.place, unit.key, payload),
+        }
+    }
+
+    /// Forgets a compilation, and its file if that has gone, so that reloading costs no memory.
+    pub fn release(&mut self, id: UnitId) {
+        let place = &self.units[id.0 as usize].place;
+        if self.new_files.get(place).is_some_and(|(source, _)| !source.is_current()) {
+            let path = self.session.path(place);
+            self.new_files.remove(place);
+            self.miss(Reason::Changed, &format!("{path} changed or went away"));
+        }
+        self.released.push(id);
+    }
+
+    /// Starts saving in the background.
+    pub fn save(&mut self) {
+        self.yield_to_program();
+        self.has_unsaved = false;
+        self.units.iter_mut().for_each(|unit| unit.is_trained = true);
+        self.remove_temporary_entries();
+        for (place, (source, payload)) in std::mem::take(&mut self.new_files) {
+            let Some(key) = source.key().filter(|_| source.is_current()) else {
+                self.miss(Reason::Changed, &format!("{} changed or went away", source.path()));
+                continue;
+            };
+            // Another process may have stored bytecode by now, which this must not replace.
+            let payload = payload.or_else(|| self.session.local_payload(key));
+            let payload = payload.unwrap_or_else(|| self.without_bytecode(&source, key).into());
+            self.session.add_module(&place, source, payload);
+        }
+        self.add_answers();
+        self.session.save();
+    }
+
+    fn without_bytecode(&self, source: &Source, key: SourceKey) -> Verified {
+        let guess = || {
+            if scan::has_module_syntax(&source.text) { Syntax::Module } else { Syntax::CommonJs }
+        };
+        let syntax = syntax_of(source).unwrap_or_else(guess);
+        let code =
+            Code { has_bom: source.has_bom && syntax == Syntax::CommonJs, ..Code::default() };
+        code.into_payload(self.thread.engine, key, interface(syntax, &source.text))
+    }
+}
