@@ -7,7 +7,6 @@ mod memory;
 mod nodes;
 mod serving;
 pub mod stock;
-pub mod switches;
 
 use std::{
     os::unix::fs::MetadataExt,

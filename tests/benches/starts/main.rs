@@ -6,7 +6,6 @@
 mod chart;
 mod embedded;
 mod first_starts;
-mod mechanisms;
 mod memory;
 mod node;
 mod page_cache;
@@ -24,7 +23,7 @@ use crate::results::Targets;
 
 type Part = fn(&mut Targets) -> Result<()>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 9] = [
     ("node", node::run),
     ("small", small::run),
     ("first-starts", first_starts::run),
@@ -33,7 +32,6 @@ const PARTS: [(&str, Part); 10] = [
     ("read-only", read_only::run),
     ("tools", tools::run),
     ("scale", scale::run),
-    ("mechanisms", mechanisms::run),
     ("page-cache", page_cache::run),
 ];
 

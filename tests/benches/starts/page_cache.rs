@@ -8,19 +8,20 @@ use std::{
 
 use anyhow::{Result, ensure};
 use preheat_tests::{
-    measure::{self, cells, label},
+    measure::{self, cells},
     workloads,
 };
 use rustix::fs::{Advice, fadvise};
 use walkdir::WalkDir;
 
 use crate::{
-    mechanisms::{sample, with_switches},
-    program::{Engine, Way, output_of},
+    program::{Engine, Program, Way, output_of},
     results::{Table, Targets},
 };
 
 const ROUNDS: usize = 5;
+const ON_NODE: [&str; 6] =
+    ["effect.mjs", "eslint.cjs", "nest.cjs", "three.mjs", "typescript.cjs", "webpack.cjs"];
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
     let entries = WalkDir::new(folder).into_iter().flatten();
@@ -43,20 +44,17 @@ fn resident_pages(files: &[PathBuf]) -> Result<Vec<u64>> {
     Ok(pages)
 }
 
-/// The times, and then the pages, of a start in dependency order, in path order and with no cache.
-fn compare(engine: Engine, workload: &str, packages: &[PathBuf]) -> Result<[[f64; 3]; 2]> {
-    let (p, by_path) = with_switches(engine, workload)?;
+/// The times, and then the pages, of a warm start and of one with no cache.
+fn compare(engine: Engine, workload: &str, packages: &[PathBuf]) -> Result<[[f64; 2]; 2]> {
+    let p = Program::workload(engine, workload)?;
     rustix::fs::sync();
     evict(packages)?;
     output_of(&mut p.plain())?;
     let read = packages.iter().zip(resident_pages(packages)?).filter(|(_, pages)| *pages > 0);
     let mut files = Vec::from_iter(read.map(|(file, _)| file.clone()));
-    for store in [&p.path("store"), &by_path] {
-        files.extend(files_in(&store.join("v1/programs")));
-    }
+    files.extend(files_in(&p.path("store/v1/programs")));
 
-    let ways: [Way; 3] =
-        [&|| Ok(p.warm()), &|| Ok(p.with("PREHEAT_DIR", &by_path)), &|| Ok(p.plain())];
+    let ways: [Way; 2] = [&|| Ok(p.warm()), &|| Ok(p.plain())];
     evict(&files)?;
     ensure!(resident_pages(&files)?.iter().all(|&pages| pages == 0), "the files stay in memory");
     let time = |way: Way| evict(&files).and_then(|()| measure::time(&mut way()?, &p.output));
@@ -67,43 +65,19 @@ fn compare(engine: Engine, workload: &str, packages: &[PathBuf]) -> Result<[[f64
 
 pub fn run(targets: &mut Targets) -> Result<()> {
     let packages = files_in(&workloads());
-    let headings = [
-        "Engine",
-        "Workload",
-        "Warm",
-        "In path order",
-        "No cache",
-        "Pages",
-        "In path order",
-        "No cache",
-    ];
-    let mut table = Table::new(2, &headings);
+    let headings = ["Engine", "Warm", "No cache", "Pages, warm", "Pages, no cache"];
+    let mut table = Table::new(1, &headings);
     for engine in Engine::BOTH {
         let (mut times, mut pages) = (Vec::new(), Vec::new());
-        for workload in sample(engine) {
+        for workload in if engine == Engine::Node { &ON_NODE } else { engine.workloads() } {
             let [time, resident] = compare(engine, workload, &packages)?;
-            table.row(&[
-                engine.name(),
-                &label(workload),
-                &cells(time, 0, " ms"),
-                &cells(resident, 0, ""),
-            ]);
+            println!("  {workload}: {} | {}", cells(time, 0, " ms"), cells(resident, 0, ""));
             times.push(time);
             pages.push(resident);
         }
-        let [times, pages @ [ours, by_path, plain]] =
+        let [times, pages @ [ours, plain]] =
             [times, pages].map(|rows| measure::geometric_means(&rows));
-        table.row(&[
-            engine.name(),
-            "Geometric mean",
-            &cells(times, 0, " ms"),
-            &cells(pages, 0, ""),
-        ]);
-        targets.at_most(
-            1.0,
-            ours / by_path,
-            format_args!("{}: pages against path order", engine.name()),
-        );
+        table.row(&[engine.name(), &cells(times, 0, " ms"), &cells(pages, 0, "")]);
         if engine == Engine::Node {
             targets.at_most(1.0, ours / plain, "pages against plain Node");
         }

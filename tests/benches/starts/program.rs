@@ -77,7 +77,6 @@ pub struct Program {
     pub scratch: TempDir,
     /// What it prints without any cache.
     pub output: Vec<u8>,
-    preheat: PathBuf,
 }
 
 impl Program {
@@ -86,14 +85,10 @@ impl Program {
     }
 
     pub fn new(engine: Engine, arguments: Vec<PathBuf>) -> Result<Self> {
-        Self::under(PREHEAT.as_ref(), engine, arguments)
-    }
-
-    pub fn under(preheat: &Path, engine: Engine, arguments: Vec<PathBuf>) -> Result<Self> {
-        let (scratch, preheat) = (scratch()?, preheat.to_owned());
-        let mut program = Self { engine, arguments, scratch, output: Vec::new(), preheat };
+        let mut program = Self { engine, arguments, scratch: scratch()?, output: Vec::new() };
         program.output = output_of(&mut program.plain())?;
-        program.fill(&|| Ok(program.warm()))?;
+        output_of(&mut program.with("PREHEAT_SYNC", "1"))?;
+        program.ensure_warm(&|| Ok(program.warm()))?;
         Ok(program)
     }
 
@@ -112,7 +107,7 @@ impl Program {
     }
 
     pub fn warm(&self) -> Command {
-        let mut command = self.command(&self.preheat);
+        let mut command = self.command(PREHEAT);
         command.arg(self.engine.subcommand()).args(&self.arguments);
         command
     }
@@ -142,11 +137,6 @@ impl Program {
         let mut command = self.plain();
         command.env("NODE_COMPILE_CACHE", self.path("compile-cache"));
         command
-    }
-
-    pub fn fill(&self, way: Way) -> Result<()> {
-        output_of(way()?.env("PREHEAT_SYNC", "1"))?;
-        self.ensure_warm(way)
     }
 
     /// A run of its own, so that the timed ones do not pay for a report.

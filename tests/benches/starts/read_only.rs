@@ -3,7 +3,7 @@
 use anyhow::Result;
 use preheat_tests::{
     Container,
-    measure::{self, cells, label},
+    measure::{self, cells},
     node_folder, workloads,
 };
 
@@ -16,27 +16,17 @@ pub fn run(targets: &mut Targets) -> Result<()> {
     let (node, tree) = (node_folder(24).join("node"), workloads());
     let container =
         Container::of(&[("bin/preheat", PREHEAT.as_ref()), ("bin/node", &node), ("app", &tree)])?;
-    let headings = [
-        "Engine",
-        "Workload",
-        "No cache",
-        "Warm",
-        "Read-only",
-        "Frozen",
-        "Read-only keeps",
-        "Frozen keeps",
-    ];
-    let mut table = Table::new(2, &headings);
+    let mut table = Table::new(1, &["Engine", "`PREHEAT_READ_ONLY=1`", "`PREHEAT_FROZEN=1`"]);
     for engine in Engine::BOTH {
         let mut rows = Vec::new();
         for workload in engine.workloads() {
-            let times @ [_, warm, read_only, frozen] = times(&container, engine, workload)?;
+            let [warm, read_only, frozen] = times(&container, engine, workload)?;
             let kept = [warm / read_only, warm / frozen];
-            table.row(&[engine.name(), &label(workload), &cells(times, 1, " ms"), &percents(kept)]);
+            println!("  {workload}: {}", percents(kept));
             rows.push(kept);
         }
         let means @ [read_only, frozen] = measure::geometric_means(&rows);
-        table.row(&[engine.name(), "Geometric mean", "", "", "", "", &percents(means)]);
+        table.row(&[engine.name(), &percents(means)]);
         targets.at_least(0.8, read_only, format_args!("{}: what read-only keeps", engine.name()));
         targets.at_least(1.0, frozen, format_args!("{}: what frozen keeps", engine.name()));
     }
@@ -47,7 +37,7 @@ fn percents(shares: [f64; 2]) -> String {
     cells(shares.map(|share| share * 100.0), 0, "%")
 }
 
-fn times(container: &Container, engine: Engine, workload: &str) -> Result<[f64; 4]> {
+fn times(container: &Container, engine: Engine, workload: &str) -> Result<[f64; 3]> {
     let p = Program::workload(engine, workload)?;
     let baked = Container::of(&[("store", &p.path("store"))])?;
     let start = |mode: &str| {
@@ -62,8 +52,6 @@ fn times(container: &Container, engine: Engine, workload: &str) -> Result<[f64; 
     p.ensure_warm(&frozen)?;
     // Another user takes a slower way to spawn, which the warm start has to pay for as well.
     let warm = || Ok(Container::spawned_alike(p.warm()));
-    let [plain] = p.times([&|| Ok(p.plain())], 3)?;
     let rounds = if engine == Engine::Node { 41 } else { 201 };
-    let [warm, read_only, frozen] = p.times([&warm, &read_only, &frozen], rounds)?;
-    Ok([plain, warm, read_only, frozen])
+    p.times([&warm, &read_only, &frozen], rounds)
 }
