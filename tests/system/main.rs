@@ -14,6 +14,7 @@ mod modules;
 mod node;
 mod operating;
 mod prelinking;
+mod reference;
 mod server_faults;
 mod sharing;
 mod size_limit;
