@@ -4,28 +4,21 @@ use std::rc::Rc;
 
 use rquickjs::{Context, Ctx, Error, Persistent, Promise, Value};
 
-use crate::{
-    HostModule, Program, Stop, engine, host,
-    loader::{self, Common, Registry},
-};
-
-/// What all realms of a runtime hold.
-struct Shared {
-    first: Context,
-    common: Rc<Common>,
-}
+use crate::loader::{self, Common, Registry};
+use crate::{HostModule, Program, Stop, engine, host};
 
 /// Frees a context when the last clone of its realm is dropped.
 struct OwnedContext {
-    /// `None` for the runtime's first context.
+    /// `None` if this realm is that of `first`, the runtime's own context.
     context: Option<Context>,
-    shared: Rc<Shared>,
+    first: Context,
+    common: Rc<Common>,
 }
 
 impl Drop for OwnedContext {
     fn drop(&mut self) {
         if let Some(context) = self.context.take() {
-            engine::free_context(context, &self.shared.first, host::leave);
+            engine::free_context(context, &self.first, host::leave);
         }
     }
 }
@@ -49,18 +42,19 @@ pub struct LoaderOptions {
 
 impl Realm {
     pub(crate) fn first(first: Context, common: Rc<Common>) -> Self {
-        Self(Rc::new(OwnedContext { context: None, shared: Rc::new(Shared { first, common }) }))
+        Self(Rc::new(OwnedContext { context: None, first, common }))
     }
 
     pub(crate) fn another(&self) -> rquickjs::Result<Self> {
         let context = Some(Context::full(self.context().runtime())?);
-        let realm = Self(Rc::new(OwnedContext { context, shared: self.0.shared.clone() }));
+        let (first, common) = (self.0.first.clone(), self.0.common.clone());
+        let realm = Self(Rc::new(OwnedContext { context, first, common }));
         realm.context().with(|ctx| host::enter(&ctx))?;
         Ok(realm)
     }
 
     pub(crate) fn context(&self) -> &Context {
-        self.0.context.as_ref().unwrap_or(&self.0.shared.first)
+        self.0.context.as_ref().unwrap_or(&self.0.first)
     }
 
     /// Does `work` in the context, under the time limit. It runs no jobs.
@@ -74,7 +68,7 @@ impl Realm {
     /// Makes a loader of `program`'s modules. It fails if an override does not resolve.
     pub fn new_loader(&self, program: &Program, options: LoaderOptions) -> Result<Loader, Stop> {
         let LoaderOptions { overrides, modules } = options;
-        let common = &self.0.shared.common;
+        let common = &self.0.common;
         let owner = self.with(|ctx| {
             if !Rc::ptr_eq(common, program.common()) {
                 return Err(Error::UnrelatedRuntime);

@@ -75,8 +75,15 @@ pub enum Error {
     Engine(#[from] rquickjs::Error),
 }
 
-fn resolver(conditions: Vec<String>) -> Resolver {
-    Resolver::new(CONDITIONS.map(String::from).into_iter().chain(conditions).collect())
+impl QuickJs {
+    fn of(options: &Options) -> Arc<Self> {
+        Arc::new(Self { direct_link: options.direct_link, conditions: options.conditions.clone() })
+    }
+
+    fn resolver(&self) -> Resolver {
+        let always = CONDITIONS.map(String::from);
+        Resolver::new(always.into_iter().chain(self.conditions.clone()).collect())
+    }
 }
 
 /// A program, loaded and ready to run on the thread that made it.
@@ -89,17 +96,9 @@ pub struct Runtime {
     program: Program,
     added: RefCell<Vec<Program>>,
     cache: Config,
-    conditions: Vec<String>,
+    linker: Arc<QuickJs>,
     /// Set once the main loader has tried to load the entry: to `None`, if that failed.
     entry: OnceCell<Option<RecordId>>,
-}
-
-fn begin(
-    (cache, conditions, direct_link): (&Config, &[String], bool),
-    entry: &Path,
-) -> Result<Session, EntryError> {
-    let engine = Arc::new(QuickJs { direct_link, conditions: conditions.to_vec() });
-    Session::begin(cache.clone(), engine, resolver(conditions.to_vec()), entry)
 }
 
 fn relocate(context: &Context, session: &Session) -> rquickjs::Result<Option<InPlace>> {
@@ -110,9 +109,8 @@ impl Runtime {
     /// Loads and links the program at `entry`, from the cache where it can. No program code runs.
     pub fn load(entry: impl AsRef<Path>, options: Options) -> Result<Self, Error> {
         let runtime = Self::new(entry.as_ref(), options)?;
-        runtime
-            .context()
-            .with(|ctx| runtime.load_entry(&Registry::restore(&ctx, &runtime.loader)?))?;
+        let load = |ctx: Ctx| runtime.load_entry(&Registry::restore(&ctx, &runtime.loader)?);
+        runtime.context().with(load)?;
         Ok(runtime)
     }
 
@@ -124,11 +122,13 @@ impl Runtime {
     }
 
     fn new(entry: &Path, options: Options) -> Result<Self, Error> {
-        let Options { cache, conditions, host, stack_size, memory_limit, time_limit, .. } = options;
+        let linker = QuickJs::of(&options);
+        let Options { cache, direct_link, host, stack_size, memory_limit, time_limit, .. } =
+            options;
         let redefinable = (options.redefinable.into_iter())
             .map(|path| path.canonicalize().map_err(|cause| Error::Redefinable { path, cause }))
             .collect::<Result<_, _>>()?;
-        let session = begin((&cache, &conditions, options.direct_link), entry)?;
+        let session = Session::begin(cache.clone(), linker.clone(), linker.resolver(), entry)?;
         let pinned = session.image().filter(|_| !options.fresh_hash_key);
         let (context, mut in_place) = engine::new_context(pinned)?;
         if options.fresh_hash_key {
@@ -140,14 +140,14 @@ impl Runtime {
         }
         host::install(&context, host, time_limit)?;
         let modules = HostModules::default().and([loader::runtime_module()]).and(options.modules);
-        let common = Rc::new(Common::new(modules, options.direct_link, redefinable));
+        let common = Rc::new(Common { modules, direct_link, redefinable, ..Common::default() });
         let program = Program::new(common.clone(), session, in_place);
         let loader = context.with(|ctx| {
             memory_limit.inspect(|&bytes| engine::limit_memory(&ctx, bytes));
             loader::main_loader(&ctx, &program).map(|loader| loader.persist())
         })?;
         let (realm, added) = (Realm::first(context, common), RefCell::default());
-        Ok(Self { loader, realm, program, added, cache, conditions, entry: OnceCell::new() })
+        Ok(Self { loader, realm, program, added, cache, linker, entry: OnceCell::new() })
     }
 
     /// The engine's context, for adding globals before the run or reading them after it.
@@ -172,8 +172,8 @@ impl Runtime {
 
     /// Opens another program, with a cache of its own, for loaders to import from.
     pub fn add_program(&self, entry: impl AsRef<Path>) -> Result<Program, Error> {
-        let direct_link = self.program.common().direct_link;
-        let session = begin((&self.cache, &self.conditions, direct_link), entry.as_ref())?;
+        let (linker, resolver) = (self.linker.clone(), self.linker.resolver());
+        let session = Session::begin(self.cache.clone(), linker, resolver, entry.as_ref())?;
         let in_place = relocate(self.context(), &session)?;
         let program = Program::new(self.program.common().clone(), session, in_place);
         program.leave_to_loaders();
@@ -183,7 +183,7 @@ impl Runtime {
 
     /// What all its loaders hold and have done.
     pub fn counters(&self) -> Counters {
-        self.program.common().counters()
+        self.program.common().counters.get()
     }
 
     /// Frees what nothing refers to any more, such as dropped loaders. It also happens by itself.
@@ -256,13 +256,14 @@ impl Drop for Runtime {
 
 /// The linker that a start with these options uses, and the id of its resolver.
 pub fn linker(options: &Options) -> (Arc<dyn Engine>, ResolverId) {
-    let (direct_link, conditions) = (options.direct_link, options.conditions.clone());
-    (Arc::new(QuickJs { direct_link, conditions }), resolver(options.conditions.clone()).id())
+    let linker = QuickJs::of(options);
+    (linker.clone(), linker.resolver().id())
 }
 
 /// Sends a saved program to the server, without loading it. See [`Report::is_unpublished`].
 #[cfg(feature = "remote")]
 pub fn publish(entry: impl AsRef<Path>, options: Options) -> Result<Report, Error> {
-    let (engine, resolver) = (linker(&options).0, resolver(options.conditions));
+    let engine = QuickJs::of(&options);
+    let resolver = engine.resolver();
     Ok(preheat_client::publish(options.cache, engine, &resolver, entry.as_ref())?)
 }

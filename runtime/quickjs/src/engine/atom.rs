@@ -34,18 +34,22 @@ impl Atom {
 }
 
 /// A file's name, which its functions keep alive for as long as they need it.
-pub(crate) struct FileName<'js>(Ctx<'js>, pub(super) JSAtom);
+pub(crate) struct FileName<'a, 'js> {
+    ctx: &'a Ctx<'js>,
+    pub text: &'a str,
+    pub(super) atom: JSAtom,
+}
 
-impl<'js> FileName<'js> {
-    pub fn new(ctx: &Ctx<'js>, name: &str) -> Result<Self> {
-        Ok(Self(ctx.clone(), Atom::new(ctx, name)?.0))
+impl<'a, 'js> FileName<'a, 'js> {
+    pub fn new(ctx: &'a Ctx<'js>, text: &'a str) -> Result<Self> {
+        Ok(Self { ctx, text, atom: Atom::new(ctx, text)?.0 })
     }
 }
 
-impl Drop for FileName<'_> {
+impl Drop for FileName<'_, '_> {
     fn drop(&mut self) {
         // SAFETY: this is the reference that `new` took.
-        unsafe { qjs::JS_FreeAtom(raw(&self.0), self.1) }
+        unsafe { qjs::JS_FreeAtom(raw(self.ctx), self.atom) }
     }
 }
 
@@ -73,17 +77,10 @@ pub(crate) fn build_atoms(strings: &[Option<&[u8]>]) -> Option<(Vec<u32>, Vec<u8
     };
     let inputs: Vec<_> = strings.iter().map(bytes).collect();
     let (mut atoms, mut table, mut records) = (vec![0; strings.len()], Vec::new(), Vec::new());
-    let (count, atoms_out) = (u32::try_from(strings.len()).ok()?, atoms.as_mut_ptr());
+    let (inputs, out) = (inputs.as_ptr(), atoms.as_mut_ptr());
+    let count = u32::try_from(strings.len()).ok()?;
     // SAFETY: both arrays have `count` items, and the vectors outlive the call.
-    let status = unsafe {
-        ffi::ph_build_atoms(
-            inputs.as_ptr(),
-            count,
-            atoms_out,
-            ffi::append,
-            &mut table,
-            &mut records,
-        )
-    };
+    let status =
+        unsafe { ffi::ph_build_atoms(inputs, count, out, ffi::append, &mut table, &mut records) };
     (status == 0).then_some((atoms, table, records))
 }

@@ -5,7 +5,7 @@
 
 use std::{any::Any, ffi::c_void, sync::Arc};
 
-use preheat_client::Syntax;
+use preheat_client::{Payload, Syntax};
 use rquickjs::{Ctx, Error, Result, Value, qjs};
 use zerocopy::IntoBytes;
 
@@ -63,21 +63,22 @@ fn keep_unit(ctx: &Ctx<'_>, code: Vec<u32>, lines: Vec<u8>, text: Arc<str>) -> R
 }
 
 impl Executable {
-    /// Copies a verified payload's code, and puts this runtime's `atoms` in it. The object must
-    /// have passed [`ObjectCode::decode`] for these atoms and this text.
+    /// Copies a verified payload's code, and puts this runtime's atoms in it. The object must
+    /// have passed [`ObjectCode::decode`] for this payload and this text.
     pub fn of_payload(
         ctx: &Ctx<'_>,
+        payload: &Payload,
         object: &ObjectCode,
-        syntax: Syntax,
-        atoms: &[Atom],
         text: Arc<str>,
     ) -> Result<Self> {
+        let atoms = payload.strings.iter().map(|string| Atom::new(ctx, string));
+        let atoms = atoms.collect::<Result<Vec<_>>>()?;
         let mut code = aligned(object.code);
         object.relocate(code.as_mut_bytes(), |string| atoms[string].0);
         let unit = keep_unit(ctx, code, object.lines.to_vec(), text)?;
         add_weight(ctx, object.weight.saturating_sub(object.code.len() as u64));
         let ObjectCode { root, awaits, code, .. } = *object;
-        Ok(Self { unit, length: code.len(), root, awaits, syntax })
+        Ok(Self { unit, length: code.len(), root, awaits, syntax: payload.interface.syntax })
     }
 
     /// Copies the code that was just compiled from `text`. The compiled form must still be alive.
@@ -125,12 +126,12 @@ impl Executable {
     pub fn instantiate<'js>(&self, ctx: &Ctx<'js>, name: &FileName) -> Result<Instance<'js>> {
         // SAFETY: see `Executable`. A loader refuses a program of another runtime.
         unsafe {
-            let bytecode = ffi::ph_decode_function(raw(ctx), &self.unit, self.root, name.1);
+            let bytecode = ffi::ph_decode_function(raw(ctx), &self.unit, self.root, name.atom);
             let bytecode = owned(ctx, bytecode)?;
             if self.syntax != Syntax::Module {
                 return Ok(Instance::Wrapper(Wrapper(bytecode)));
             }
-            let module = ffi::ph_new_module(raw(ctx), name.1, bytecode.as_raw(), self.awaits);
+            let module = ffi::ph_new_module(raw(ctx), name.atom, bytecode.as_raw(), self.awaits);
             Module::made(module).map(Instance::Module)
         }
     }

@@ -22,16 +22,15 @@ pub(crate) struct Compiled<'js> {
     pub interface: Interface,
 }
 
-fn terminated(parts: &[&str]) -> Vec<u8> {
-    [parts, &["\0"]].concat().concat().into_bytes()
+/// Calls one of the parsers in `compile.c`, on a text that is given in parts.
+fn parse<T>(ctx: &Ctx<'_>, parser: ffi::Parser<T>, name: &str, text: &[&str]) -> Result<T> {
+    let (name, bytes) = (CString::new(name)?, [text, &["\0"]].concat().concat());
+    // SAFETY: both end in a zero, which the length leaves out.
+    Ok(unsafe { parser(raw(ctx), bytes.as_ptr(), bytes.len() - 1, name.as_ptr()) })
 }
 
 pub(crate) fn compile_module<'js>(ctx: &Ctx<'js>, name: &str, text: &str) -> Result<Compiled<'js>> {
-    let (name, bytes) = (CString::new(name)?, terminated(&[text]));
-    // SAFETY: both end in a zero, which the length leaves out.
-    let module =
-        unsafe { ffi::ph_compile_module(raw(ctx), bytes.as_ptr(), text.len(), name.as_ptr()) };
-    let module = Module::made(module)?;
+    let module = Module::made(parse(ctx, ffi::ph_compile_module, name, &[text])?)?;
     Ok(Compiled { instance: Instance::Module(module), interface: interface(ctx, module)? })
 }
 
@@ -42,38 +41,24 @@ pub(crate) fn compile_commonjs<'js>(
 ) -> Result<Compiled<'js>> {
     // A hashbang is only allowed at the very start, where the wrapper is.
     let (comment, rest) = text.strip_prefix("#!").map_or(("", text), |rest| ("//", rest));
-    let (name, bytes) =
-        (CString::new(name)?, terminated(&[WRAPPER_START, comment, rest, WRAPPER_END]));
-    // SAFETY: as in `compile_module`. The result is a new reference.
-    let bytecode = unsafe {
-        owned(
-            ctx,
-            ffi::ph_compile_wrapper(raw(ctx), bytes.as_ptr(), bytes.len() - 1, name.as_ptr()),
-        )
-    }?;
+    let wrapped = [WRAPPER_START, comment, rest, WRAPPER_END];
+    // SAFETY: the result is a new reference.
+    let bytecode = unsafe { owned(ctx, parse(ctx, ffi::ph_compile_wrapper, name, &wrapped)?) }?;
     let interface = Interface::commonjs(scan::commonjs_exports(text));
     Ok(Compiled { instance: Instance::Wrapper(Wrapper(bytecode)), interface })
 }
 
 /// Throws what is wrong with `text` as a script. Nothing runs.
 pub(crate) fn check_script(ctx: &Ctx<'_>, name: &str, text: &str) -> Result<()> {
-    let (name, bytes) = (CString::new(name)?, terminated(&[text]));
-    // SAFETY: as in `compile_module`.
-    ffi::succeeded(unsafe {
-        ffi::ph_check_script(raw(ctx), bytes.as_ptr(), text.len(), name.as_ptr())
-    })
+    ffi::succeeded(parse(ctx, ffi::ph_check_script, name, &[text])?)
 }
 
 /// Unlike `JSON.parse`, this names the file in a syntax error.
 pub(crate) fn parse_json<'js>(ctx: &Ctx<'js>, name: &str, text: &[u8]) -> Result<Value<'js>> {
     let (name, bytes) = (CString::new(name)?, [text, b"\0"].concat());
-    // SAFETY: as in `compile_commonjs`.
-    unsafe {
-        owned(
-            ctx,
-            qjs::JS_ParseJSON(raw(ctx), bytes.as_ptr().cast(), text.len() as _, name.as_ptr()),
-        )
-    }
+    let (start, length) = (bytes.as_ptr().cast(), text.len() as _);
+    // SAFETY: as in `parse`. The result is a new reference.
+    unsafe { owned(ctx, qjs::JS_ParseJSON(raw(ctx), start, length, name.as_ptr())) }
 }
 
 /// Import attributes in the form that a [`Request`] holds.

@@ -70,6 +70,7 @@ pub struct Property {
 }
 
 type Append = unsafe extern "C" fn(*mut c_void, *const u8, usize);
+pub type Parser<T> = unsafe extern "C" fn(Js, *const u8, usize, *const c_char) -> T;
 pub type ReadRow = unsafe extern "C" fn(*const JSModuleDef, c_int, *mut Row) -> bool;
 type Js = *mut JSContext;
 type Def = *mut JSModuleDef;
@@ -153,7 +154,7 @@ unsafe extern "C" {
     // scopes.c
     pub fn ph_begin_scope(ctx: Js, runs_loader_jobs: bool) -> u64;
     pub fn ph_end_scope(runtime: *mut JSRuntime, number: u64);
-    pub fn ph_retire_context(ctx: Js, heir: Js);
+    pub fn ph_retire_context(ctx: Js, successor: Js);
 
     // halt.c
     pub fn ph_halt(ctx: Js);

@@ -38,7 +38,7 @@ impl Module {
     /// A record for a CommonJS, JSON or native module. The loader's `evaluate` sets its variables.
     pub fn synthetic(ctx: &Ctx<'_>, name: &FileName) -> Result<Self> {
         // SAFETY: undefined in place of bytecode asks for a synthetic module.
-        Self::made(unsafe { ffi::ph_new_module(raw(ctx), name.1, qjs::JS_UNDEFINED, false) })
+        Self::made(unsafe { ffi::ph_new_module(raw(ctx), name.atom, qjs::JS_UNDEFINED, false) })
     }
 
     pub(super) fn made(module: *mut JSModuleDef) -> Result<Self> {

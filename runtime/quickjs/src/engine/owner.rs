@@ -9,7 +9,8 @@ use rquickjs::{Ctx, Function, IntoJs, Object, Promise, Result, Value, qjs};
 use super::ffi::{self, owned, raw};
 use super::{FileName, Instance, Module};
 
-/// The engine calls its methods `import`, `meta`, `evaluate` and `namespace`. No script may see it.
+/// Stands for a loader on the engine's heap. `loader.c` calls its methods `import`, `meta`,
+/// `evaluate` and `namespace`. No script may see it.
 #[derive(Clone)]
 pub(crate) struct Owner<'js>(Object<'js>);
 
@@ -80,9 +81,9 @@ impl<'js> Owner<'js> {
         let values = [base.into_js(ctx)?, specifier.into_js(ctx)?, attributes.into_js(ctx)?];
         let [base, specifier, attributes] = values.each_ref().map(Value::as_raw);
         // SAFETY: C takes its own references, and the result is a new one.
-        unsafe {
+        let promise = unsafe {
             owned(ctx, ffi::ph_import(raw(ctx), self.0.as_raw(), base, specifier, attributes))
-        }?
-        .get()
+        };
+        promise?.get()
     }
 }

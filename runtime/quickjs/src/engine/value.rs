@@ -7,7 +7,7 @@
 
 use std::{ffi::c_int, mem::MaybeUninit, ops::Range, ptr, slice};
 
-use rquickjs::{ArrayBuffer, Ctx, Error, Object, Result, Value, qjs};
+use rquickjs::{ArrayBuffer, Error, Object, Result, Value, qjs};
 
 use super::ffi::{owned, raw, runtime, succeeded};
 
@@ -158,11 +158,6 @@ pub fn code_units(string: &rquickjs::String<'_>) -> Result<Vec<u16>> {
         qjs::JS_FreeCStringUTF16(ctx, units);
         Ok(copy)
     }
-}
-
-pub fn new_uint8_array<'js>(ctx: &Ctx<'js>, bytes: &[u8]) -> Result<Value<'js>> {
-    // SAFETY: the engine copies the bytes and returns a new reference.
-    unsafe { owned(ctx, qjs::JS_NewUint8ArrayCopy(raw(ctx), bytes.as_ptr(), bytes.len() as _)) }
 }
 
 /// Copies a range of a buffer. `None` if the buffer is detached or too short.

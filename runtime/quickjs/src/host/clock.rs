@@ -1,5 +1,5 @@
-//! The time limit. It applies to one call from the host, or to one callback, together with the
-//! jobs that follow it.
+//! The runtime's age and its time limit. The limit applies to one call from the host, or to one
+//! callback, together with the jobs that follow it.
 
 use std::cell::Cell;
 use std::time::{Duration, Instant};
@@ -10,6 +10,8 @@ use super::state::per_runtime;
 use crate::engine;
 
 pub struct Clock {
+    /// When the runtime started.
+    pub origin: Instant,
     pub limit: Option<Duration>,
     /// When the scripts that are running now reach the limit.
     pub deadline: Cell<Option<Instant>>,

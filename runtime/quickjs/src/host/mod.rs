@@ -24,7 +24,6 @@ mod timers;
 mod web;
 
 use std::io::{self, Write};
-use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use rquickjs::{Context, Ctx, Result};
@@ -62,24 +61,24 @@ impl Default for HostOptions {
 
 /// Sets up the event loop of `context`'s runtime, and defines the globals in `context`.
 ///
-/// It takes over the runtime's promise rejection tracker, and fails if it was called before.
+/// `limit` is the time limit. This takes over the runtime's promise rejection tracker, and fails
+/// if it was called before.
 pub(crate) fn install(
     context: &Context,
     options: HostOptions,
-    time_limit: Option<Duration>,
+    limit: Option<Duration>,
 ) -> Result<()> {
     let HostOptions { argv, env, stdout, stderr } = options;
-    let output = Rc::new(Output::new(stdout, stderr));
     context.with(|ctx| {
-        state::attach(&ctx, Clock { limit: time_limit, deadline: None.into() })?;
+        state::attach(&ctx, Clock { origin: Instant::now(), limit, deadline: None.into() })?;
         state::attach(&ctx, stop::Exit::default())?;
         state::attach(&ctx, Timers::default())?;
         state::attach(&ctx, Rejections::default())?;
         #[cfg(feature = "tokio")]
         async_loop::attach(&ctx)?;
-        state::attach(&ctx, console::Console::new(output.clone()))?;
-        state::attach(&ctx, process::Process { argv, env, output })?;
-        state::attach(&ctx, performance::TimeOrigin(Instant::now()))?;
+        state::attach(&ctx, Output([stdout.into(), stderr.into()]))?;
+        state::attach(&ctx, console::Console::default())?;
+        state::attach(&ctx, process::Process { argv, env })?;
         enter(&ctx)
     })?;
     context.runtime().set_host_promise_rejection_tracker(Some(Box::new(rejections::track)));

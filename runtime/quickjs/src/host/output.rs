@@ -1,9 +1,9 @@
 //! Standard output and standard error.
 
-use std::cell::RefCell;
 use std::io::{self, ErrorKind, Write};
-use std::thread;
-use std::time::Duration;
+use std::{cell::RefCell, thread, time::Duration};
+
+use super::state::per_runtime;
 
 #[derive(Clone, Copy)]
 pub enum Stream {
@@ -11,22 +11,15 @@ pub enum Stream {
     Stderr,
 }
 
-pub struct Output {
-    stdout: RefCell<Box<dyn Write>>,
-    stderr: RefCell<Box<dyn Write>>,
-}
+/// A sink for each [`Stream`], in order.
+pub struct Output(pub [RefCell<Box<dyn Write>>; 2]);
+
+per_runtime!(Output);
 
 impl Output {
-    pub fn new(stdout: Box<dyn Write>, stderr: Box<dyn Write>) -> Self {
-        Self { stdout: RefCell::new(stdout), stderr: RefCell::new(stderr) }
-    }
-
     /// Writes and flushes, so that the two streams stay in order.
     pub fn write(&self, stream: Stream, mut bytes: &[u8]) -> io::Result<()> {
-        let mut sink = match stream {
-            Stream::Stdout => self.stdout.borrow_mut(),
-            Stream::Stderr => self.stderr.borrow_mut(),
-        };
+        let mut sink = self.0[stream as usize].borrow_mut();
         while !bytes.is_empty() {
             match when_ready(|| sink.write(bytes))? {
                 0 => return Err(ErrorKind::WriteZero.into()),

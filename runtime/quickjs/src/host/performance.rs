@@ -1,20 +1,15 @@
 //! `performance`. It replaces the engine's, whose `timeOrigin` is not a Unix time.
 
-use std::time::{Duration, Instant, SystemTime, UNIX_EPOCH};
+use std::time::{Duration, SystemTime, UNIX_EPOCH};
 
 use rquickjs::{Ctx, IntoJs, Object, Result, Value, object::Property};
 
-use super::state::per_runtime;
+use super::Clock;
 use crate::values::native::{self, Call};
-
-/// When the runtime started.
-pub struct TimeOrigin(pub Instant);
-
-per_runtime!(TimeOrigin);
 
 pub fn create<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
     let since_epoch = SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default();
-    let origin = milliseconds(since_epoch.saturating_sub(TimeOrigin::of(ctx).0.elapsed()));
+    let origin = milliseconds(since_epoch.saturating_sub(Clock::of(ctx).origin.elapsed()));
     let performance = Object::new(ctx.clone())?;
     performance.prop("timeOrigin", Property::from(origin).enumerable().configurable())?;
     native::methods(&performance, &[("now", 0, now)])?;
@@ -23,7 +18,7 @@ pub fn create<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
 }
 
 fn now<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    milliseconds(TimeOrigin::of(call.ctx()).0.elapsed()).into_js(call.ctx())
+    milliseconds(Clock::of(call.ctx()).origin.elapsed()).into_js(call.ctx())
 }
 
 fn milliseconds(duration: Duration) -> f64 {

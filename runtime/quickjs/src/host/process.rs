@@ -3,7 +3,7 @@
 //! It has no `nextTick` and no `versions.node` on purpose: packages take either to mean that
 //! Node's built-in modules exist.
 
-use std::{env, rc::Rc};
+use std::env;
 
 use rquickjs::{Ctx, Exception, IntoJs, Object, Proxy, Result, Value, proxy::ProxyHandler};
 
@@ -20,7 +20,6 @@ const MAX_SAFE_INTEGER: f64 = ((1_u64 << 53) - 1) as f64;
 pub struct Process {
     pub argv: Vec<String>,
     pub env: Option<Vec<(String, String)>>,
-    pub output: Rc<Output>,
 }
 
 per_runtime!(Process);
@@ -127,7 +126,7 @@ fn write<'js>(call: &Call<'_, 'js>, stream: Stream) -> Result<Value<'js>> {
         let expected = "of type string or an instance of Buffer, TypedArray, or DataView";
         return Err(check::wrong_type("chunk", expected, &chunk));
     };
-    let result = Process::of(ctx).output.write(stream, &bytes);
+    let result = Output::of(ctx).write(stream, &bytes);
     if let Some(callback) = call.rest(1).into_iter().find_map(Value::into_function) {
         callback.defer((match &result {
             Ok(()) => Value::new_null(ctx.clone()),

@@ -4,14 +4,13 @@ use std::cell::{Cell, RefCell};
 use std::iter;
 use std::time::{Duration, Instant};
 
-use rquickjs::class::{Trace, Tracer};
 use rquickjs::function::{Rest, This};
 use rquickjs::{Class, Ctx, Function, IntoJs, Object, Result, Symbol, Value};
 
 use super::state::per_runtime;
 use super::timer_queue::{TimerId, TimerQueue};
 use crate::engine::ContextId;
-use crate::values::native::{self, Arguments, Call, Visibility, undefined};
+use crate::values::native::{self, Arguments, Body, Call, undefined};
 use crate::values::{check, errors, reflect};
 
 /// A longer delay counts as 1 ms, as in Node.
@@ -27,8 +26,8 @@ type Handle<'js> = Class<'js, Timer<'js>>;
 
 #[derive(Default)]
 pub struct Timers<'js> {
-    timers: RefCell<TimerQueue<Handle<'js>>>,
-    immediates: RefCell<TimerQueue<Handle<'js>>>,
+    /// A queue for each [`Phase`], in order.
+    queues: [RefCell<TimerQueue<Handle<'js>>>; 2],
     last_id: Cell<u64>,
     /// The delay and the next due time of the interval whose callback is running.
     running_interval: Cell<Option<(Duration, Instant)>>,
@@ -37,14 +36,15 @@ pub struct Timers<'js> {
 per_runtime!(Timers<'js>);
 
 impl<'js> Timers<'js> {
-    /// The id that the next timer will get. Passed as `since`, it leaves out all earlier timers.
+    /// The id that the next timer will get. A drain scope passes it as `since` to the methods
+    /// below, which then ignore all earlier timers.
     pub fn next_id(&self) -> TimerId {
         TimerId(self.last_id.get() + 1)
     }
 
     /// When the loop next has work, or `None` if nothing keeps it alive.
     pub fn next_wake(&self, since: TimerId) -> Option<Instant> {
-        let (timers, immediates) = (self.timers.borrow(), self.immediates.borrow());
+        let [timers, immediates] = self.queues.each_ref().map(RefCell::borrow);
         if immediates.keeps_alive(since) {
             immediates.next_due(since)
         } else {
@@ -81,17 +81,14 @@ impl<'js> Timers<'js> {
     }
 
     fn queue(&self, phase: Phase) -> &RefCell<TimerQueue<Handle<'js>>> {
-        match phase {
-            Phase::Timers => &self.timers,
-            Phase::Immediates => &self.immediates,
-        }
+        &self.queues[phase as usize]
     }
 
     fn arm(&self, handle: &Handle<'js>) {
         let delay = handle.borrow().delay;
         let due = Instant::now() + delay;
-        // Timers of one delay fire in the order they were queued, and an interval is queued
-        // again after its callback: so it goes behind any that the callback sets.
+        // As in Node, a running interval next fires after any timer of the same delay that its
+        // callback sets.
         if self.running_interval.get().is_some_and(|(period, _)| period == delay) {
             self.running_interval.set(Some((delay, due)));
         }
@@ -112,7 +109,7 @@ impl<'js> Timers<'js> {
     }
 
     pub fn cancel_all_of(&self, context: ContextId) {
-        for queue in [&self.timers, &self.immediates] {
+        for queue in &self.queues {
             let is_its = |handle: &&Handle<'js>| handle.borrow().context() == context;
             let handles: Vec<_> = queue.borrow().items().filter(is_its).cloned().collect();
             handles.iter().for_each(|handle| self.cancel(&handle.borrow()));
@@ -139,19 +136,12 @@ impl Timer<'_> {
     }
 }
 
-impl<'js> Trace<'js> for Timer<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        tracer.mark(&self.callback);
-        self.arguments.trace(tracer);
-    }
-}
-
-native::class!(Timer<'js>, "Timeout", |ctx| handle_prototype(ctx, Phase::Timers));
+native::class!(Timer<'js> { callback, arguments }, "Timeout", |ctx| prototype(ctx, Phase::Timers));
 
 /// This class has no instances. It only gives each context a prototype for the handles of immediates.
 struct Immediate;
 
-native::class!(Immediate, "Immediate", |ctx| handle_prototype(ctx, Phase::Immediates));
+native::class!(Immediate, "Immediate", |ctx| prototype(ctx, Phase::Immediates));
 
 pub const GLOBALS: &[native::Method] = &[
     ("setTimeout", 2, |call| schedule(call, Phase::Timers, false)),
@@ -203,7 +193,7 @@ fn clear<'js>(call: &Call<'_, 'js>, phase: Phase) -> Result<Value<'js>> {
     let target = call.at(0);
     let handle = if target.is_number() || target.is_string() {
         let id = reflect::string(&target)?.parse().ok().map(TimerId);
-        id.and_then(|id| timers.timers.borrow().get(id).cloned())
+        id.and_then(|id| timers.queue(Phase::Timers).borrow().get(id).cloned())
     } else {
         target.as_object().and_then(Handle::from_object)
     };
@@ -213,15 +203,12 @@ fn clear<'js>(call: &Call<'_, 'js>, phase: Phase) -> Result<Value<'js>> {
     undefined(call)
 }
 
-fn handle_prototype<'js>(ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
+fn prototype<'js>(ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
     let name = if phase == Phase::Timers { "Timeout" } else { "Immediate" };
-    let prototype = Object::new(ctx.clone())?;
-    native::constructor(&prototype, name, 0, |call| {
+    let prototype = native::prototype(ctx, name, 0, |call| {
         Err(errors::type_error(call.ctx(), "ERR_ILLEGAL_CONSTRUCTOR", "Illegal constructor"))
     })?;
-    let method = |name, body| {
-        native::define(&prototype, name, native::function(ctx, name, 0, body)?, Visibility::Hidden)
-    };
+    let method = |name, body| native::hidden(&prototype, name, (name, 0, body));
     method("ref", |call| set_referenced(call, true))?;
     method("unref", |call| set_referenced(call, false))?;
     method("hasRef", |call| {
@@ -230,22 +217,18 @@ fn handle_prototype<'js>(ctx: &Ctx<'js>, phase: Phase) -> Result<Object<'js>> {
         let spent = timer.phase == Phase::Immediates && timer.finished.get();
         (timer.referenced.get() && !spent).into_js(call.ctx())
     })?;
-    let dispose = native::function(ctx, "[Symbol.dispose]", 0, |call| {
-        close(call)?;
-        undefined(call)
-    })?;
     let key: Value = ctx.globals().get::<_, Object>("Symbol")?.get("dispose")?;
-    native::define(&prototype, key, dispose, Visibility::Hidden)?;
+    let dispose: Body = |call| close(call).and_then(|_| undefined(call));
+    native::hidden(&prototype, key, ("[Symbol.dispose]", 0, dispose))?;
     if phase == Phase::Timers {
         method("close", close)?;
         method("refresh", |call| {
             Timers::of(call.ctx()).arm(&call.receiver()?);
             Ok(call.this())
         })?;
-        let id = native::function(ctx, "[Symbol.toPrimitive]", 0, |call| {
-            call.receiver::<Timer>()?.borrow().id.0.into_js(call.ctx())
-        })?;
-        native::define(&prototype, Symbol::to_primitive(ctx.clone()), id, Visibility::Hidden)?;
+        let id: Body = |call| call.receiver::<Timer>()?.borrow().id.0.into_js(call.ctx());
+        let key = Symbol::to_primitive(ctx.clone());
+        native::hidden(&prototype, key, ("[Symbol.toPrimitive]", 0, id))?;
     }
     Ok(prototype)
 }

@@ -7,10 +7,8 @@ use preheat_proto::EngineId;
 use zerocopy::{FromZeros, IntoBytes};
 
 use self::direct::DirectLinker;
-use crate::{
-    engine::build_atoms,
-    format::{engine_id, object::ObjectCode, section::Placement},
-};
+use crate::engine::build_atoms;
+use crate::format::{engine_id, object::ObjectCode, section::Placement};
 
 pub(crate) struct QuickJs {
     pub direct_link: bool,
@@ -43,7 +41,6 @@ impl Engine for QuickJs {
         let mut code = Vec::with_capacity(objects.iter().flatten().map(|o| o.code.len()).sum());
         let mut lines = Vec::new();
         let mut direct = DirectLinker::new(graph, &atoms);
-        let mut without_links = Vec::new();
         for (module, object) in graph.modules().zip(objects) {
             let Some(Object { code: bytes, ordinals, text }) = object else {
                 placements.push(Placement::new_zeroed());
@@ -55,13 +52,8 @@ impl Engine for QuickJs {
             let own = &mut code[start..];
             object.relocate(own, |string| atoms[ordinals[string].index()]);
 
-            let linked =
-                self.direct_link.then(|| direct.link(module, (own, object.root))).flatten();
-            if let Some(linked) = &linked {
-                without_links.push((module, own.to_vec()));
-                own.copy_from_slice(linked.code.as_bytes());
-            }
-            let (links, hidden) = linked.map(|it| (it.links, it.hidden)).unwrap_or_default();
+            let linked = self.direct_link.then(|| direct.link(module, own, object.root));
+            let (links, hidden) = linked.flatten().unwrap_or_default();
             placements.push(Placement {
                 weight: object.weight,
                 code: start as u32,
@@ -76,7 +68,7 @@ impl Engine for QuickJs {
             });
             lines.extend_from_slice(object.lines);
         }
-        for (module, copy) in without_links {
+        for (module, copy) in direct.without_links {
             placements[module.index()].code_without_links = code.len() as u32;
             code.extend(copy);
         }

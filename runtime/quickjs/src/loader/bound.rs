@@ -1,13 +1,12 @@
 //! Functions that belong to one record, such as its `require`. A Rust closure would not do,
 //! because the collector could not see that it holds the loader.
 
-use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Function, Object, Result, Value};
 
 use super::{records::RecordId, registry::Registry};
 use crate::values::native::{self, Arguments, Call};
 
-type Body<'js> = fn(&Bound<'js>, Value<'js>) -> Result<Value<'js>>;
+type Body<'js> = fn(&Registry<'js>, &Bound<'js>, Value<'js>) -> Result<Value<'js>>;
 
 pub(super) struct Bound<'js> {
     owner: Object<'js>,
@@ -31,16 +30,9 @@ impl<'js> Bound<'js> {
         function.with_length(1)?.with_name(name)
     }
 
-    pub(super) fn registry(&self) -> Registry<'js> {
-        Registry::of(&self.owner)
+    fn run(&self, call: &Call<'_, 'js>) -> Result<Value<'js>> {
+        (self.body)(&Registry::of(&self.owner), self, call.at(0))
     }
 }
 
-impl<'js> Trace<'js> for Bound<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        tracer.mark(&self.owner);
-        self.module.trace(tracer);
-    }
-}
-
-native::callable!(Bound<'js>, "Bound", |this, call| (this.body)(&this, call.at(0)));
+native::class!(Bound<'js> { owner, module }, "Bound", native::callable, call: Self::run);

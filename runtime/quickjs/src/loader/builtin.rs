@@ -1,11 +1,11 @@
 //! `preheat:runtime`: loaders and drain scopes for scripts.
 
-use rquickjs::class::{JsClass, Trace, Tracer};
+use rquickjs::class::JsClass;
 use rquickjs::{Class, Ctx, Exception, Object, Result, Value};
 
 use super::host_module::{HostModule, RUNTIME_MODULE};
 use super::{hooks, records::RecordId, registry::Registry};
-use crate::values::native::{self, Arguments, Call, Visibility};
+use crate::values::native::{self, Arguments, Call};
 use crate::values::{check, reflect};
 use crate::{engine::Owner, host::DrainScope};
 
@@ -23,17 +23,9 @@ struct ScriptLoader<'js> {
     maker: String,
 }
 
-impl<'js> Trace<'js> for ScriptLoader<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        tracer.mark(&self.owner);
-    }
-}
-
-native::class!(ScriptLoader<'js>, "Loader", |ctx| {
-    let prototype = Object::new(ctx.clone())?;
-    native::constructor(&prototype, "Loader", 0, new_loader)?;
-    let import = native::function(ctx, "import", 1, import)?;
-    native::define(&prototype, "import", import, Visibility::Hidden)?;
+native::class!(ScriptLoader<'js> { owner }, "Loader", |ctx| {
+    let prototype = native::prototype(ctx, "Loader", 0, new_loader)?;
+    native::hidden(&prototype, "import", ("import", 1, import))?;
     Ok(prototype)
 });
 
@@ -105,7 +97,7 @@ fn wait_for<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
 }
 
 fn counters<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    let now = calling_module(call.ctx())?.0.state.program.common().counters();
+    let now = calling_module(call.ctx())?.0.state.program.common().counters.get();
     let counters = Object::new(call.ctx().clone())?;
     counters.set("loaders", now.loaders)?;
     counters.set("records", now.records)?;

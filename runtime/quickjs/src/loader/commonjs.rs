@@ -12,9 +12,9 @@ use rustc_hash::FxHashSet;
 
 use super::errors::{Failure, Kind};
 use super::registry::{Loading, Registry};
-use super::{bound::Bound, records::RecordId};
+use super::{bound::Bound, records::Caller, records::RecordId};
 use crate::values::native::{self, Visibility::Hidden};
-use crate::values::reflect;
+use crate::values::{errors, reflect};
 
 /// Who asked for a module.
 pub(super) enum Parent<'js> {
@@ -38,21 +38,15 @@ pub(super) fn evaluate_for_import(this: &Registry<'_>, id: RecordId) -> Result<(
         if name == "default" || name == "module.exports" {
             module.set_variable(variable, &exports)?;
         } else if let Some(object) = exports.as_object() {
+            let own = reflect::own_property(object, &*name);
+            let value = own.and_then(|own| own.map(|_| object.get(&name)).transpose());
             // As in Node, a getter that throws leaves its export undefined.
-            if let Some(value) = reflect::attempt(this.ctx(), own_property(object, &name))? {
+            if let Some(value) = reflect::attempt(this.ctx(), value)?.flatten() {
                 module.set_variable(variable, &value)?;
             }
         }
     }
     Ok(())
-}
-
-fn own_property<'js>(object: &Object<'js>, name: &str) -> Result<Value<'js>> {
-    if reflect::own_property(object, name)?.is_some() {
-        object.get(name)
-    } else {
-        Ok(Value::new_undefined(object.ctx().clone()))
-    }
 }
 
 fn require<'js>(
@@ -64,9 +58,10 @@ fn require<'js>(
     let cached = |loader: &Loading, place: &Place| {
         this.require_cache()?.get::<_, Option<Object>>(loader.path(place))
     };
+    // This gives the module from `require.cache`, or else the record that has yet to run.
     let found = this.with(|loader| {
-        let call = (specifier.into(), Mode::Require);
-        if let Some(&earlier) = loader.records[from].calls.get(&call)
+        let call = (Caller::Record(from), specifier.into(), Mode::Require);
+        if let Some(&earlier) = loader.records.calls.get(&call)
             && let Some(module) = cached(loader, &loader.records[earlier].place)?
         {
             return Ok(Ok(module));
@@ -77,7 +72,7 @@ fn require<'js>(
             None => Err(loader.instance(place.clone())?),
         };
         if let Some(id) = loader.records.registered(&place) {
-            loader.records[from].calls.insert(call, id);
+            loader.records.calls.insert(call, id);
         }
         Ok(found)
     })?;
@@ -164,13 +159,13 @@ fn new_require<'js>(
     module: &Object<'js>,
     id: RecordId,
 ) -> Result<Function<'js>> {
-    let require = Bound::function(this, "require", (id, Some(module)), |bound, specifier| {
-        let parent = bound.module.clone().expect("`require` is bound to its module");
-        require(&bound.registry(), parent, bound.record, &specifier_of(specifier)?)
-    })?;
-    let resolve = Bound::function(this, "resolve", (id, None), |bound, specifier| {
-        let (this, specifier) = (bound.registry(), specifier_of(specifier)?);
-        let ctx = this.ctx();
+    let require =
+        Bound::function(this, "require", (id, Some(module)), |this, bound, specifier| {
+            let parent = bound.module.clone().expect("`require` is bound to its module");
+            require(this, parent, bound.record, &specifier_of(specifier)?)
+        })?;
+    let resolve = Bound::function(this, "resolve", (id, None), |this, bound, specifier| {
+        let (ctx, specifier) = (this.ctx(), specifier_of(specifier)?);
         let resolved = this.with(|loader| {
             let from = loader.records[bound.record].place.clone();
             match loader.locate(&from, &specifier, Mode::Require) {
@@ -189,12 +184,9 @@ fn new_require<'js>(
 }
 
 fn specifier_of(value: Value<'_>) -> Result<String> {
-    if let Some(specifier) = value.as_string() {
-        return specifier.to_string_lossy();
-    }
-    let message = "the module to require must be named by a string".to_owned();
-    Err(Failure { kind: Kind::Type, code: Some("ERR_INVALID_ARG_TYPE"), message }
-        .throw(value.ctx()))
+    let message = "the module to require must be named by a string";
+    let wrong_type = || errors::type_error(value.ctx(), "ERR_INVALID_ARG_TYPE", message);
+    value.as_string().ok_or_else(wrong_type)?.to_string_lossy()
 }
 
 fn require_es_module<'js>(this: &Registry<'js>, id: RecordId) -> Result<Value<'js>> {

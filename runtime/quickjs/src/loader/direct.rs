@@ -1,15 +1,16 @@
 //! Chooses between a module's code with direct links and its code without.
 //!
-//! Code with links assumes where each link leads. An image's code assumes the image's graph, so a
-//! prelinked record needs no check. Code that was linked in this process assumes the targets of its
-//! first record. A record whose targets differ runs the code without links.
+//! Code with links is right only if each link leads where it did when the code was linked. For an
+//! image's code that is the image's graph, so a record whose imports match the image needs no check.
+//! For code that was linked in this process, it is where the links of its first record led. A record
+//! whose links would lead elsewhere runs the code without links.
 
 use std::{cell::OnceCell, path::Path, rc::Rc};
 
 use preheat_client::{Binder, Binding, ModuleId, Modules, Syntax};
 use rquickjs::Result;
 
-use super::executables::{LinkedCode, Target};
+use super::executables::{Destination, LinkedCode};
 use super::records::{Links, RecordId, Records};
 use super::registry::Loading;
 use crate::direct::{self, Link, NamespaceImport, Rewritten, Route};
@@ -42,7 +43,7 @@ impl Records {
         routes.iter().map(follow).collect()
     }
 
-    fn targets(&self, links: &[Link]) -> Vec<Target> {
+    fn targets(&self, links: &[Link]) -> Vec<Destination> {
         let target = |link: &Link| {
             let (exporter, variable) = link.target.parts();
             (self[RecordId(exporter)].place.clone(), variable)
@@ -137,7 +138,7 @@ impl Loading<'_, '_> {
     }
 
     /// The targets that `linked` assumes. `None` if its first record was collected before now.
-    fn first_targets<'a>(&self, linked: &'a LinkedCode) -> Option<&'a [Target]> {
+    fn first_targets<'a>(&self, linked: &'a LinkedCode) -> Option<&'a [Destination]> {
         if linked.targets.get().is_none() {
             let (records, first) = (linked.first.0.upgrade()?, linked.first.1);
             let of = |records: &Records| {

@@ -5,8 +5,7 @@ use preheat_client::{Syntax, resolve::Mode};
 use rquickjs::{Promise, Result};
 
 use super::commonjs::{self, Parent};
-use super::registry::{Loading, Registry};
-use super::{host_module::is_host, records::RecordId};
+use super::{host_module::is_host, records::RecordId, registry::Registry};
 
 impl<'js> Registry<'js> {
     /// Loads and links the entry, and runs nothing.
@@ -35,31 +34,30 @@ impl<'js> Registry<'js> {
     /// Loads what every `import()` and `require()` of a literal specifier asks for. A failure is left
     /// for the run to report, because the program may never reach it, or may expect it.
     pub fn preload(&self) -> Result<()> {
-        self.with(|loader| loader.preload())
-    }
-}
-
-impl Loading<'_, '_> {
-    fn preload(&mut self) -> Result<()> {
-        let mut next = 0;
-        while next < self.records.all.len() {
-            let id = RecordId(next as u32);
-            next += 1;
-            if self.records[id].syntax == Syntax::Json || is_host(&self.records[id].place) {
-                continue;
-            }
-            for mention in scan::mentions(&self.text(id)) {
-                let mode = match mention.kind {
-                    MentionKind::Require if self.records[id].syntax == Syntax::Module => continue,
-                    MentionKind::Require => Mode::Require,
-                    MentionKind::Import | MentionKind::DynamicImport => Mode::Import,
-                };
-                let place = self.locate(&self.records[id].place.clone(), &mention.specifier, mode);
-                if place.is_ok_and(|place| self.instance(place).is_err()) {
-                    self.ctx.catch();
+        self.with(|loader| {
+            let mut next = 0;
+            while next < loader.records.all.len() {
+                let id = RecordId(next as u32);
+                next += 1;
+                if loader.records[id].syntax == Syntax::Json || is_host(&loader.records[id].place) {
+                    continue;
+                }
+                for mention in scan::mentions(&loader.text(id)) {
+                    let mode = match mention.kind {
+                        MentionKind::Require if loader.records[id].syntax == Syntax::Module => {
+                            continue;
+                        }
+                        MentionKind::Require => Mode::Require,
+                        MentionKind::Import | MentionKind::DynamicImport => Mode::Import,
+                    };
+                    let place =
+                        loader.locate(&loader.records[id].place.clone(), &mention.specifier, mode);
+                    if place.is_ok_and(|place| loader.instance(place).is_err()) {
+                        loader.ctx.catch();
+                    }
                 }
             }
-        }
-        Ok(())
+            Ok(())
+        })
     }
 }

@@ -5,9 +5,10 @@ use std::path::Path;
 use preheat_client::resolve::{Mode, ResolveError};
 use preheat_client::scan::{self, Position};
 use preheat_client::{LoadError, Source};
-use rquickjs::{Ctx, Error, Exception, Value, object::Property};
+use rquickjs::{Ctx, Error, Exception, Result, Value};
 
-use crate::engine;
+use crate::values::native::{self, Visibility};
+use crate::{engine, values::errors::amend};
 
 #[derive(Clone, Copy)]
 pub(super) enum Kind {
@@ -57,29 +58,34 @@ impl From<&ResolveError> for Failure {
 impl Failure {
     pub fn throw(self, ctx: &Ctx<'_>) -> Error {
         // The engine cuts long messages short, so the message is put in afterwards.
-        match self.kind {
+        let error = match self.kind {
             Kind::Plain => Exception::throw_message(ctx, ""),
             Kind::Type => Exception::throw_type(ctx, ""),
             Kind::Syntax => Exception::throw_syntax(ctx, ""),
         };
-        let error = ctx.catch();
-        let described = error.as_object().map_or(Ok(()), |error| {
-            error.prop("message", Property::from(self.message).writable().configurable())?;
-            let code = self.code.map(|code| Property::from(code).writable().configurable());
-            code.map_or(Ok(()), |code| error.prop("code", code.enumerable()))
-        });
-        described.err().unwrap_or_else(|| ctx.throw(error))
+        amend(ctx, error, |error| {
+            native::define(error, "message", self.message, Visibility::Hidden)?;
+            let code = |code| native::define(error, "code", code, Visibility::Enumerable);
+            self.code.map_or(Ok(()), code)
+        })
+    }
+
+    /// Throws it as an error in the import at `position` of the file `name`.
+    pub fn throw_at(mut self, ctx: &Ctx<'_>, name: &str, position: Option<Position>) -> Error {
+        let place = location(name, position);
+        // A program that catches the error often logs only its message, so the place is there too.
+        self.message += &format!(" (imported at {place})");
+        amend(ctx, self.throw(ctx), |error| push_frame(error, &place))
     }
 }
 
 pub(super) fn unloadable(ctx: &Ctx<'_>, error: &LoadError) -> Error {
-    match error {
+    let message = error.to_string();
+    let failure = match error {
         LoadError::Package(error) => Failure::from(error),
-        LoadError::Read(..) => {
-            Failure { kind: Kind::Plain, code: None, message: error.to_string() }
-        }
-    }
-    .throw(ctx)
+        LoadError::Read(..) => Failure { kind: Kind::Plain, code: None, message },
+    };
+    failure.throw(ctx)
 }
 
 pub(super) fn is_syntax_error(value: &Value<'_>) -> bool {
@@ -94,7 +100,8 @@ pub(super) fn not_commonjs<'js>(error: Value<'js>, name: &str, text: &str) -> Er
     let ctx = &error.ctx().clone();
     let message =
         |error: &Value<'_>| error.as_exception().and_then(Exception::message).unwrap_or_default();
-    // A stray brace pairs with one of the wrapper's, which moves the error. A script has no wrapper.
+    // A stray brace can pair with one of the wrapper function's, and the error then names the wrong
+    // line. So prefer the error that the text gives as a plain script.
     let as_script = engine::check_script(ctx, name, text).err().map(|_| ctx.catch());
     let error = as_script
         .filter(|it| {
@@ -102,63 +109,32 @@ pub(super) fn not_commonjs<'js>(error: Value<'js>, name: &str, text: &str) -> Er
                 && !NEEDS_A_FUNCTION.iter().any(|start| message(it).starts_with(start))
         })
         .unwrap_or(error);
-    if scan::has_module_syntax(text)
-        && let Some(object) = error.as_object()
-    {
-        let advice =
-            "this file is CommonJS; for an ES module, name it .mjs or set \"type\": \"module\"";
-        if let Err(error) = object.set("message", format!("{} ({advice})", message(&error))) {
-            return error;
-        }
+    if !scan::has_module_syntax(text) {
+        return ctx.throw(error);
     }
-    ctx.throw(error)
+    let advice =
+        "this file is CommonJS; for an ES module, name it .mjs or set \"type\": \"module\"";
+    amend(ctx, ctx.throw(error), |it| it.set("message", format!("{} ({advice})", message(it))))
 }
 
 fn location(name: &str, position: Option<Position>) -> String {
     position.map_or_else(|| name.to_owned(), |at| format!("{name}:{}:{}", at.line, at.column))
 }
 
-/// Puts a frame on top of the pending error's stack, if `frame` gives one.
-fn with_frame(
-    ctx: &Ctx<'_>,
-    error: Error,
-    frame: impl FnOnce(&Exception) -> Option<String>,
-) -> Error {
-    if !matches!(error, Error::Exception) {
-        return error;
-    }
-    let thrown = ctx.catch();
-    if let Some(error) = thrown.as_exception()
-        && let Some(frame) = frame(error)
-    {
-        let stack = format!("    at {frame}\n{}", error.stack().unwrap_or_default());
-        if let Err(error) = error.prop("stack", Property::from(stack).writable().configurable()) {
-            return error;
-        }
-    }
-    ctx.throw(thrown)
+fn push_frame(error: &Exception, location: &str) -> Result<()> {
+    let stack = format!("    at {location}\n{}", error.stack().unwrap_or_default());
+    native::define(error, "stack", stack, Visibility::Hidden)
 }
 
 /// Adds the file to the few compile errors that the engine reports without a place.
 pub(super) fn located(ctx: &Ctx<'_>, error: Error, name: &str, source: &Source) -> Error {
-    with_frame(ctx, error, |error| {
-        let has_place = error.stack()?.trim_start().starts_with(&format!("at {name}:"));
+    amend(ctx, error, |error| {
+        if error.stack().is_none_or(|it| it.trim_start().starts_with(&format!("at {name}:"))) {
+            return Ok(());
+        }
         let message = error.message().unwrap_or_default();
-        let quoted = message.split('\'').nth(1);
-        (!has_place)
-            .then(|| location(name, quoted.and_then(|q| scan::locate_export(&source.text, q))))
+        let export = message.split('\'').nth(1);
+        let position = export.and_then(|export| scan::locate_export(&source.text, export));
+        push_frame(error, &location(name, position))
     })
-}
-
-/// Throws `failure` as an error in the import at `position` of the file `name`.
-pub(super) fn imported_at(
-    ctx: &Ctx<'_>,
-    mut failure: Failure,
-    name: &str,
-    position: Option<Position>,
-) -> Error {
-    let place = location(name, position);
-    // The place is in the message too, because a program that catches the error often logs only that.
-    failure.message += &format!(" (imported at {place})");
-    with_frame(ctx, failure.throw(ctx), |_| Some(place))
 }

@@ -21,7 +21,7 @@ pub(super) struct LoadedFile {
 }
 
 /// Where a direct link leads, in terms that mean the same in every loader.
-pub(super) type Target = (Place, Option<Variable>);
+pub(super) type Destination = (Place, Option<Variable>);
 
 /// Code that was given direct links for one record. Another record may share it, if its routes lead
 /// to the same targets.
@@ -32,7 +32,7 @@ pub(super) struct LinkedCode {
     /// The record that it was linked for, and that record's loader.
     pub first: (Weak<RefCell<Records>>, RecordId),
     /// That record's targets. They are worked out only when a second record needs them.
-    pub targets: OnceCell<Vec<Target>>,
+    pub targets: OnceCell<Vec<Destination>>,
 }
 
 #[derive(Default)]

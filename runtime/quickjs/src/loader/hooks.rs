@@ -1,13 +1,12 @@
 //! Makes loaders, with the methods that the engine calls for `import()`, `import.meta`, namespaces
 //! and modules that have no bytecode of their own.
 
-use preheat_client::{Place, resolve::Mode};
+use preheat_client::resolve::Mode;
 use rquickjs::{Ctx, Function, Result, Value, function::This};
 
+use super::records::{Caller, RecordId};
 use super::registry::{Loading, Registry};
-use super::{
-    HostModules, Program, RecordId, commonjs, errors::Failure, meta::meta, overrides::Overrides,
-};
+use super::{HostModules, Program, commonjs, errors::Failure, meta::meta, overrides::Overrides};
 use crate::engine::attributes_text;
 
 /// Makes the loader that runs the program's entry.
@@ -16,15 +15,20 @@ pub(crate) fn main_loader<'js>(ctx: &Ctx<'js>, program: &Program) -> Result<Regi
     install(Registry::new(ctx, program, modules, Overrides::default(), true)?)
 }
 
-/// Makes any other loader. `overrides` is a file's path, and pairs of specifiers relative to it.
+/// Makes any other loader. The `pairs` of specifiers are its overrides, relative to the file `base`.
 pub(crate) fn new_loader<'js>(
     ctx: &Ctx<'js>,
     program: &Program,
     modules: HostModules,
-    overrides: (&str, &[(String, String)]),
+    (base, pairs): (&str, &[(String, String)]),
 ) -> Result<Registry<'js>> {
     program.common().expects_loaders.set(true);
-    let overrides = program.resolve_overrides(ctx, &modules, overrides)?;
+    let mut cache = program.cache(ctx)?;
+    let resolved = Overrides::resolve(&mut cache.session, &modules, base, pairs);
+    cache.session.yield_to_program();
+    // Throwing can run a script, which may use a loader.
+    drop(cache);
+    let overrides = resolved.map_err(|error| Failure::from(&error).throw(ctx))?;
     install(Registry::new(ctx, program, modules, overrides, false)?)
 }
 
@@ -63,53 +67,23 @@ fn evaluate(this: &Registry<'_>, id: RecordId) -> Result<()> {
 impl<'js> Loading<'_, 'js> {
     /// Links what an `import()` asks for. The engine then evaluates it, and settles the promise.
     /// `importer` is a record's number, or the path of a file outside this loader.
-    fn dynamic_import(
-        &mut self,
-        importer: Value<'js>,
-        request: (&str, &str),
-    ) -> Result<Value<'js>> {
-        let id = match importer.as_string() {
-            Some(base) => self.import_from_outside(base.to_string()?, request)?,
-            None => self.import_from(RecordId(importer.get()?), request)?,
-        };
-        self.records[id].module.value(self.ctx)
-    }
-
-    fn import_linked(
-        &mut self,
-        importer: Option<RecordId>,
-        request: (&str, &str),
-        place: Place,
-    ) -> Result<RecordId> {
-        let id = self.import(importer, request, place)?;
-        self.link(id)?;
-        self.namespace(id)?;
-        Ok(id)
-    }
-
-    fn import_from(&mut self, from: RecordId, request: (&str, &str)) -> Result<RecordId> {
-        let call = (request.0.into(), Mode::Import);
-        let place = match self.records[from].calls.get(&call) {
-            Some(&earlier) => self.records[earlier].place.clone(),
-            None => self.resolve(from, request.0, Mode::Import)?,
-        };
-        let id = self.import_linked(Some(from), request, place)?;
-        self.records[from].calls.insert(call, id);
-        Ok(id)
-    }
-
-    fn import_from_outside(&mut self, base: String, request: (&str, &str)) -> Result<RecordId> {
-        let call = (base, request.0.into());
-        let place = match self.records.outside_imports.get(&call) {
-            Some(&earlier) => self.records[earlier].place.clone(),
-            None => {
-                let from = self.place(&call.0);
-                let place = self.locate(&from, request.0, Mode::Import);
+    fn dynamic_import(&mut self, importer: Value, request: (&str, &str)) -> Result<Value<'js>> {
+        let record = importer.as_number().map(|number| RecordId(number as u32));
+        let outside = || importer.get().map(Caller::Outside);
+        let caller = record.map_or_else(outside, |id| Ok(Caller::Record(id)))?;
+        let call = (caller, request.0.into(), Mode::Import);
+        let place = match (self.records.calls.get(&call), &call.0) {
+            (Some(&earlier), _) => self.records[earlier].place.clone(),
+            (None, Caller::Record(id)) => self.resolve(*id, request.0, Mode::Import)?,
+            (None, Caller::Outside(path)) => {
+                let place = self.locate(&self.place(path), request.0, Mode::Import);
                 place.map_err(|error| Failure::from(&error).throw(self.ctx))?
             }
         };
-        let id = self.import_linked(None, request, place)?;
-        self.records.outside_imports.insert(call, id);
-        Ok(id)
+        let id = self.import(record, request, place)?;
+        self.link(id)?;
+        self.namespace(id)?;
+        self.records.calls.insert(call, id);
+        self.records[id].module.value(self.ctx)
     }
 }

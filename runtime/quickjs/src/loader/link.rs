@@ -41,11 +41,8 @@ impl<'js> Loading<'_, 'js> {
         }
         let mut namespaces = Namespaces::new(self, binder);
         for &(id, variable, binding) in &bindings.all {
-            self.records[id].module.bind_import(
-                self.ctx,
-                variable,
-                &namespaces.target(binding)?,
-            )?;
+            let target = namespaces.target(binding)?;
+            self.records[id].module.bind_import(self.ctx, variable, &target)?;
         }
         for &(id, variable) in &bindings.hidden {
             let nothing = Target::Constant(Value::new_undefined(self.ctx.clone()));

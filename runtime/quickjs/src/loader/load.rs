@@ -12,8 +12,11 @@ use rquickjs::{Ctx, Error, Result, Value};
 use super::host_module::{RUNTIME_MODULE, is_host};
 use super::records::{Record, RecordId};
 use super::{errors, program::Common, registry::Loading};
-use crate::engine::{self, Atom, Compiled, Executable, FileName, Instance};
+use crate::engine::{self, Compiled, Executable, FileName, Instance};
 use crate::format::{engine_id, object::ObjectCode};
+
+/// A JavaScript module's top-level code, with its imports and exports.
+type Code<'js> = (Instance<'js>, Rc<Interface>);
 
 enum Body<'js> {
     Code(Instance<'js>),
@@ -47,12 +50,12 @@ impl<'js> Loading<'_, 'js> {
         let mut plain_code = None;
         let (body, format, in_image, interface) = match found {
             Some(Found::InImage(module)) => {
-                let (body, format) = self.load_in_place(module, (&name, &file))?;
+                let (body, format) = self.load_in_place(module, &file)?;
                 self.cache.session.loaded_in_place(&place, module);
                 (body, format, Some(module), OnceCell::new())
             }
             Some(Found::Source(source)) => {
-                let (body, interface) = self.load_source(&place, &source, (&name, &file))?;
+                let (body, interface) = self.load_source(&place, &source, &file)?;
                 if self.common().direct_link {
                     let file = self.cache.executables.get(&source);
                     plain_code = file.and_then(|file| file.executable).map(Box::new);
@@ -81,7 +84,7 @@ impl<'js> Loading<'_, 'js> {
             // The image's bindings are for a file's plain instance, not for one with a `?query`.
             is_prelinked: in_image.is_some() && matches!(place, Place::Listed(_)),
             place,
-            name,
+            name: name.clone(),
             module,
             format,
             syntax,
@@ -90,7 +93,6 @@ impl<'js> Loading<'_, 'js> {
             links: OnceCell::new(),
             interface,
             requests: None,
-            calls: Default::default(),
             is_linked: false,
             has_namespace: false,
         });
@@ -104,15 +106,11 @@ impl<'js> Loading<'_, 'js> {
         });
     }
 
-    fn load_in_place(
-        &self,
-        module: ModuleId,
-        (name, file): (&str, &FileName),
-    ) -> Result<(Body<'js>, Format)> {
+    fn load_in_place(&self, module: ModuleId, file: &FileName) -> Result<(Body<'js>, Format)> {
         let in_place = self.records.in_place.as_ref().expect("the session has an image");
         let format = in_place.image().graph().format(module);
         if format == Format::Json {
-            let value = engine::parse_json(self.ctx, name, in_place.image().text(module))?;
+            let value = engine::parse_json(self.ctx, file.text, in_place.image().text(module))?;
             return Ok((Body::Json(value), format));
         }
         self.count_executable(in_place.has_loaded(module));
@@ -123,10 +121,10 @@ impl<'js> Loading<'_, 'js> {
         &mut self,
         place: &Place,
         source: &Source,
-        (name, file): (&str, &FileName),
+        file: &FileName,
     ) -> Result<(Body<'js>, Rc<Interface>)> {
         let ctx = self.ctx;
-        let parse = || engine::parse_json(ctx, name, source.text.as_bytes()).map(Body::Json);
+        let parse = || engine::parse_json(ctx, file.text, source.text.as_bytes()).map(Body::Json);
         if let Some(earlier) = self.cache.executables.get(source) {
             let instantiate = |code: Executable| code.instantiate(ctx, file).map(Body::Code);
             let body = earlier.executable.map_or_else(parse, instantiate)?;
@@ -142,7 +140,7 @@ impl<'js> Loading<'_, 'js> {
         }
         let (instance, interface) = match self.load_payload(place, source, file)? {
             Some(loaded) => loaded,
-            None => self.load_compiled(place, source.clone(), name)?,
+            None => self.load_compiled(place, source.clone(), file.text)?,
         };
         self.count_executable(false);
         Ok((Body::Code(instance), interface))
@@ -153,33 +151,21 @@ impl<'js> Loading<'_, 'js> {
         place: &Place,
         source: &Source,
         file: &FileName,
-    ) -> Result<Option<(Instance<'js>, Rc<Interface>)>> {
+    ) -> Result<Option<Code<'js>>> {
         let Some(bytes) = self.cache.session.payload(source) else { return Ok(None) };
         let decoded =
             decode(&bytes, source).map_err(|why| self.cache.session.rejected(source, why));
-        let Ok((Payload { interface, strings, .. }, object)) = decoded else { return Ok(None) };
-        let atoms = strings.iter().map(|string| Atom::new(self.ctx, string));
-        let atoms = atoms.collect::<Result<Vec<_>>>()?;
-        let executable = Executable::of_payload(
-            self.ctx,
-            &object,
-            interface.syntax,
-            &atoms,
-            source.text.clone(),
-        )?;
-        let (instance, interface) = (executable.instantiate(self.ctx, file)?, Rc::new(interface));
+        let Ok((payload, object)) = decoded else { return Ok(None) };
+        let executable = Executable::of_payload(self.ctx, &payload, &object, source.text.clone())?;
+        let instance = executable.instantiate(self.ctx, file)?;
+        let interface = Rc::new(payload.interface);
         self.cache.executables.insert(source, Some(executable), &interface);
         self.cache.session.loaded_from_payload(place, source.clone(), bytes.clone());
         Ok(Some((instance, interface)))
     }
 
     /// The first record runs what the compiler made, and later ones a copy of it.
-    fn load_compiled(
-        &mut self,
-        place: &Place,
-        source: Source,
-        name: &str,
-    ) -> Result<(Instance<'js>, Rc<Interface>)> {
+    fn load_compiled(&mut self, place: &Place, source: Source, name: &str) -> Result<Code<'js>> {
         let compiled = compile(self.ctx, name, &source)
             .map_err(|e| errors::located(self.ctx, e, name, &source))?;
         let Common { expects_loaders, direct_link, .. } = self.common();

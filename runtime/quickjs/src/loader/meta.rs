@@ -21,10 +21,9 @@ pub(super) fn meta<'js>(this: &Registry<'js>, id: RecordId) -> Result<Object<'js
         let is_main = loader.state.is_main && *place == loader.entry();
         Ok((loader.path(place), loader.url(place), is_main))
     })?;
-    let resolve = Bound::function(this, "resolve", (id, None), |bound, specifier| {
-        let (this, specifier) = (bound.registry(), reflect::string(&specifier)?);
-        let ctx = this.ctx();
-        this.with(|loader| loader.resolve_to_url(bound.record, &specifier))?.into_js(ctx)
+    let resolve = Bound::function(this, "resolve", (id, None), |this, bound, specifier| {
+        let specifier = reflect::string(&specifier)?;
+        this.with(|loader| loader.resolve_to_url(bound.record, &specifier))?.into_js(this.ctx())
     })?;
     meta.set("dirname", Path::new(&path).parent().and_then(Path::to_str))?;
     meta.set("filename", path.as_str())?;

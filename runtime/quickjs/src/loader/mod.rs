@@ -1,4 +1,5 @@
-//! Module loaders. Each is a registry of records over the executables of one [`Program`].
+//! Module loaders. A loader has a record for each instance of a module, with its variables. The
+//! code that records run, their executables, belongs to a [`Program`] that loaders share.
 //!
 //! The files form layers, and none uses a row above its own:
 //!

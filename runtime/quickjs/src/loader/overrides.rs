@@ -1,9 +1,9 @@
 //! One loader's replacements of modules.
 
-use preheat_client::{ModuleId, Place, Session, resolve::Mode};
+use preheat_client::resolve::{Mode, ResolveError};
+use preheat_client::{ModuleId, Place, Session};
 use rustc_hash::FxHashMap;
 
-use super::errors::Failure;
 use super::host_module::{HostModules, is_host};
 
 /// Overrides go by file, so it does not matter how an importer spells the specifier. A replacement
@@ -17,14 +17,11 @@ impl Overrides {
         modules: &HostModules,
         base: &str,
         pairs: &[(String, String)],
-    ) -> Result<Self, Failure> {
+    ) -> Result<Self, ResolveError> {
         let mut overrides = Self::default();
         for (replaced, replacement) in pairs {
             let base = session.place(base.into());
-            let mut locate = |specifier| {
-                let place = modules.locate(session, &base, specifier, Mode::Import);
-                place.map_err(|error| Failure::from(&error))
-            };
+            let mut locate = |specifier| modules.locate(session, &base, specifier, Mode::Import);
             let (replaced, replacement) = (locate(replaced)?, locate(replacement)?);
             overrides.0.insert(replaced, replacement);
         }
@@ -47,7 +44,7 @@ impl Overrides {
         if let Some(replacement) = self.0.get(&place) {
             return replacement.clone();
         }
-        // A `?query` asks for another instance, which is then one of the replacement.
+        // If `a.js` is replaced by `b.js`, then `a.js?query` is replaced by `b.js?query`.
         let Place::File(path, suffix) = &place else { return place };
         let may_match = !suffix.is_empty() && !self.0.is_empty();
         match may_match.then(|| self.0.get(&session.place(path))).flatten() {

@@ -5,11 +5,9 @@ use std::{path::PathBuf, rc::Rc};
 
 use preheat_client::{Interface, Report, Session};
 use rquickjs::{Ctx, Exception, Result};
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
-use super::{
-    executables::Executables, host_module::HostModules, overrides::Overrides, records::Records,
-};
+use super::{executables::Executables, host_module::HostModules, records::Records};
 use crate::engine::InPlace;
 
 /// What the loaders of a runtime hold and have done.
@@ -35,6 +33,7 @@ pub struct Counters {
 }
 
 /// What all programs of a runtime share.
+#[derive(Default)]
 pub(crate) struct Common {
     pub modules: HostModules,
     pub direct_link: bool,
@@ -42,19 +41,10 @@ pub(crate) struct Common {
     pub redefinable: FxHashSet<PathBuf>,
     /// Whether a second loader exists or is likely, so that compiled code is worth keeping.
     pub expects_loaders: Cell<bool>,
-    counters: Cell<Counters>,
+    pub counters: Cell<Counters>,
 }
 
 impl Common {
-    pub fn new(modules: HostModules, direct_link: bool, redefinable: FxHashSet<PathBuf>) -> Self {
-        let (expects_loaders, counters) = Default::default();
-        Self { modules, direct_link, redefinable, expects_loaders, counters }
-    }
-
-    pub fn counters(&self) -> Counters {
-        self.counters.get()
-    }
-
     pub fn count(&self, change: impl FnOnce(&mut Counters)) {
         let mut counters = self.counters.get();
         change(&mut counters);
@@ -111,46 +101,23 @@ impl Program {
         &self.0.entry
     }
 
-    /// It fails if a loader is at work. Only `Error.prepareStackTrace` can call one then.
+    /// It fails during a load. Only a script's `Error.prepareStackTrace` can run at such a time.
     pub(super) fn cache(&self, ctx: &Ctx<'_>) -> Result<RefMut<'_, Cache>> {
         let busy = |_| Exception::throw_message(ctx, "cannot load a module while loading another");
         self.0.cache.try_borrow_mut().map_err(busy)
     }
 
-    /// Resolves pairs of specifiers, as imports of the file at `base`.
-    pub(super) fn resolve_overrides(
-        &self,
-        ctx: &Ctx<'_>,
-        modules: &HostModules,
-        (base, pairs): (&str, &[(String, String)]),
-    ) -> Result<Overrides> {
-        let mut cache = self.cache(ctx)?;
-        let resolved = Overrides::resolve(&mut cache.session, modules, base, pairs);
-        cache.session.yield_to_program();
-        // Throwing can run a script, which may use a loader.
-        drop(cache);
-        resolved.map_err(|failure| failure.throw(ctx))
-    }
-
     pub(super) fn new_records(&self) -> Records {
-        Records {
-            all: Vec::new(),
-            in_place: self.0.in_place.clone(),
-            interfaces: self.0.interfaces.clone(),
-            listed: vec![None; self.0.interfaces.len()],
-            unlisted: FxHashMap::default(),
-            outside_imports: FxHashMap::default(),
-            is_damaged: false,
-        }
+        let (in_place, interfaces) = (self.0.in_place.clone(), self.0.interfaces.clone());
+        Records { listed: vec![None; interfaces.len()], in_place, interfaces, ..Records::default() }
     }
 
     /// Waits until the modules that its loaders have loaded are saved, and says how the cache was used.
     pub fn finish(&self) -> Report {
         let Cache { session, bound_by_slot, bound_by_name, .. } = &mut *self.0.cache.borrow_mut();
         let mut report = session.finish();
-        report
-            .engine
-            .extend([("bound_by_slot", *bound_by_slot), ("bound_by_name", *bound_by_name)]);
+        report.engine.insert("bound_by_slot", *bound_by_slot);
+        report.engine.insert("bound_by_name", *bound_by_name);
         report
     }
 }

@@ -33,8 +33,6 @@ pub(super) struct Record {
     pub interface: OnceCell<Rc<Interface>>,
     /// Where its static requests lead, once all of them have loaded.
     pub requests: Option<Box<[RecordId]>>,
-    /// Where its `import()` and `require()` calls have led.
-    pub calls: FxHashMap<(Box<str>, Mode), RecordId>,
     /// Whether it and all that it imports match the image, so that the image's bindings hold.
     pub is_prelinked: bool,
     pub is_linked: bool,
@@ -48,7 +46,16 @@ pub(super) struct Links {
     pub hidden: Vec<Variable>,
 }
 
+/// Who called `import()` or `require()`.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) enum Caller {
+    Record(RecordId),
+    /// The host or another loader, on behalf of the file at this path.
+    Outside(String),
+}
+
 /// One loader's records.
+#[derive(Default)]
 pub(super) struct Records {
     pub all: Vec<Record>,
     pub in_place: Option<Rc<InPlace>>,
@@ -57,8 +64,8 @@ pub(super) struct Records {
     /// The instance that imports get, for each of the image's modules and for each other place.
     pub listed: Vec<Option<RecordId>>,
     pub unlisted: FxHashMap<Place, RecordId>,
-    /// Where imports from outside the loader have led, by base and specifier.
-    pub outside_imports: FxHashMap<(String, Box<str>), RecordId>,
+    /// Where each `import()` and `require()` has led, so that repeating it needs no resolving.
+    pub calls: FxHashMap<(Caller, Box<str>, Mode), RecordId>,
     /// Whether memory ran out while a namespace was being filled.
     pub is_damaged: bool,
 }

@@ -1,11 +1,12 @@
-//! One loader. Its owner, an object on the engine's heap, holds it, so the collector frees it.
+//! One loader. Its state hangs from an object on the engine's heap, its [`Owner`], so the collector
+//! frees the loader once none of its functions can run.
 
 use std::{borrow::Cow, cell::RefCell, rc::Rc};
 
 use preheat_client::{Place, resolve::Mode, scan};
 use rquickjs::{Class, Ctx, Error, Exception, Object, Persistent, Result, Value};
 
-use super::errors::{self, Failure};
+use super::errors::Failure;
 use super::host_module::{HostModules, Located};
 use super::overrides::Overrides;
 use super::program::{Cache, Common, Program};
@@ -150,13 +151,10 @@ impl Loading<'_, '_> {
     pub fn text(&self, id: RecordId) -> Cow<'_, str> {
         match self.records.in_image(id) {
             Some((in_place, module)) => String::from_utf8_lossy(in_place.image().text(module)),
-            None => self
-                .cache
-                .session
-                .text(&self.records[id].place)
-                .unwrap_or_default()
-                .to_string()
-                .into(),
+            None => {
+                let text = self.cache.session.text(&self.records[id].place);
+                text.unwrap_or_default().to_string().into()
+            }
         }
     }
 
@@ -175,6 +173,6 @@ impl Loading<'_, '_> {
     ) -> Error {
         let Some(importer) = importer else { return failure.throw(self.ctx) };
         let position = scan::locate_request(&self.text(importer), specifier, binding);
-        errors::imported_at(self.ctx, failure, &self.records[importer].name, position)
+        failure.throw_at(self.ctx, &self.records[importer].name, position)
     }
 }

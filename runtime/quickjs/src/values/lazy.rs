@@ -2,7 +2,6 @@
 
 use std::cell::OnceCell;
 
-use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Object, Result, Value};
 
 use super::native::{self, Accessor, Arguments, Call, Visibility};
@@ -33,6 +32,10 @@ struct Lazy<'js> {
 }
 
 impl<'js> Lazy<'js> {
+    fn run(&self, call: &Call<'_, 'js>) -> Result<Value<'js>> {
+        if call.is_empty() { self.get(call) } else { self.set(call) }
+    }
+
     fn get(&self, call: &Call<'_, 'js>) -> Result<Value<'js>> {
         let value = match self.value.get() {
             Some(value) => value,
@@ -58,15 +61,4 @@ impl<'js> Lazy<'js> {
     }
 }
 
-impl<'js> Trace<'js> for Lazy<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        tracer.mark(&self.holder);
-        if let Some(value) = self.value.get() {
-            tracer.mark(value);
-        }
-    }
-}
-
-native::callable!(Lazy<'js>, "Lazy", |this, call| {
-    if call.is_empty() { this.get(&call) } else { this.set(&call) }
-});
+native::class!(Lazy<'js> { holder, value.get() }, "Lazy", native::callable, call: Self::run);

@@ -11,7 +11,7 @@ use crate::engine;
 
 pub type Call<'a, 'js> = Params<'a, 'js>;
 
-/// A plain function pointer: it captures nothing that the collector would have to know of.
+/// A native function. It is not a closure, because the collector cannot see what one captures.
 pub type Body = for<'a, 'js> fn(&Call<'a, 'js>) -> Result<Value<'js>>;
 
 /// A method's name, `length` and body.
@@ -114,6 +114,12 @@ pub fn methods(object: &Object<'_>, methods: &[Method]) -> Result<()> {
     })
 }
 
+/// Defines a method that is not enumerable. `key` differs from its name only if it is a symbol.
+pub fn hidden<'js>(object: &Object<'js>, key: impl IntoAtom<'js>, method: Method) -> Result<()> {
+    let (name, length, body) = method;
+    define(object, key, function(object.ctx(), name, length, body)?, Visibility::Hidden)
+}
+
 /// A configurable accessor property, made of existing functions.
 pub struct Accessor<'js> {
     pub getter: Value<'js>,
@@ -144,14 +150,15 @@ pub fn set_tag(object: &Object<'_>, tag: &str) -> Result<()> {
     object.prop(PredefinedAtom::SymbolToStringTag, Property::from(tag).configurable())
 }
 
-/// Makes the constructor that goes with `prototype`. It can be subclassed.
-pub fn constructor<'js>(
-    prototype: &Object<'js>,
+/// Makes a prototype and its constructor, which can be subclassed.
+pub fn prototype<'js>(
+    ctx: &Ctx<'js>,
     name: &'static str,
     length: usize,
     create: Body,
-) -> Result<Function<'js>> {
-    let constructor = closure(prototype.ctx(), name, length, move |call| {
+) -> Result<Object<'js>> {
+    let prototype = Object::new(ctx.clone())?;
+    let constructor = closure(ctx, name, length, move |call| {
         if !call.is_constructor() {
             let message = format!("Class constructor {name} cannot be invoked without 'new'");
             return Err(Exception::throw_type(call.ctx(), &message));
@@ -166,22 +173,36 @@ pub fn constructor<'js>(
     })?;
     constructor.set_constructor(true);
     constructor.prop("prototype", prototype.clone())?;
-    define(prototype, "constructor", constructor.clone(), Visibility::Hidden)?;
-    Ok(constructor)
+    define(&prototype, "constructor", constructor, Visibility::Hidden)?;
+    Ok(prototype)
 }
 
-/// Lets a Rust type back JavaScript objects. The prototype is built once for each context.
+/// The prototype of a class whose objects are functions.
+pub fn callable<'js>(ctx: &Ctx<'js>) -> Result<Object<'js>> {
+    Ok(Function::prototype(ctx.clone()))
+}
+
+/// Lets a Rust type back JavaScript objects. The prototype is built once for each context. With
+/// `call:`, the objects are functions.
 ///
-/// A type with the lifetime `'js` must implement `Trace`, to show its values to the collector.
+/// A type that holds JavaScript values must list those fields in braces, or the collector would
+/// miss their cycles. A `OnceCell` is listed as `field.get()`.
 macro_rules! class {
-    ($type:ident, $name:literal, $prototype:expr) => {
-        impl<'js> rquickjs::class::Trace<'js> for $type {
-            fn trace<'a>(&self, _: rquickjs::class::Tracer<'a, 'js>) {}
-        }
-        $crate::values::native::class!($type<>, $name, $prototype);
-    };
-    ($type:ident<$($js:lifetime)?>, $name:literal, $prototype:expr) => {
+    (
+        $type:ident $(<$js:lifetime> { $($field:ident $(.$get:ident())?),+ })?,
+        $name:literal, $prototype:expr $(, call: $body:expr)?
+    ) => {
         $crate::engine::js_lifetime!($type $(<$js>)?);
+
+        impl<'js> rquickjs::class::Trace<'js> for $type $(<$js>)? {
+            fn trace<'a>(&self, _tracer: rquickjs::class::Tracer<'a, 'js>) {
+                $($(
+                    let held = Some(&self.$field) $(.and_then(|cell| cell.$get()))?;
+                    held.inspect(|value| value.trace(_tracer));
+                )+)?
+            }
+        }
+
         impl<'js> rquickjs::class::JsClass<'js> for $type $(<$js>)? {
             const NAME: &'static str = $name;
             type Mutable = rquickjs::class::Readable;
@@ -194,36 +215,18 @@ macro_rules! class {
             fn constructor(ctx: &Ctx<'js>) -> Result<Option<rquickjs::function::Constructor<'js>>> {
                 Class::<Self>::prototype(ctx)?.map(|object| object.get("constructor")).transpose()
             }
+            $(
+                const KIND: rquickjs::class::ClassKind = rquickjs::class::ClassKind::Callable;
+
+                fn call<'a>(
+                    this: &rquickjs::class::JsCell<'js, Self>,
+                    call: Call<'a, 'js>,
+                ) -> Result<Value<'js>> {
+                    let body: fn(&Self, &Call<'a, 'js>) -> Result<Value<'js>> = $body;
+                    body(&this.borrow(), &call)
+                }
+            )?
         }
     };
 }
 pub(crate) use class;
-
-/// Lets a Rust type back JavaScript functions. Unlike a closure, it shows the collector what it holds.
-macro_rules! callable {
-    ($type:ident<'js>, $name:literal, |$this:ident, $call:ident| $body:expr) => {
-        $crate::engine::js_lifetime!($type<'js>);
-        impl<'js> rquickjs::class::JsClass<'js> for $type<'js> {
-            const NAME: &'static str = $name;
-            const KIND: rquickjs::class::ClassKind = rquickjs::class::ClassKind::Callable;
-            type Mutable = rquickjs::class::Readable;
-
-            fn prototype(ctx: &Ctx<'js>) -> Result<Option<Object<'js>>> {
-                Ok(Some(rquickjs::Function::prototype(ctx.clone())))
-            }
-
-            fn constructor(_: &Ctx<'js>) -> Result<Option<rquickjs::function::Constructor<'js>>> {
-                Ok(None)
-            }
-
-            fn call<'a>(
-                cell: &rquickjs::class::JsCell<'js, Self>,
-                $call: Call<'a, 'js>,
-            ) -> Result<Value<'js>> {
-                let $this = cell.borrow();
-                $body
-            }
-        }
-    };
-}
-pub(crate) use callable;

@@ -3,7 +3,7 @@
 mod table;
 
 use std::time::{Duration, Instant};
-use std::{cell::Cell, cell::RefCell, collections::HashMap, rc::Rc};
+use std::{cell::Cell, cell::RefCell, collections::HashMap};
 
 use rquickjs::{Ctx, Exception, IntoJs, Object, Result, Value};
 
@@ -13,21 +13,14 @@ use crate::values::inspect::{self, Options, format};
 use crate::values::native::{self, Arguments, Call, undefined};
 use crate::values::reflect;
 
+#[derive(Default)]
 pub struct Console {
-    output: Rc<Output>,
     open_groups: Cell<usize>,
     counts: RefCell<HashMap<String, u64>>,
     stopwatches: RefCell<HashMap<String, Instant>>,
 }
 
 per_runtime!(Console);
-
-impl Console {
-    pub fn new(output: Rc<Output>) -> Self {
-        let (open_groups, counts, stopwatches) = Default::default();
-        Self { output, open_groups, counts, stopwatches }
-    }
-}
 
 const METHODS: &[native::Method] = &[
     ("log", 0, |call| log(call, Stdout)),
@@ -58,14 +51,13 @@ pub fn create<'js>(ctx: &Ctx<'js>) -> Result<Value<'js>> {
 }
 
 fn print<'js>(call: &Call<'_, 'js>, stream: Stream, mut text: String) -> Result<Value<'js>> {
-    let console = Console::of(call.ctx());
-    let indent = "  ".repeat(console.open_groups.get());
+    let indent = "  ".repeat(Console::of(call.ctx()).open_groups.get());
     if !indent.is_empty() {
         text = format!("{indent}{}", text.replace('\n', &format!("\n{indent}")));
     }
     text.push('\n');
     // As in Node, logging to a stream that has closed does not disturb the program.
-    let _ = console.output.write(stream, text.as_bytes());
+    let _ = Output::of(call.ctx()).write(stream, text.as_bytes());
     undefined(call)
 }
 

@@ -3,9 +3,8 @@
 use std::cell::Cell;
 
 use encoding_rs::{DecoderResult, Encoding};
-use rquickjs::{Class, Ctx, Error, IntoJs, Object, Result, Value};
+use rquickjs::{Class, Ctx, Error, IntoJs, Object, Result, TypedArray, Value};
 
-use crate::engine;
 use crate::values::native::{self, Arguments, Call, Visibility};
 use crate::values::reflect::{self, BufferSource};
 use crate::values::{check, errors, inspect};
@@ -13,8 +12,7 @@ use crate::values::{check, errors, inspect};
 pub struct Encoder;
 
 native::class!(Encoder, "TextEncoder", |ctx| {
-    let prototype = Object::new(ctx.clone())?;
-    native::constructor(&prototype, "TextEncoder", 0, |call| {
+    let prototype = native::prototype(ctx, "TextEncoder", 0, |call| {
         Ok(Class::instance(call.ctx().clone(), Encoder)?.into_value())
     })?;
     native::accessor(&prototype, "encoding", |call| "utf-8".into_js(call.ctx()), None)?;
@@ -26,7 +24,8 @@ native::class!(Encoder, "TextEncoder", |ctx| {
 
 fn encode<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     call.receiver::<Encoder>()?;
-    engine::new_uint8_array(call.ctx(), call.optional_string(0)?.unwrap_or_default().as_bytes())
+    let text = call.optional_string(0)?.unwrap_or_default();
+    Ok(TypedArray::<u8>::new_copy(call.ctx().clone(), text)?.into_value())
 }
 
 fn encode_into<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
@@ -57,8 +56,7 @@ pub struct Decoder {
 }
 
 native::class!(Decoder, "TextDecoder", |ctx| {
-    let prototype = Object::new(ctx.clone())?;
-    native::constructor(&prototype, "TextDecoder", 0, new_decoder)?;
+    let prototype = native::prototype(ctx, "TextDecoder", 0, new_decoder)?;
     let getter = |name, get| native::accessor(&prototype, name, get, None);
     getter("encoding", |call| call.receiver::<Decoder>()?.borrow().name().into_js(call.ctx()))?;
     getter("fatal", |call| call.receiver::<Decoder>()?.borrow().fatal.into_js(call.ctx()))?;

@@ -3,7 +3,6 @@
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 
-use rquickjs::class::{Trace, Tracer};
 use rquickjs::function::This;
 use rquickjs::object::Filter;
 use rquickjs::{Array, Atom, Class, Ctx, IntoJs, Object, Result, Symbol, Value};
@@ -46,8 +45,7 @@ impl SearchParams {
 }
 
 native::class!(SearchParams, "URLSearchParams", |ctx| {
-    let prototype = Object::new(ctx.clone())?;
-    native::constructor(&prototype, "URLSearchParams", 0, |call| {
+    let prototype = native::prototype(ctx, "URLSearchParams", 0, |call| {
         let params = SearchParams { pairs: RefCell::new(initial_pairs(&call.at(0))?), url: None };
         Ok(Class::instance(call.ctx().clone(), params)?.into_value())
     })?;
@@ -225,14 +223,8 @@ struct PairIterator<'js> {
     select: Select,
 }
 
-impl<'js> Trace<'js> for PairIterator<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        self.params.trace(tracer);
-    }
-}
-
-native::class!(PairIterator<'js>, "URLSearchParamsIterator", |ctx| {
-    // The way to %IteratorPrototype% that does not depend on the global `Iterator`.
+native::class!(PairIterator<'js> { params }, "URLSearchParamsIterator", |ctx| {
+    // A script may have replaced the global `Iterator`, so take its prototype from an array's iterator.
     let array_iterator = reflect::call_builtin(Array::new(ctx.clone())?.as_object(), "values")?;
     let base = engine::prototype(&engine::class_prototype(&array_iterator)?)?;
     let prototype = Object::new_proto(ctx.clone(), base.as_ref())?;

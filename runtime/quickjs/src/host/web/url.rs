@@ -3,7 +3,6 @@
 use std::cell::{OnceCell, RefCell};
 use std::rc::Rc;
 
-use rquickjs::class::{Trace, Tracer};
 use rquickjs::{Class, Ctx, Error, Exception, IntoJs, Object, Result, Value};
 use url::{Url, quirks};
 
@@ -16,14 +15,6 @@ pub struct Location<'js> {
     /// Shared with `search_params`, which writes the query.
     url: Rc<RefCell<Url>>,
     search_params: OnceCell<Class<'js, SearchParams>>,
-}
-
-impl<'js> Trace<'js> for Location<'js> {
-    fn trace<'a>(&self, tracer: Tracer<'a, 'js>) {
-        if let Some(params) = self.search_params.get() {
-            params.trace(tracer);
-        }
-    }
 }
 
 /// A part of the URL. The standard has its setter ignore a value that does not fit.
@@ -39,7 +30,7 @@ macro_rules! part {
 
 const ACCESSORS: [(&str, Body, Option<Body>); 12] = [
     ("href", href, Some(set_href)),
-    ("origin", origin, None),
+    ("origin", |call| quirks::origin(&shared_url(call)?.borrow()).into_js(call.ctx()), None),
     part!(protocol, set_protocol),
     part!(username, set_username),
     part!(password, set_password),
@@ -66,14 +57,13 @@ const STATIC_METHODS: &[native::Method] = &[
     }),
 ];
 
-native::class!(Location<'js>, "URL", |ctx| {
-    let prototype = Object::new(ctx.clone())?;
-    let constructor = native::constructor(&prototype, "URL", 1, |call| {
+native::class!(Location<'js> { search_params.get() }, "URL", |ctx| {
+    let prototype = native::prototype(ctx, "URL", 1, |call| {
         let (input, base) = arguments(call)?;
         let url = parse(&input, base.as_deref());
         instance(call.ctx(), url.ok_or_else(|| invalid(call.ctx(), &input, base.as_deref()))?)
     })?;
-    native::methods(&constructor, STATIC_METHODS)?;
+    native::methods(&prototype.get("constructor")?, STATIC_METHODS)?;
     native::methods(&prototype, &[("toString", 0, href)])?;
     for (name, get, set) in ACCESSORS {
         native::accessor(&prototype, name, get, set)?;
@@ -123,10 +113,6 @@ fn update<'js, T>(call: &Call<'_, 'js>, set: fn(&mut Url, &str) -> T) -> Result<
 
 fn href<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
     read(call, quirks::href)
-}
-
-fn origin<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {
-    quirks::origin(&shared_url(call)?.borrow()).into_js(call.ctx())
 }
 
 fn set_href<'js>(call: &Call<'_, 'js>) -> Result<Value<'js>> {

@@ -47,9 +47,7 @@ impl<'js> Inspector<'js> {
 
 /// Gives one of the host's classes its inspection function.
 pub fn define_custom(prototype: &Object<'_>, body: Body) -> Result<()> {
-    let ctx = prototype.ctx();
-    let method = native::function(ctx, "[nodejs.util.inspect.custom]", 2, body)?;
-    native::define(prototype, symbol(ctx)?, method, Visibility::Hidden)
+    native::hidden(prototype, symbol(prototype.ctx())?, ("[nodejs.util.inspect.custom]", 2, body))
 }
 
 fn is_too_deep(call: &Call<'_, '_>) -> bool {

@@ -20,7 +20,9 @@ const REGEXP_FLAGS: [(char, &str); 8] = [
 ];
 
 /// What an object holds besides its properties.
+#[derive(Default)]
 pub enum Items {
+    #[default]
     Nothing,
     /// The elements of an array or a typed array, and the indices that are not holes.
     Elements {
@@ -38,6 +40,7 @@ pub enum Items {
     Proxy,
 }
 
+#[derive(Default)]
 pub struct Outline<'js> {
     /// Text that needs no braces after it, such as `[Function: f]` or a date.
     pub head: String,
@@ -53,21 +56,9 @@ pub struct Outline<'js> {
 }
 
 impl Outline<'_> {
-    fn new(summary: String) -> Self {
-        Self {
-            head: String::new(),
-            open: "{".to_owned(),
-            close: '}',
-            summary,
-            items: Items::Nothing,
-            internals: &[],
-            keys: Vec::new(),
-        }
-    }
-
     pub fn of_proxy() -> Self {
         let (open, summary) = ("Proxy [".to_owned(), "Proxy [Array]".to_owned());
-        Self { open, close: ']', items: Items::Proxy, ..Self::new(summary) }
+        Self { open, close: ']', summary, items: Items::Proxy, ..Self::default() }
     }
 
     pub fn opening(&self) -> String {
@@ -112,7 +103,8 @@ impl<'js> Inspector<'js> {
         let title = identity.title(kind, None);
         let summary =
             if identity.constructor.is_some() { format!("[{title}]") } else { title.clone() };
-        let mut outline = Outline::new(summary);
+        let mut outline =
+            Outline { open: "{".to_owned(), close: '}', summary, ..Outline::default() };
         let titled = |size| format!("{} {{", identity.title(kind, size));
 
         match class {
