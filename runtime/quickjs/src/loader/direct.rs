@@ -1,9 +1,9 @@
 //! Chooses between a module's code with direct links and its code without.
 //!
 //! Code with links is right only if each link leads where it did when the code was linked. For an
-//! image's code that is the image's graph, so a record whose imports match the image needs no check.
-//! For code that was linked in this process, it is where the links of its first record led. A record
-//! whose links would lead elsewhere runs the code without links.
+//! image's code the graph says where, so a record whose imports match the image needs no check. For
+//! code that was linked in this process, its first record does. A record whose links would lead
+//! elsewhere runs the code without links.
 
 use std::{cell::OnceCell, path::Path, rc::Rc};
 

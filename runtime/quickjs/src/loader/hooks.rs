@@ -15,7 +15,7 @@ pub(crate) fn main_loader<'js>(ctx: &Ctx<'js>, program: &Program) -> Result<Regi
     install(Registry::new(ctx, program, modules, Overrides::default(), true)?)
 }
 
-/// Makes any other loader. The `pairs` of specifiers are its overrides, relative to the file `base`.
+/// Makes any other loader. Its overrides are `pairs` of specifiers, relative to the file `base`.
 pub(crate) fn new_loader<'js>(
     ctx: &Ctx<'js>,
     program: &Program,

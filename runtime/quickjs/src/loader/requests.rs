@@ -181,8 +181,8 @@ impl Loading<'_, '_> {
         }
     }
 
-    /// Through re-exports, a binding in the image can depend on any module that its importer reaches.
-    /// So once one of those differs from the image, the importer must look its imports up by name.
+    /// Through re-exports, a binding in the image can depend on any module that its importer
+    /// reaches. So once one of those differs from the image, the importer must bind by name.
     fn spread_differences(&mut self, unlinked: &[RecordId]) {
         let records = &self.records;
         let relied_on = |id: RecordId| {

@@ -224,7 +224,7 @@ struct PairIterator<'js> {
 }
 
 native::class!(PairIterator<'js> { params }, "URLSearchParamsIterator", |ctx| {
-    // A script may have replaced the global `Iterator`, so take its prototype from an array's iterator.
+    // A script may have replaced the global `Iterator`, so get its prototype from an array.
     let array_iterator = reflect::call_builtin(Array::new(ctx.clone())?.as_object(), "values")?;
     let base = engine::prototype(&engine::class_prototype(&array_iterator)?)?;
     let prototype = Object::new_proto(ctx.clone(), base.as_ref())?;
