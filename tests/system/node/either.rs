@@ -23,14 +23,15 @@ impl Either {
     /// CommonJS on every release, then ES modules on those that cache them.
     pub fn each(files: &[(&str, &str)]) -> impl Iterator<Item = Self> {
         let commonjs = chosen(ALL).iter().map(|&major| (major, true));
-        commonjs.chain(chosen(FULL).iter().map(|&major| (major, false))).map(
-            |(major, is_commonjs)| {
-                let either = Self { project: Project::new(major, &[]), is_commonjs };
-                either.write_ballast(20);
-                files.iter().for_each(|(name, text)| either.write(name, text));
-                either
-            },
-        )
+        let modules = chosen(FULL).iter().map(|&major| (major, false));
+        commonjs.chain(modules).map(|(major, is_commonjs)| Self::new(major, is_commonjs, files))
+    }
+
+    pub fn new(major: u32, is_commonjs: bool, files: &[(&str, &str)]) -> Self {
+        let either = Self { project: Project::new(major, &[]), is_commonjs };
+        either.write_ballast(20);
+        files.iter().for_each(|(name, text)| either.write(name, text));
+        either
     }
 
     /// `ballast/index.mjs`, which imports `count` modules.

@@ -50,7 +50,7 @@ fn another_machine_starts_warm_under_its_own_paths_and_with_its_own_edits() {
 #[test]
 fn node_20_shares_bytecode_only_between_checkouts_at_one_path() {
     let server = Server::start();
-    let a = Either::each(PROGRAM).find(|a| a.major == 20).unwrap();
+    let a = Either::new(20, true, PROGRAM);
     let a = a.with("PREHEAT_SERVER", &server.url);
     a.once("main.mjs").compiled(23);
     fs_err::remove_dir_all(a.store()).unwrap();

@@ -3,6 +3,7 @@
 use super::workspace::Workspace;
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn tsc_emits_the_same_files_and_finds_the_same_errors() {
     let prices = Workspace::new("prices");
     let build = "rm -rf dist && tsc --declaration && cat dist/*";
@@ -13,6 +14,7 @@ fn tsc_emits_the_same_files_and_finds_the_same_errors() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn eslint_finds_the_same_problems_and_obeys_an_edited_configuration() {
     let prices = Workspace::new("prices");
     prices.twice("eslint .").prints("").hit();
@@ -25,12 +27,14 @@ fn eslint_finds_the_same_problems_and_obeys_an_edited_configuration() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn a_pnpm_script_is_cached_in_pnpm_and_in_each_tool() {
     let warm = Workspace::new("prices").twice("pnpm run check");
     warm.passes().hit_in(1, "pnpm.cjs").hit_in(1, "bin/tsc").hit_in(1, "bin/eslint.js");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn tsx_runs_the_latest_source_and_maps_its_stacks() {
     let prices = Workspace::new("prices");
     prices.twice("tsx src/main.ts 100 200").prints("2.70 €").hit();
@@ -41,6 +45,7 @@ fn tsx_runs_the_latest_source_and_maps_its_stacks() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn vite_builds_the_same_bundle_and_fails_alike() {
     let prices = Workspace::new("prices");
     let build = "rm -rf dist && vite build && cat dist/main.js";

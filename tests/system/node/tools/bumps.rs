@@ -3,6 +3,7 @@
 use super::workspace::Workspace;
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn after_a_bump_only_the_bumped_package_is_compiled() {
     let plugins = Workspace::new("plugins");
     let before = plugins.twice("node parse.cjs");

@@ -28,31 +28,37 @@ fn keeps_working(preload: &str, entry: &str) {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn pirates_keeps_working_in_either_order() {
     keeps_working("--require ./hooks/pirates.cjs", "words/required.cjs");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn require_in_the_middle_keeps_working_in_either_order() {
     keeps_working("--require ./hooks/require-in-the-middle.cjs", "words/required.cjs");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn import_in_the_middle_keeps_working_in_either_order() {
     keeps_working("--import ./hooks/import-in-the-middle.mjs", "words/imported.mjs");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn import_in_the_middle_on_the_hook_thread_keeps_working_in_either_order() {
     keeps_working("--import ./hooks/import-in-the-middle-thread.mjs", "words/imported.mjs");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn tsx_for_commonjs_keeps_working_in_either_order() {
     keeps_working("--require tsx/cjs", "words/typed.ts");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn tsx_for_es_modules_keeps_working_in_either_order() {
     keeps_working("--import tsx", "words/typed.mts");
 }

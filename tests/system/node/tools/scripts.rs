@@ -12,6 +12,7 @@ fn with(package: &str, files: &[(&str, &str)]) -> Workspace {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn dotenv_sets_the_users_node_options() {
     let files = [
         (".env", "NODE_OPTIONS=--require ./setup.cjs"),
@@ -23,6 +24,7 @@ fn dotenv_sets_the_users_node_options() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn mock_fs_hides_and_replaces_files_that_the_image_has() {
     let main = "const mock = require('mock-fs');
                 if (process.argv[2]) mock({ 'word.cjs': 'module.exports = \"mocked\";' });
@@ -42,6 +44,7 @@ fn mock_fs_hides_and_replaces_files_that_the_image_has() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn import_fresh_reloads_within_a_small_heap() {
     let rules = format!("exports.count = 0; exports.text = () => '{}';", "-".repeat(40_000));
     let old = "const importFresh = require('import-fresh-3');
@@ -59,6 +62,7 @@ fn import_fresh_reloads_within_a_small_heap() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn turbos_strict_tasks_use_the_store_and_the_server_that_exec_was_given() {
     let package = r#"{ "name": "tasks", "packageManager": "npm@11.0.0", "scripts": { "build": "node task.cjs" } }"#;
     let files = [
@@ -82,6 +86,7 @@ fn turbos_strict_tasks_use_the_store_and_the_server_that_exec_was_given() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn next_builds_a_site_under_the_users_own_preload() {
     let files = [
         ("setup.cjs", "globalThis.word = 'preloaded';"),

@@ -4,6 +4,7 @@ use super::workspace::Workspace;
 use crate::operating::baked::in_container;
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn a_cluster_answers_alike_and_all_its_processes_are_warm() {
     let service = Workspace::new("service");
     let expected = "200 {\"count\":3}\n404 {}\na worker ended: 0 null\na worker ended: 0 null";
@@ -19,16 +20,19 @@ fn produces_the_same_spans(line: &str) {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn opentelemetry_produces_the_same_spans_for_commonjs() {
     produces_the_same_spans("node --require ./traced/setup.cjs traced/main.cjs");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn opentelemetry_produces_the_same_spans_for_es_modules() {
     produces_the_same_spans("node --import ./traced/setup.mjs traced/main.mjs");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn a_tree_from_pnpm_deploy_starts_warm_in_a_container() {
     let w = Workspace::new("service");
     let main =

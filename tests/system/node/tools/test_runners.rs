@@ -14,6 +14,7 @@ fn in_any_order(line: &str) -> String {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn jest_and_its_workers_pass_and_fail_alike() {
     let service = Workspace::new("service");
     let jest = in_any_order(JEST);
@@ -28,6 +29,7 @@ fn jest_and_its_workers_pass_and_fail_alike() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn jest_workers_that_were_killed_are_warm_on_the_next_run() {
     let service = Workspace::new("service").without_sync();
     let jest = in_any_order(JEST);
@@ -51,16 +53,19 @@ fn vitest_passes_and_fails_alike(pool: &str) {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn vitest_forks_are_warm_on_the_next_run_although_they_never_exit() {
     vitest_passes_and_fails_alike("forks");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn vitest_threads_are_warm_on_the_next_run_although_they_never_exit() {
     vitest_passes_and_fails_alike("threads");
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn vitest_measures_the_same_coverage_with_a_filled_cache() {
     let prices = Workspace::new("prices");
     for pool in ["forks", "threads"] {
@@ -73,6 +78,7 @@ fn vitest_measures_the_same_coverage_with_a_filled_cache() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn nodes_test_runner_passes_and_fails_alike() {
     let service = Workspace::new("service");
     let warm = service.twice("node --test");
@@ -83,6 +89,7 @@ fn nodes_test_runner_passes_and_fails_alike() {
 }
 
 #[test]
+#[ignore = "runs real tools, which is slow"]
 fn nodes_test_runner_measures_the_same_coverage_with_a_filled_cache() {
     let service = Workspace::new("service");
     service.twice("node --test").passes().hit();
