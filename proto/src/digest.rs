@@ -68,7 +68,7 @@ pub struct Verified<B = Vec<u8>> {
 }
 
 impl<B: AsRef<[u8]>> Verified<B> {
-    /// Names bytes that this process made itself.
+    /// Hashes bytes that this process made itself, and so has no need to check.
     pub fn made_here(bytes: B) -> Self {
         Self { digest: Digest::of(bytes.as_ref()), bytes }
     }
@@ -88,7 +88,7 @@ impl<B: AsRef<[u8]>> Verified<B> {
         self.digest
     }
 
-    /// Gives up the proof.
+    /// The bytes alone.
     pub fn into_inner(self) -> B {
         self.bytes
     }

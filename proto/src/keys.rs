@@ -27,6 +27,15 @@ pub struct SourceKey {
     pub hash: Digest,
 }
 
+/// A source, and the payload that was compiled from it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub struct PayloadRef {
+    /// What was compiled.
+    pub source: SourceKey,
+    /// The digest of the result.
+    pub payload: Digest,
+}
+
 /// Within a [`Namespace`], finds a program from any checkout of it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct ProgramKey {

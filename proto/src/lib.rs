@@ -19,9 +19,10 @@ mod token;
 
 pub use digest::{Digest, DigestMismatch, Verified};
 pub use keys::{
-    EngineId, InvalidNamespace, Namespace, ProgramKey, ResolverId, SourceKey, SourceKind,
+    EngineId, InvalidNamespace, Namespace, PayloadRef, ProgramKey, ResolverId, SourceKey,
+    SourceKind,
 };
-pub use manifest::{Affinity, InvalidManifest, Manifest, PayloadRef};
+pub use manifest::{Affinity, InvalidManifest, Manifest};
 pub use signature::{InvalidPublicKey, PublicKey, Signature, follow_proof, statement};
 pub use tag::{InvalidTagName, Tag, TagName, TaggedProgram};
 pub use token::Token;

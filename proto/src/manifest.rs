@@ -11,20 +11,13 @@
 use serde::{Deserialize, Serialize};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, little_endian::U32};
 
-use crate::{Digest, EngineId, ResolverId, Signature, SourceKey, SourceKind, signature::Tree};
+use crate::{
+    Digest, EngineId, PayloadRef, ResolverId, Signature, SourceKey, SourceKind, signature::Tree,
+};
 
 const MAGIC: [u8; 4] = *b"PHMF";
 const UNSIGNED: u32 = 1;
 const SIGNED: u32 = 2;
-
-/// A source, and the payload that was compiled from it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-pub struct PayloadRef {
-    /// What was compiled.
-    pub source: SourceKey,
-    /// The digest of the result.
-    pub payload: Digest,
-}
 
 /// Names all the blobs that an image is linked from.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -107,7 +100,7 @@ impl Manifest {
         self.tree().root()
     }
 
-    /// Each payload, with the proof that the signature covers it. That is empty if there is none.
+    /// Each payload, with the proof that the signature covers it. Unsigned, each proof is empty.
     pub fn entries(&self) -> impl Iterator<Item = (PayloadRef, Vec<u8>)> {
         let signed = self.signature.map(|signature| (self.tree(), signature));
         self.payloads.iter().enumerate().map(move |(position, &entry)| {

@@ -22,7 +22,7 @@ const PUBLIC_PREFIX: &str = "preheat-public-";
 #[repr(transparent)]
 pub struct PublicKey(pub [u8; 32]);
 
-/// Text that is not a [`PublicKey`]. It is not repeated, as it may be the secret key.
+/// Text that is not a [`PublicKey`]. The message leaves the text out, as it may be a secret key.
 #[derive(Debug, thiserror::Error)]
 #[error("a public key is {PUBLIC_PREFIX:?} and then 64 hexadecimal digits")]
 pub struct InvalidPublicKey;
