@@ -11,22 +11,26 @@
 //! # }
 //! ```
 
+mod answers;
 mod auth;
-mod busy;
+mod cache;
 mod config;
 mod error;
 mod load;
+mod locks;
+mod methods;
 mod server;
 mod services;
+mod status;
 mod store;
 mod telemetry;
 mod tls;
 
-pub use auth::{Grants, Pattern, create_token};
+pub use auth::{Grants, create_token};
 pub use bytesize::ByteSize;
 pub use config::{
     AuthConfig, BucketConfig, BucketUrl, Config, Endpoint, LimitsConfig, LogFormat, LogLevel,
-    MonitoringConfig, Quota, ReadThrough, StorageConfig, TlsConfig,
+    MonitoringConfig, Pattern, Quota, ReadThrough, Seconds, StorageConfig, TlsConfig,
 };
 pub use error::ServerError;
 pub use server::Server;

@@ -13,11 +13,12 @@ use tower::ServiceBuilder;
 
 use crate::{
     Config, ServerError,
+    answers::AnswerMemory,
     auth::{Policy, authorize},
-    busy::while_busy,
-    load::{Connections, Outflow, Slots, shed, time_out},
+    cache::Cache,
+    load::{Connections, Slots, shed, time_out},
+    locks::while_busy,
     services,
-    store::Store,
     telemetry::{Telemetry, observe, pages},
     tls::Tls,
 };
@@ -31,7 +32,7 @@ pub struct Server {
     config: Config,
     grpc: Port,
     monitoring: Option<Port>,
-    store: Arc<Store>,
+    cache: Arc<Cache>,
     policy: Policy,
     tls: Option<Tls>,
 }
@@ -42,11 +43,11 @@ impl Server {
         let candidates = resolve(&config.listen)?;
         candidates.iter().try_for_each(|at| config.check_exposure(at.ip()))?;
         let (policy, tls) = (Policy::new(config)?, Tls::new(&config.tls)?);
-        let store = Store::open(config)?;
+        let cache = Cache::open(config)?;
         let grpc = Port::bind(&config.listen, &candidates)?;
         let monitoring = config.monitoring.listen.as_ref();
         let monitoring = monitoring.map(|name| Port::bind(name, &resolve(name)?)).transpose()?;
-        Ok(Self { config: config.clone(), grpc, monitoring, store, policy, tls })
+        Ok(Self { config: config.clone(), grpc, monitoring, cache, policy, tls })
     }
 
     /// Its address, with the scheme that clients have to use.
@@ -67,20 +68,20 @@ impl Server {
     /// Answers calls until `stop` completes, then gives those in progress time to finish.
     /// Any that outlast it end with the tokio runtime.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> Result<(), ServerError> {
-        let Self { config, grpc, monitoring, store, policy, tls } = self;
+        let Self { config, grpc, monitoring, cache, policy, tls } = self;
         let limits = config.limits;
         let telemetry = Arc::new(Telemetry::new(config.monitoring.otlp_endpoint.as_ref())?);
-        let (metrics, outflow) = (telemetry.metrics.clone(), Arc::new(Outflow::new(&limits)));
-        metrics.watch(&outflow, &store);
+        let (metrics, memory) = (telemetry.metrics.clone(), Arc::new(AnswerMemory::new(&limits)));
+        metrics.add_readings(&memory, &cache);
 
         // From the outside in.
         let layers = ServiceBuilder::new()
             .layer(from_fn_with_state(telemetry.clone(), observe))
             .layer(from_fn_with_state(Arc::new(policy), authorize))
-            .layer(from_fn_with_state(Slots::new(&limits), shed))
+            .layer(from_fn_with_state(Slots::new(limits), shed))
             .layer(from_fn_with_state(limits, time_out));
         let calls =
-            services::router(store.clone(), outflow.clone()).await?.layer(layers).with_state(());
+            services::router(cache.clone(), memory.clone()).await?.layer(layers).with_state(());
 
         let (stopping, stopped) = (CancellationToken::new(), CancellationToken::new());
         let _stops_the_pages = stopped.clone().drop_guard();
@@ -90,17 +91,17 @@ impl Server {
         }
 
         let connections =
-            Connections { calls, limits, outflow, metrics, stopping: stopping.clone() };
+            Connections { calls, limits, memory, metrics, stopping: stopping.clone() };
         let drain = async {
             stop.await;
             tracing::info!("stopping");
             stopping.cancel();
-            tokio::time::sleep(limits.drain()).await;
+            tokio::time::sleep(limits.drain_seconds.get()).await;
         };
         let listener = grpc.into_listener()?;
         tokio::select! {
             () = connections.accept(listener, tls) => {}
-            () = store.keep_up() => {}
+            () = cache.maintain() => {}
             () = drain => tracing::warn!("calls that are still in progress are cut off"),
         }
         telemetry.finish().await;

@@ -44,7 +44,8 @@ impl Tls {
         Ok(Some(Self { contents: files.contents(), acceptor: files.load()?, files }))
     }
 
-    /// A renewal replaces two files, and in between the old pair has to go on serving.
+    /// Reloads the files if they have changed. Unusable ones leave the old pair in use, because
+    /// the certificate and its key are not replaced at the same moment.
     pub fn current(&mut self) -> TlsAcceptor {
         let contents = self.files.contents();
         if contents != self.contents {

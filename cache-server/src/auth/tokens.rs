@@ -16,11 +16,33 @@ use std::{
     sync::{Arc, Mutex},
 };
 
-use preheat_proto::{Digest, Token};
+use preheat_proto::{Digest, Namespace, Token};
 use serde::Deserialize;
 
-use super::{Grants, Pattern};
-use crate::{ServerError, busy::lock};
+use crate::{Pattern, ServerError, locks::lock, methods::Right};
+
+/// The namespaces on which a token has each right.
+#[derive(Clone, Debug, Default)]
+pub struct Grants {
+    /// It may fetch and look up.
+    pub read: Vec<Pattern>,
+    /// It may also publish.
+    pub write: Vec<Pattern>,
+    /// It may make every call.
+    pub admin: Vec<Pattern>,
+}
+
+impl Grants {
+    fn by_right(&self) -> [(Right, &[Pattern]); 3] {
+        [(Right::Read, &self.read), (Right::Write, &self.write), (Right::Admin, &self.admin)]
+    }
+
+    /// The highest right on `namespace`.
+    pub(super) fn on(&self, namespace: &Namespace) -> Option<Right> {
+        let applies = |patterns: &[Pattern]| patterns.iter().any(|p| p.matches(namespace));
+        self.by_right().into_iter().rfind(|(_, patterns)| applies(patterns)).map(|(right, _)| right)
+    }
+}
 
 #[derive(Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -58,7 +80,7 @@ fn parse(text: &str) -> Result<ByFingerprint, String> {
 
 pub(super) struct TokenFile {
     path: PathBuf,
-    /// The file's text or the reason for having none, and what that gave.
+    /// The file's text when it was last read, or why that failed, and the tokens found in it.
     last: Mutex<(Result<String, String>, ByFingerprint)>,
 }
 
@@ -114,7 +136,7 @@ fn append(path: &Path, name: &str, grants: &Grants) -> io::Result<Token> {
     file.write_all(entry.as_bytes())?;
     file.sync_data()?;
 
-    // By this form a client knows, without asking, that it has nothing to publish.
+    // A client that has the read-only form knows not to publish, without asking the server.
     let only_reads = grants.write.is_empty() && grants.admin.is_empty();
     Ok(if only_reads { token.read_only() } else { token })
 }

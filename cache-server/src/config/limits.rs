@@ -1,8 +1,10 @@
 //! The `[limits]` table.
 
-use std::{num::NonZeroU16, time::Duration};
+use std::num::NonZeroU16;
 
 use serde::Deserialize;
+
+use super::Seconds;
 
 /// How much the server takes on at once, and how long it waits for a client.
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -17,13 +19,13 @@ pub struct LimitsConfig {
     /// Memory for blobs on their way to clients.
     pub answers_mib: NonZeroU16,
     /// How long a client may send nothing during a call, or leave a message unread.
-    pub stall_seconds: NonZeroU16,
+    pub stall_seconds: Seconds<NonZeroU16>,
     /// How long a whole call may take.
-    pub call_seconds: NonZeroU16,
+    pub call_seconds: Seconds<NonZeroU16>,
     /// How long a connection may go without a call.
-    pub idle_seconds: NonZeroU16,
+    pub idle_seconds: Seconds<NonZeroU16>,
     /// How long calls may go on after the signal to stop.
-    pub drain_seconds: NonZeroU16,
+    pub drain_seconds: Seconds<NonZeroU16>,
 }
 
 impl Default for LimitsConfig {
@@ -34,32 +36,10 @@ impl Default for LimitsConfig {
             reads: limit(4096),
             writes: limit(128),
             answers_mib: limit(256),
-            stall_seconds: limit(20),
-            call_seconds: limit(600),
-            idle_seconds: limit(60),
-            drain_seconds: limit(20),
+            stall_seconds: Seconds(limit(20)),
+            call_seconds: Seconds(limit(600)),
+            idle_seconds: Seconds(limit(60)),
+            drain_seconds: Seconds(limit(20)),
         }
     }
-}
-
-impl LimitsConfig {
-    pub(crate) fn stall(&self) -> Duration {
-        seconds(self.stall_seconds)
-    }
-
-    pub(crate) fn call(&self) -> Duration {
-        seconds(self.call_seconds)
-    }
-
-    pub(crate) fn idle(&self) -> Duration {
-        seconds(self.idle_seconds)
-    }
-
-    pub(crate) fn drain(&self) -> Duration {
-        seconds(self.drain_seconds)
-    }
-}
-
-fn seconds(count: NonZeroU16) -> Duration {
-    Duration::from_secs(count.get().into())
 }

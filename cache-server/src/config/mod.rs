@@ -1,9 +1,9 @@
 //! A server's settings, and the TOML file that gives them. `example.toml` explains each.
 
-mod endpoint;
 mod limits;
 mod monitoring;
 mod storage;
+mod values;
 
 use std::{
     net::IpAddr,
@@ -11,15 +11,15 @@ use std::{
 };
 
 use preheat_proto::Namespace;
-use serde::{Deserialize, Deserializer, de::Error};
+use serde::Deserialize;
 
 pub use self::{
-    endpoint::Endpoint,
     limits::LimitsConfig,
     monitoring::{LogFormat, LogLevel, MonitoringConfig},
-    storage::{BucketConfig, BucketUrl, Quota, StorageConfig},
+    storage::{BucketConfig, Quota, StorageConfig},
+    values::{BucketUrl, Endpoint, Pattern, Seconds},
 };
-use crate::{Pattern, ServerError};
+use crate::ServerError;
 
 /// A server's settings.
 #[derive(Clone, Debug, Deserialize)]
@@ -78,12 +78,8 @@ pub struct ReadThrough {
     /// The namespaces whose misses are tried elsewhere.
     pub namespaces: Pattern,
     /// Where they are tried.
-    #[serde(deserialize_with = "namespace")]
+    #[serde(deserialize_with = "values::parsed")]
     pub to: Namespace,
-}
-
-fn namespace<'de, D: Deserializer<'de>>(value: D) -> Result<Namespace, D::Error> {
-    String::deserialize(value)?.parse().map_err(D::Error::custom)
 }
 
 impl Default for Config {

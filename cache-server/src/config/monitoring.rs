@@ -2,7 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::Endpoint;
+use super::Endpoint;
 
 /// What the server tells about itself, and to whom.
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -19,17 +19,8 @@ pub struct MonitoringConfig {
 }
 
 /// The form of a log line.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Deserialize,
-    strum::EnumString,
-    strum::VariantNames
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[derive(strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum LogFormat {
@@ -40,14 +31,14 @@ pub enum LogFormat {
     Json,
 }
 
-/// The least that is worth a log line.
+/// How much is logged. Each level includes those before it.
 #[derive(Clone, Copy, Debug, Default, Deserialize, strum::EnumString, strum::VariantNames)]
 #[serde(rename_all = "lowercase")]
 #[strum(serialize_all = "lowercase")]
 pub enum LogLevel {
     /// Failures of the server.
     Error,
-    /// Faults that it gets over.
+    /// Faults that it recovers from.
     Warn,
     /// Calls that fail or are refused.
     #[default]

@@ -1,15 +1,15 @@
 //! The `[storage]`, `[[quota]]` and `[bucket]` tables.
 
-use std::{num::NonZeroU32, str::FromStr, time::Duration};
+use std::num::NonZeroU32;
 
 use bytesize::ByteSize;
-use object_store::path::Path;
 use preheat_proto::Namespace;
 use serde::Deserialize;
 
-use crate::{Endpoint, Pattern, ServerError};
+use super::{BucketUrl, Endpoint, Pattern, Seconds};
+use crate::ServerError;
 
-/// The index alone can take half of this.
+/// The index alone can take 4 MB, so a smaller cap would leave too little for blobs.
 const SMALLEST_CAP: ByteSize = ByteSize::mb(8);
 
 /// The data folder's size.
@@ -68,12 +68,12 @@ pub struct BucketConfig {
     /// What each collection brings the blobs down to.
     pub max_size: ByteSize,
     /// How long after its upload or last use nothing is collected.
-    pub grace_seconds: NonZeroU32,
+    pub grace_seconds: Seconds<NonZeroU32>,
     /// The time between collections.
-    pub collect_seconds: NonZeroU32,
+    pub collect_seconds: Seconds<NonZeroU32>,
     /// How often other replicas' changes are looked for.
-    pub refresh_seconds: NonZeroU32,
-    /// How long a read waits for the bucket before it makes do with the disk.
+    pub refresh_seconds: Seconds<NonZeroU32>,
+    /// How long a read waits for the bucket before it falls back on the disk.
     pub patience_ms: NonZeroU32,
 }
 
@@ -86,59 +86,10 @@ impl Default for BucketConfig {
             region: None,
             platform_credentials: false,
             max_size: ByteSize::gib(50),
-            grace_seconds: count(3600),
-            collect_seconds: count(3600),
-            refresh_seconds: count(10),
+            grace_seconds: Seconds(count(3600)),
+            collect_seconds: Seconds(count(3600)),
+            refresh_seconds: Seconds(count(10)),
             patience_ms: count(1000),
         }
-    }
-}
-
-impl BucketConfig {
-    pub(crate) fn grace(&self) -> Duration {
-        Duration::from_secs(self.grace_seconds.get().into())
-    }
-
-    pub(crate) fn collect(&self) -> Duration {
-        Duration::from_secs(self.collect_seconds.get().into())
-    }
-
-    pub(crate) fn refresh(&self) -> Duration {
-        Duration::from_secs(self.refresh_seconds.get().into())
-    }
-
-    pub(crate) fn patience(&self) -> Duration {
-        Duration::from_millis(self.patience_ms.get().into())
-    }
-}
-
-/// `s3://BUCKET`, or `s3://BUCKET/PREFIX`.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct BucketUrl {
-    pub(crate) bucket: String,
-    pub(crate) prefix: Path,
-}
-
-impl FromStr for BucketUrl {
-    type Err = &'static str;
-
-    fn from_str(text: &str) -> Result<Self, Self::Err> {
-        let parse = || {
-            let rest = text.strip_prefix("s3://")?;
-            let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
-            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
-            let bucket = Some(bucket).filter(|b| !b.is_empty() && b.bytes().all(is_plain))?;
-            Some(Self { bucket: bucket.into(), prefix: Path::parse(prefix).ok()? })
-        };
-        parse().ok_or("it has to be s3://BUCKET or s3://BUCKET/PREFIX; the host is the endpoint")
-    }
-}
-
-impl TryFrom<String> for BucketUrl {
-    type Error = &'static str;
-
-    fn try_from(text: String) -> Result<Self, Self::Error> {
-        text.parse()
     }
 }

@@ -1,7 +1,7 @@
 //! What one connection is busy with.
 //!
 //! hyper stops polling an answer that its client does not read, so no layer can time that out.
-//! Instead each piece of an answer is listed here until hyper has written it and dropped it.
+//! Instead each piece of an answer is tracked here until hyper has written it and dropped it.
 
 use std::{
     collections::BTreeMap,
@@ -13,7 +13,7 @@ use axum::body::Body;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 
-use crate::busy::lock;
+use crate::locks::lock;
 
 #[derive(Clone)]
 pub(super) struct Activity(Arc<Mutex<State>>);
@@ -73,10 +73,10 @@ pub(super) struct OpenCall {
 impl OpenCall {
     /// Keeps the call open for as long as its answer lasts.
     pub fn answer(self, body: Body) -> Body {
-        Body::new(body.map_frame(move |frame| frame.map_data(|bytes| self.list(bytes))))
+        Body::new(body.map_frame(move |frame| frame.map_data(|bytes| self.track(bytes))))
     }
 
-    fn list(&self, bytes: Bytes) -> Bytes {
+    fn track(&self, bytes: Bytes) -> Bytes {
         let mut state = self.activity.state();
         state.pieces += 1;
         let serial = state.pieces;

@@ -16,9 +16,11 @@ use tokio_rustls::TlsAcceptor;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceExt;
 
-use super::{Outflow, activity::Activity, is_watch};
+use super::activity::Activity;
 use crate::{
     LimitsConfig,
+    answers::AnswerMemory,
+    methods::is_watch,
     telemetry::{Metrics, Refusal},
     tls::Tls,
 };
@@ -30,16 +32,16 @@ const WINDOW: u32 = 2 << 20;
 const STREAMS_PER_CONNECTION: u32 = 64;
 /// How often a connection's activity is looked at.
 const CHECK: Duration = Duration::from_millis(250);
-/// Closing a socket can discard what the kernel has yet to deliver, so a quiet one gets this long.
+/// Closing a socket can discard what the kernel has yet to deliver, so closing waits this long.
 const LINGER: Duration = Duration::from_secs(1);
-/// While other calls wait for the memory that a stalled reader holds, it gets this part of its time.
+/// While other calls wait for memory, the time that a reader may stall is divided by this.
 const SHARE_WHEN_STARVED: u32 = 10;
 
 /// What all connections share.
 pub(crate) struct Connections {
     pub calls: Router,
     pub limits: LimitsConfig,
-    pub outflow: Arc<Outflow>,
+    pub memory: Arc<AnswerMemory>,
     pub metrics: Arc<Metrics>,
     pub stopping: CancellationToken,
 }
@@ -77,7 +79,7 @@ impl Connections {
         // This fails only on a socket that is dead, which its first read reports.
         let _ = socket.set_nodelay(true);
         let Some(tls) = tls else { return self.serve(socket).await };
-        let handshake = timeout(self.limits.stall(), tls.accept(socket));
+        let handshake = timeout(self.limits.stall_seconds.get(), tls.accept(socket));
         let Some(handshake) = self.stopping.run_until_cancelled(handshake).await else { return };
         match handshake.unwrap_or_else(|elapsed| Err(elapsed.into())) {
             Ok(stream) => self.serve(stream).await,
@@ -115,8 +117,8 @@ impl Connections {
                 _ = checks.tick() => {}
                 () = self.stopping.cancelled(), if !is_closing => {}
             }
-            let share = if self.outflow.is_starved() { SHARE_WHEN_STARVED } else { 1 };
-            if activity.stalled_for() > self.limits.stall() / share {
+            let share = if self.memory.is_starved() { SHARE_WHEN_STARVED } else { 1 };
+            if activity.stalled_for() > self.limits.stall_seconds.get() / share {
                 tracing::info!("closing a connection whose client has stopped reading");
                 return self.metrics.refuse(Refusal::SlowReader);
             }
@@ -124,7 +126,8 @@ impl Connections {
             if is_closing && activity.quiet_for() > LINGER {
                 return;
             }
-            let is_idle = activity.quiet_for() > self.limits.idle() && !activity.is_watched();
+            let is_idle =
+                activity.quiet_for() > self.limits.idle_seconds.get() && !activity.is_watched();
             if !is_closing && (is_idle || self.stopping.is_cancelled()) {
                 connection.as_mut().graceful_shutdown();
                 is_closing = true;

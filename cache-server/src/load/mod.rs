@@ -1,22 +1,12 @@
-//! What keeps the server answering, in bounded memory, whatever its clients do.
+//! Limits on connections and calls, which keep the server answering whatever its clients do.
 
 mod activity;
 mod connections;
-mod outflow;
-mod shared_answers;
 mod shedding;
 mod timeouts;
 
 pub(crate) use self::{
     connections::Connections,
-    outflow::{Outflow, framed},
-    shared_answers::{SharedAnswers, Turn},
     shedding::{Slots, shed},
     timeouts::time_out,
 };
-
-/// A watch is meant to stay open and silent. It has no deadline, takes no slot, and does not hold
-/// up a server that is stopping.
-fn is_watch(path: &str) -> bool {
-    path.ends_with("/Watch")
-}

@@ -1,8 +1,8 @@
 //! The layer that refuses a call at once while too many are in progress.
 //!
-//! tower's own limit lets go when an answer begins, and most of the work comes after that.
+//! tower's own limit stops counting a call when its answer begins, before most of the work.
 
-use std::{num::NonZeroU16, sync::Arc};
+use std::sync::Arc;
 
 use axum::{
     body::Body,
@@ -11,42 +11,28 @@ use axum::{
     response::Response,
 };
 use http_body_util::BodyExt;
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
+use tokio::sync::Semaphore;
 
-use super::is_watch;
 use crate::{
     LimitsConfig,
-    auth::Admitted,
-    error::{CallError, CallResult},
+    auth::Access,
+    methods::is_watch,
+    status::{CallError, CallResult},
 };
 
+/// The calls that may still begin.
 #[derive(Clone)]
 pub(crate) struct Slots {
-    reads: Pool,
-    writes: Pool,
-}
-
-#[derive(Clone)]
-struct Pool {
-    of: &'static str,
-    size: NonZeroU16,
-    free: Arc<Semaphore>,
+    limits: LimitsConfig,
+    reads: Arc<Semaphore>,
+    writes: Arc<Semaphore>,
 }
 
 impl Slots {
-    pub fn new(limits: &LimitsConfig) -> Self {
-        let pool = |of, size: NonZeroU16| Pool {
-            of,
-            size,
-            free: Arc::new(Semaphore::new(size.get().into())),
-        };
-        Self { reads: pool("reads", limits.reads), writes: pool("writes", limits.writes) }
-    }
-}
-
-impl Pool {
-    fn take(self) -> CallResult<OwnedSemaphorePermit> {
-        self.free.try_acquire_owned().map_err(|_| CallError::Busy(self.size, self.of))
+    pub fn new(limits: LimitsConfig) -> Self {
+        let [reads, writes] =
+            [limits.reads, limits.writes].map(|most| Arc::new(Semaphore::new(most.get().into())));
+        Self { limits, reads, writes }
     }
 }
 
@@ -55,12 +41,16 @@ pub(crate) async fn shed(
     request: Request,
     next: Next,
 ) -> CallResult<Response> {
-    // A health check has to get through, and a stranger must not be able to take a slot.
-    let admitted = request.extensions().get::<Admitted>();
-    let Some(admitted) = admitted.filter(|_| !is_watch(request.uri().path())) else {
+    // Health checks need no token. They take no slot, so they always get through and starve nobody.
+    let access = request.extensions().get::<Access>();
+    let Some(access) = access.filter(|_| !is_watch(request.uri().path())) else {
         return Ok(next.run(request).await);
     };
-    let slot = if admitted.writes { slots.writes } else { slots.reads }.take()?;
+    let (free, busy) = match access.writes {
+        true => (slots.writes, CallError::Busy(slots.limits.writes, "writes")),
+        false => (slots.reads, CallError::Busy(slots.limits.reads, "reads")),
+    };
+    let slot = free.try_acquire_owned().map_err(|_| busy)?;
     Ok(next.run(request).await.map(|body| {
         Body::new(body.map_frame(move |frame| {
             let _held = &slot;

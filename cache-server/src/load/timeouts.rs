@@ -11,10 +11,10 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 use tokio_stream::StreamExt;
 use tonic::Status;
 
-use super::is_watch;
 use crate::{
     LimitsConfig,
-    error::{CallError, CallResult, trailers},
+    methods::is_watch,
+    status::{CallError, CallResult, trailers},
 };
 
 pub(crate) async fn time_out(
@@ -25,11 +25,11 @@ pub(crate) async fn time_out(
     if is_watch(request.uri().path()) {
         return Ok(next.run(request).await);
     }
-    let (deadline, too_long) = (Instant::now() + limits.call(), CallError::TooLong(limits.call()));
+    let (stall, longest) = (limits.stall_seconds.get(), limits.call_seconds.get());
+    let (deadline, too_long) = (Instant::now() + longest, CallError::TooLong(longest));
     let request = request.map(|body| {
-        let silent =
-            move |_| Err(axum::Error::new(Status::from(CallError::Silent(limits.stall()))));
-        let pieces = body.into_data_stream().timeout(limits.stall());
+        let silent = move |_| Err(axum::Error::new(Status::from(CallError::Silent(stall))));
+        let pieces = body.into_data_stream().timeout(stall);
         Body::from_stream(pieces.map(move |piece| piece.unwrap_or_else(silent)))
     });
     let response = timeout_at(deadline, next.run(request)).await.map_err(|_| too_long)?;
@@ -39,7 +39,7 @@ pub(crate) async fn time_out(
     // An answer ends at its first trailers, whichever of the two streams they come from.
     let expiry = tokio_stream::once(()).then(move |()| async move {
         sleep_until(deadline).await;
-        Ok(trailers(Err(CallError::TooLong(limits.call()))))
+        Ok(trailers(Err(CallError::TooLong(longest))))
     });
     Ok(response.map(|body| Body::new(StreamBody::new(BodyStream::new(body).merge(expiry)))))
 }

@@ -1,144 +1,96 @@
-//! What the handlers share: disk work off the async threads, and streamed answers.
-//!
-//! tonic copies each message into a buffer of its call's own, which no budget covers and no two
-//! calls share. So handlers send encoded messages, and [`with_replies`] makes those the body.
+//! What a handler is given: the namespaces that its call may use, and ways to work on them.
 
-use std::{
-    convert::Infallible,
-    marker::PhantomData,
-    sync::{Arc, Mutex},
-};
+use std::{collections::HashSet, io::Read, sync::Arc};
 
-use axum::body::Body;
-use bytes::Bytes;
-use http_body_util::StreamBody;
-use hyper::body::Frame;
-use preheat_proto::{
-    Digest,
-    grpc::{Packer, v1::BlobBatch},
-};
-use prost::Message;
-use tokio::sync::mpsc;
-use tokio_stream::{StreamExt, wrappers::ReceiverStream};
-use tonic::{Response, Status};
-use zerocopy::IntoBytes;
+use preheat_proto::{Digest, grpc::BlobHeader};
 
-use super::admission::Readable;
-use crate::{
-    error::{CallError, CallResult, trailers},
-    load::{Turn, framed},
-    store::Space,
-};
+use crate::{cache::Space, status::CallResult, store::StoreResult, telemetry::CallRecord};
 
-/// Messages made ahead of the client. A slow reader holds this many, and no thread.
-const READ_AHEAD: usize = 2;
+/// How many blobs of an answer are prefetched together.
+const PREFETCH: usize = 256;
 
-pub(super) type Answer<T> = Result<Response<T>, Status>;
-/// What tonic is given in place of the messages.
-pub(super) type ReplyStream<T> = tokio_stream::Empty<Result<T, Status>>;
-
-/// Runs work on a space's files.
-pub(super) async fn on_disk<T: Send + 'static>(
-    space: &Space,
-    work: impl FnOnce(&Space) -> CallResult<T> + Send + 'static,
-) -> CallResult<T> {
-    let space = space.clone();
-    tokio::task::spawn_blocking(move || work(&space)).await?
+pub(super) struct Call {
+    /// The call's own namespace, and then those that it reads through to.
+    pub spaces: Vec<Space>,
+    /// The names of those namespaces.
+    pub names: String,
+    pub record: CallRecord,
 }
 
-/// The real body of a streamed answer. An extension has to be `Clone`.
-#[derive(Clone)]
-struct Sent(Arc<Mutex<mpsc::Receiver<Frame<Bytes>>>>);
-
-/// Answers with the messages that `handler` sends, and then with its error, if any. The handler is
-/// dropped if the call ends first.
-pub(super) fn streamed<T, F>(handler: impl FnOnce(Replies<T>) -> F) -> Answer<ReplyStream<T>>
-where
-    F: Future<Output = CallResult<()>> + Send + 'static,
-{
-    let (sender, receiver) = mpsc::channel(READ_AHEAD);
-    let handling = handler(Replies(sender.clone(), PhantomData));
-    tokio::spawn(async move {
-        tokio::select! {
-            // The send fails only if the client has gone, and then nobody is left to tell.
-            result = handling => drop(sender.send(trailers(result)).await),
-            () = sender.closed() => {}
-        }
-    });
-    let mut response = Response::new(tokio_stream::empty());
-    response.extensions_mut().insert(Sent(Arc::new(receiver.into())));
-    Ok(response)
-}
-
-/// Gives an answer that [`streamed`] made its messages.
-pub(super) fn with_replies(mut response: http::Response<Body>) -> http::Response<Body> {
-    let sent = response.extensions_mut().remove::<Sent>();
-    if let Some(frames) = sent.and_then(|sent| Arc::into_inner(sent.0)?.into_inner().ok()) {
-        let frames = ReceiverStream::new(frames).map(Ok::<_, Infallible>);
-        *response.body_mut() = Body::new(StreamBody::new(frames));
-    }
-    response
-}
-
-/// The sending end of a streamed answer.
-pub(super) struct Replies<T>(mpsc::Sender<Frame<Bytes>>, PhantomData<fn(T)>);
-
-impl<T: Message + 'static> Replies<T> {
-    pub async fn send(&self, message: T) -> CallResult<()> {
-        self.send_encoded(framed(&message).into()).await
+impl Call {
+    /// The only namespace that the call may write to.
+    pub fn own(&self) -> &Space {
+        &self.spaces[0]
     }
 
-    async fn send_encoded(&self, message: Bytes) -> CallResult<()> {
-        self.0.send(Frame::data(message)).await.map_err(|_| CallError::ClientGone)
-    }
-
-    /// Sends those of `digests` that one of the spaces has.
-    pub async fn send_blobs(
+    /// The result from the first namespace that has one.
+    pub fn first<T>(
         &self,
-        spaces: &Readable,
-        digests: Vec<Digest>,
-        message: fn(BlobBatch) -> T,
-    ) -> CallResult<()> {
-        if digests.is_empty() {
-            return Ok(());
-        }
-        let id = Digest::of_parts("preheat list of blobs", &[digests.as_bytes()]);
-        self.send_list(spaces, id, || digests.clone(), message).await
+        find: impl Fn(&Space) -> StoreResult<Option<T>>,
+    ) -> StoreResult<Option<T>> {
+        self.spaces.iter().find_map(|space| find(space).transpose()).transpose()
     }
 
-    /// Like [`Self::send_blobs`], for a list that `id` stands for. A call that is sent a shared copy
-    /// never makes the list.
-    pub async fn send_list(
-        &self,
-        spaces: &Readable,
-        id: Digest,
-        list: impl Fn() -> Vec<Digest>,
-        message: fn(BlobBatch) -> T,
-    ) -> CallResult<()> {
-        let opened = |first| spaces.clone().open_blobs(list().split_off(first));
-        let key = spaces.answer_key(std::any::type_name::<T>(), id);
-        let encode = move |batch| framed(&message(batch));
-        let (rest, _alone) = match spaces.outflow.shared.join(key, || opened(0), encode) {
-            Turn::Alone(alone) => (0, Some(alone)),
-            Turn::Shared(mut reader) => {
-                spaces.record.metrics().shared_answers.add(1, &[]);
-                while let Some(message) = reader.next().await? {
-                    self.send_encoded(message).await?;
-                }
-                let Some(rest) = reader.rest() else { return Ok(()) };
-                (rest, None)
+    /// A key under which to share a result with other calls. It covers the namespaces, so that a
+    /// call never gets what it may not read.
+    pub fn sharing_key(&self, kind: &str, request: Digest) -> Digest {
+        let parts = [self.names.as_bytes(), kind.as_bytes(), &request.0];
+        Digest::of_parts("preheat shared answer", &parts)
+    }
+
+    /// Runs `work` off the async threads.
+    pub async fn blocking<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl FnOnce(&Self) -> StoreResult<T> + Send + 'static,
+    ) -> CallResult<T> {
+        let call = self.clone();
+        Ok(tokio::task::spawn_blocking(move || work(&call)).await??)
+    }
+
+    /// Runs `write`, which checks that blobs exist and then writes a reference to them. If the
+    /// bucket's collector may have deleted one in between, it runs again.
+    pub async fn write_reference<T: Send + 'static>(
+        self: &Arc<Self>,
+        write: impl Fn(&Space) -> StoreResult<T> + Send + Sync + 'static,
+    ) -> CallResult<T> {
+        let (write, mut before) = (Arc::new(write), self.own().last_sweep().await?);
+        loop {
+            let write = write.clone();
+            let written = self.blocking(move |call| write(call.own())).await?;
+            let after = self.own().last_sweep().await?;
+            if std::mem::replace(&mut before, after) == after {
+                return Ok(written);
             }
-        };
-
-        let mut packer = (Packer::new(opened(rest).flatten()), encode);
-        while let Some((message, rest)) = spaces
-            .outflow
-            .pack(packer, |(packer, encode)| Ok(packer.next_batch()?.map(*encode)))
-            .await?
-        {
-            self.send_encoded(message).await?;
-            packer = rest;
         }
-        Ok(())
+    }
+
+    /// Opens blobs one at a time, as they are asked for. One that no namespace has gives `None`.
+    pub fn open_blobs(
+        self: Arc<Self>,
+        digests: Vec<Digest>,
+    ) -> impl Iterator<Item = Option<(BlobHeader, Box<dyn Read + Send>)>> {
+        let mut missing = HashSet::new();
+        (0..digests.len()).map(move |position| {
+            if position % PREFETCH == 0 {
+                missing = self.prefetch(digests[position..].iter().take(PREFETCH));
+            }
+            let digest = digests[position];
+            let open = || self.spaces.iter().find_map(|space| space.open_blob(digest));
+            // If the disk's copy was damaged or has just been evicted, it is fetched again.
+            let is_back = || !missing.contains(&digest) && self.prefetch([&digest]).is_empty();
+            let blob = open().or_else(|| is_back().then(open)?)?;
+            Some((blob.header, blob.body))
+        })
+    }
+
+    /// Gives the blobs that are still not on the disk.
+    fn prefetch<'a>(&self, digests: impl IntoIterator<Item = &'a Digest>) -> HashSet<Digest> {
+        let is_absent = |&digest: &Digest| !self.spaces.iter().any(|it| it.is_on_disk(digest));
+        let mut absent: Vec<_> = digests.into_iter().copied().filter(is_absent).collect();
+        for space in &self.spaces {
+            space.prefetch(&absent);
+            absent.retain(|&digest| !space.is_on_disk(digest));
+        }
+        absent.into_iter().collect()
     }
 }

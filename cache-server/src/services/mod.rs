@@ -1,12 +1,11 @@
 //! The gRPC services, a file for each.
 
 mod admin;
-mod admission;
 mod blobs;
 mod call;
-mod outgoing;
 mod payloads;
 mod programs;
+mod replies;
 mod tags;
 
 use std::sync::Arc;
@@ -16,15 +15,67 @@ use preheat_proto::grpc::{
     DESCRIPTORS, limits,
     v1::{admin_server, blobs_server, payloads_server, programs_server, tags_server},
 };
-use tonic::service::Routes;
+use tonic::{Request, Response, Status, service::Routes};
 use tonic_health::ServingStatus;
-use tower::{Layer, util::MapResponseLayer};
+use tower::util::MapResponseLayer;
 
-use crate::{ServerError, load::Outflow, store::Store};
+use self::{
+    call::Call,
+    replies::{Replies, ReplyStream, streamed, with_replies},
+};
+use crate::{
+    ServerError,
+    answers::AnswerMemory,
+    auth::Access,
+    cache::Cache,
+    status::{CallError, CallResult},
+};
+
+type Answer<T> = Result<Response<T>, Status>;
+
+/// Implements all five services.
+#[derive(Clone)]
+struct Service {
+    cache: Arc<Cache>,
+    memory: Arc<AnswerMemory>,
+}
+
+impl Service {
+    /// Gives a request the namespaces that the `authorize` layer has allowed it.
+    fn call<R>(&self, request: &Request<R>) -> CallResult<Arc<Call>> {
+        let access: &Access = request.extensions().get().ok_or(CallError::NoToken)?;
+        let namespaces = || [&access.namespace].into_iter().chain(&access.read_through);
+        Ok(Arc::new(Call {
+            spaces: namespaces().map(|namespace| self.cache.space(namespace)).collect(),
+            names: Vec::from_iter(namespaces().map(|namespace| namespace.as_str())).join("/"),
+            record: request.extensions().get().cloned().expect("the outermost layer adds it"),
+        }))
+    }
+
+    /// Answers with the one message that `handler` gives.
+    async fn answer<R, T, F: Future<Output = CallResult<T>>>(
+        &self,
+        request: Request<R>,
+        handler: impl FnOnce(Arc<Call>, R) -> F,
+    ) -> Answer<T> {
+        let call = self.call(&request)?;
+        Ok(Response::new(handler(call, request.into_inner()).await?))
+    }
+
+    /// Answers with the messages that `handler` sends.
+    fn stream<R, T, F: Future<Output = CallResult<()>> + Send + 'static>(
+        &self,
+        request: Request<R>,
+        handler: impl FnOnce(Arc<Call>, R, Replies<T>) -> F,
+    ) -> Answer<ReplyStream<T>> {
+        let call = self.call(&request)?;
+        Ok(streamed(self.memory.clone(), |replies| handler(call, request.into_inner(), replies)))
+    }
+}
 
 pub(crate) async fn router(
-    store: Arc<Store>,
-    outflow: Arc<Outflow>,
+    cache: Arc<Cache>,
+    memory: Arc<AnswerMemory>,
 ) -> Result<Router, ServerError> {
     let (reporter, health) = tonic_health::server::health_reporter();
     for service in [
@@ -43,20 +94,19 @@ pub(crate) async fn router(
     };
     let bad_descriptors = |error: tonic_reflection::server::Error| ServerError::Grpc(error.into());
 
-    let admission = admission::layer(store, outflow);
-    let max = limits::MESSAGE.max;
-    let admin = admin_server::AdminServer::new(admin::Service);
-    let blobs = blobs_server::BlobsServer::new(blobs::Service);
-    let payloads = payloads_server::PayloadsServer::new(payloads::Service);
-    let programs = programs_server::ProgramsServer::new(programs::Service);
-    let tags = tags_server::TagsServer::new(tags::Service);
+    let (service, max) = (Service { cache, memory }, limits::MESSAGE.max);
+    let admin = admin_server::AdminServer::new(service.clone());
+    let blobs = blobs_server::BlobsServer::new(service.clone());
+    let payloads = payloads_server::PayloadsServer::new(service.clone());
+    let programs = programs_server::ProgramsServer::new(service.clone());
+    let tags = tags_server::TagsServer::new(service);
     let routes = Routes::new(health)
         .add_service(reflection().build_v1().map_err(bad_descriptors)?)
         .add_service(reflection().build_v1alpha().map_err(bad_descriptors)?)
-        .add_service(admission.layer(admin.max_decoding_message_size(max)))
-        .add_service(admission.layer(blobs.max_decoding_message_size(max)))
-        .add_service(admission.layer(payloads.max_decoding_message_size(max)))
-        .add_service(admission.layer(programs.max_decoding_message_size(max)))
-        .add_service(admission.layer(tags.max_decoding_message_size(max)));
-    Ok(routes.into_axum_router().layer(MapResponseLayer::new(call::with_replies)))
+        .add_service(admin.max_decoding_message_size(max))
+        .add_service(blobs.max_decoding_message_size(max))
+        .add_service(payloads.max_decoding_message_size(max))
+        .add_service(programs.max_decoding_message_size(max))
+        .add_service(tags.max_decoding_message_size(max));
+    Ok(routes.into_axum_router().layer(MapResponseLayer::new(with_replies)))
 }

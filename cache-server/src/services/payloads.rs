@@ -1,126 +1,93 @@
 //! `preheat.v1.Payloads`.
 
-use std::{collections::HashSet, sync::Arc};
+use std::collections::HashSet;
 
 use preheat_proto::{
-    EngineId, PayloadRef, SourceKey,
+    Digest, EngineId, PayloadRef, SourceKey,
     grpc::{
         Bitmap, digest,
         limits::{self, ListLength},
-        v1::{
-            LookupPayloadsRequest, LookupPayloadsResponse, PayloadEntry, PayloadHit, PayloadHits,
-            PublishPayloadsRequest, PublishPayloadsResponse, lookup_payloads_response::Part,
-            payloads_server::Payloads,
-        },
+        v1::{self, lookup_payloads_response::Part},
     },
 };
-use tonic::{Request, Response, Streaming};
+use tonic::{Request, Streaming};
 
-use super::{
-    admission::{Readable, admitted, admitted_to_read},
-    call::{Answer, Replies, ReplyStream, on_disk, streamed},
-};
-use crate::{error::CallResult, store::Space, telemetry::Lookup};
+use super::{Answer, Call, ReplyStream, Service};
+use crate::{status::CallResult, store::StoreResult, telemetry::Lookup};
 
-/// So many hits fit into a message, even with the longest proofs.
+/// This many hits fit into a message, even with the longest proofs.
 const HITS_PER_MESSAGE: usize = 1024;
 
-pub(super) struct Service;
-
 #[tonic::async_trait]
-impl Payloads for Service {
-    type LookupStream = ReplyStream<LookupPayloadsResponse>;
+impl v1::payloads_server::Payloads for Service {
+    type LookupStream = ReplyStream<v1::LookupPayloadsResponse>;
 
     async fn publish(
         &self,
-        request: Request<Streaming<PublishPayloadsRequest>>,
-    ) -> Answer<PublishPayloadsResponse> {
-        let (space, requests) = admitted(request)?;
-        Ok(Response::new(publish(space, requests).await?))
+        request: Request<Streaming<v1::PublishPayloadsRequest>>,
+    ) -> Answer<v1::PublishPayloadsResponse> {
+        let answer = self.answer(request, async |call, mut requests| {
+            let (mut length, mut missing) = (ListLength::default(), Bitmap::default());
+            while let Some(request) = requests.message().await? {
+                let first = length.add(request.entries.len())?;
+                let engine = EngineId(digest("the engine id", &request.engine)?);
+                let entries = request.entries.into_iter().map(with_proof);
+                let entries: Vec<_> = entries.collect::<CallResult<_>>()?;
+                let add = call.write_reference(move |space| space.add_entries(engine, &entries));
+                missing.extend(add.await?.into_iter().map(|position| first + position));
+            }
+            Ok(v1::PublishPayloadsResponse { missing: missing.0 })
+        });
+        answer.await
     }
 
     async fn lookup(
         &self,
-        request: Request<Streaming<LookupPayloadsRequest>>,
+        request: Request<Streaming<v1::LookupPayloadsRequest>>,
     ) -> Answer<Self::LookupStream> {
-        let (spaces, requests) = admitted_to_read(request)?;
-        streamed(|replies| lookup(spaces, requests, replies))
+        self.stream(request, async |call, mut requests, replies| {
+            let (mut length, mut sent) = (ListLength::default(), HashSet::new());
+            let reply = |part| v1::LookupPayloadsResponse { part: Some(part) };
+            while let Some(request) = requests.message().await? {
+                let asked = request.sources.len();
+                let first = length.add(asked)? as u32;
+                let (hits, mut payloads) =
+                    call.blocking(move |call| look_up(call, request, first)).await?;
+                call.record.looked_up(Lookup::Payload, asked, hits.len());
+
+                // Every request gets a list of hits, even an empty one.
+                for part in hits.chunks(HITS_PER_MESSAGE).chain(hits.is_empty().then_some(&[][..]))
+                {
+                    replies.send(reply(Part::Hits(v1::PayloadHits { hits: part.into() }))).await?;
+                }
+                payloads.retain(|&payload| sent.insert(payload));
+                replies.send_blobs(&call, payloads, move |batch| reply(Part::Blobs(batch))).await?;
+            }
+            Ok(())
+        })
     }
 }
 
-async fn publish(
-    space: Space,
-    mut requests: Streaming<PublishPayloadsRequest>,
-) -> CallResult<PublishPayloadsResponse> {
-    let mut length = ListLength::default();
-    let mut missing = Bitmap::default();
-    while let Some(request) = requests.message().await? {
-        let first = length.add(request.entries.len())?;
-        let engine = EngineId(digest("the engine id", &request.engine)?);
-        let entries: Arc<[_]> =
-            request.entries.into_iter().map(with_proof).collect::<CallResult<_>>()?;
-        let lacking = space.between_sweeps(|| {
-            let entries = entries.clone();
-            on_disk(&space, move |space| space.publish_payloads(engine, &entries))
-        });
-        missing.extend(lacking.await?.into_iter().map(|position| first + position));
-    }
-    Ok(PublishPayloadsResponse { missing: missing.0 })
-}
-
-fn with_proof(mut entry: PayloadEntry) -> CallResult<(PayloadRef, Vec<u8>)> {
+fn with_proof(mut entry: v1::PayloadEntry) -> CallResult<(PayloadRef, Vec<u8>)> {
     let proof = std::mem::take(&mut entry.proof);
     limits::PROOF.check(proof.len() as u64)?;
     Ok((entry.try_into()?, proof))
 }
 
-async fn lookup(
-    spaces: Readable,
-    mut requests: Streaming<LookupPayloadsRequest>,
-    replies: Replies<LookupPayloadsResponse>,
-) -> CallResult<()> {
-    let mut length = ListLength::default();
-    let mut sent = HashSet::new();
-    while let Some(request) = requests.message().await? {
-        let asked = request.sources.len();
-        let first = length.add(asked)? as u32;
-        let engine = EngineId(digest("the engine id", &request.engine)?);
-        let readable = spaces.clone();
-        let found = on_disk(&spaces.own, move |_| {
-            let mut found = Vec::new();
-            for (position, source) in (first..).zip(request.sources) {
-                let source = SourceKey::try_from(source)?;
-                let entry = readable.iter().find_map(|space| space.look_up(engine, source));
-                found.extend(entry.map(|(payload, proof)| {
-                    (position, payload, if request.with_proofs { proof } else { Vec::new() })
-                }));
-            }
-            Ok(found)
-        })
-        .await?;
-        spaces.record.looked_up(Lookup::Payload, asked, found.len());
-
-        let payloads = found.iter().map(|&(_, payload, _)| payload);
-        let unsent = payloads.filter(|&payload| sent.insert(payload)).collect();
-
-        let hit = |(position, payload, proof)| PayloadHit {
-            position,
-            payload: Vec::from(payload),
-            proof,
-        };
-        let mut hits = found.into_iter().map(hit);
-        loop {
-            let message = PayloadHits { hits: hits.by_ref().take(HITS_PER_MESSAGE).collect() };
-            replies.send(reply(Part::Hits(message))).await?;
-            if hits.len() == 0 {
-                break;
-            }
+/// The hits of a request whose first source has the position `first`, and their payloads.
+fn look_up(
+    call: &Call,
+    request: v1::LookupPayloadsRequest,
+    first: u32,
+) -> StoreResult<(Vec<v1::PayloadHit>, Vec<Digest>)> {
+    let engine = EngineId(digest("the engine id", &request.engine)?);
+    let mut found = Vec::new();
+    for (position, source) in (first..).zip(request.sources) {
+        let source = SourceKey::try_from(source)?;
+        if let Some((payload, proof)) = call.first(|space| Ok(space.look_up(engine, source)))? {
+            let proof = if request.with_proofs { proof } else { Vec::new() };
+            found.push((v1::PayloadHit { position, payload: payload.into(), proof }, payload));
         }
-        replies.send_blobs(&spaces, unsent, |batch| reply(Part::Blobs(batch))).await?;
     }
-    Ok(())
-}
-
-fn reply(part: Part) -> LookupPayloadsResponse {
-    LookupPayloadsResponse { part: Some(part) }
+    Ok(found.into_iter().unzip())
 }

@@ -1,88 +1,68 @@
 //! `preheat.v1.Programs`.
 
-use std::collections::HashSet;
+use std::{collections::HashSet, sync::Arc};
 
 use preheat_proto::{
-    Affinity, Digest, Manifest, ProgramKey,
+    Digest, Manifest,
     grpc::{
         Bitmap, WireError, digest, optional_digest, required,
-        v1::{
-            BlobBatch, ChosenManifest, FetchProgramRequest, FetchProgramResponse, ProgramQuery,
-            PublishProgramRequest, PublishProgramResponse, fetch_program_request::Step,
-            fetch_program_response::Part, programs_server::Programs,
-        },
+        v1::{self, fetch_program_request::Step, fetch_program_response::Part},
     },
 };
 use prost::Message;
-use tonic::{Request, Response, Streaming};
+use tonic::{Request, Streaming};
 
-use super::{
-    admission::{Readable, admitted, admitted_to_read},
-    call::{Answer, Replies, ReplyStream, on_disk, streamed},
-};
+use super::{Answer, Call, Replies, ReplyStream, Service};
 use crate::{
-    error::CallResult,
-    store::{Choice, Condition, Space},
+    cache::{Choice, Condition},
+    status::CallResult,
     telemetry::Lookup,
 };
 
-pub(super) struct Service;
-
 #[tonic::async_trait]
-impl Programs for Service {
-    type FetchStream = ReplyStream<FetchProgramResponse>;
+impl v1::programs_server::Programs for Service {
+    type FetchStream = ReplyStream<v1::FetchProgramResponse>;
 
     async fn publish(
         &self,
-        request: Request<PublishProgramRequest>,
-    ) -> Answer<PublishProgramResponse> {
-        let (space, request) = admitted(request)?;
-        Ok(Response::new(publish(&space, request).await?))
+        request: Request<v1::PublishProgramRequest>,
+    ) -> Answer<v1::PublishProgramResponse> {
+        let answer = self.answer(request, async |call, request| {
+            let key = required("the program key", request.key)?;
+            let affinity = required("the affinity", request.affinity)?;
+            let manifest = digest("the manifest's digest", &request.manifest)?;
+            let condition = Condition::of(request.replaceable)?;
+            call.write_reference(move |it| it.publish(&key, affinity, manifest, &condition)).await
+        });
+        answer.await
     }
 
     async fn fetch(
         &self,
-        request: Request<Streaming<FetchProgramRequest>>,
+        request: Request<Streaming<v1::FetchProgramRequest>>,
     ) -> Answer<Self::FetchStream> {
-        let (spaces, requests) = admitted_to_read(request)?;
-        streamed(|replies| fetch(spaces, requests, replies))
+        self.stream(request, fetch)
     }
 }
 
-async fn publish(
-    space: &Space,
-    request: PublishProgramRequest,
-) -> CallResult<PublishProgramResponse> {
-    let key: ProgramKey = required("the program key", request.key)?;
-    let affinity: Affinity = required("the affinity", request.affinity)?;
-    let manifest = digest("the manifest's digest", &request.manifest)?;
-    let condition = Condition::of(request.replaceable)?;
-    let published = space.between_sweeps(|| {
-        let (key, condition) = (key.clone(), condition.clone());
-        on_disk(space, move |space| space.publish_program(&key, affinity, manifest, &condition))
-    });
-    published.await
-}
-
 async fn fetch(
-    spaces: Readable,
-    mut requests: Streaming<FetchProgramRequest>,
-    replies: Replies<FetchProgramResponse>,
+    call: Arc<Call>,
+    mut requests: Streaming<v1::FetchProgramRequest>,
+    replies: Replies<v1::FetchProgramResponse>,
 ) -> CallResult<()> {
-    let Some(Step::Query(query)) = requests.message().await?.and_then(|request| request.step)
-    else {
+    let reply = |part| v1::FetchProgramResponse { part: Some(part) };
+    let blobs_reply = move |batch| reply(Part::Blobs(batch));
+    let Some(Step::Query(query)) = requests.message().await?.and_then(|first| first.step) else {
         return Err(WireError::Missing("the query that starts a fetch").into());
     };
     let known = optional_digest("the known manifest's digest", &query.known_manifest)?;
-    let best = best_for(&spaces, ProgramQuery { known_manifest: Vec::new(), ..query }).await?;
-    spaces.record.looked_up(Lookup::Program, 1, best.is_some().into());
-    let Some(&(chosen, ref manifest)) = best.as_deref().filter(|(best, _)| Some(*best) != known)
-    else {
+    let best = choose(&call, v1::ProgramQuery { known_manifest: Vec::new(), ..query }).await?;
+    call.record.looked_up(Lookup::Program, 1, best.is_some().into());
+    let Some((chosen, manifest)) = best.as_deref().filter(|(best, _)| Some(*best) != known) else {
         return Ok(());
     };
-    let announcement = Part::Manifest(ChosenManifest { digest: chosen.into() });
-    replies.send(FetchProgramResponse { part: Some(announcement) }).await?;
-    replies.send_blobs(&spaces, vec![chosen], blobs_reply).await?;
+    replies.send(reply(Part::Manifest(v1::ChosenManifest { digest: (*chosen).into() }))).await?;
+    replies.send_blobs(&call, vec![*chosen], blobs_reply).await?;
 
     let Some(request) = requests.message().await? else { return Ok(()) };
     let Some(Step::Wanted(wanted)) = request.step else {
@@ -92,33 +72,30 @@ async fn fetch(
     payloads.check(manifest.payloads.len())?;
     let id =
         Digest::of_parts("preheat wanted parts", &[&chosen.0, &tables.map(u8::from), &payloads.0]);
-    replies.send_list(&spaces, id, || wanted_blobs(manifest, tables, &payloads), blobs_reply).await
+    replies.send_list(&call, id, || wanted_blobs(manifest, tables, &payloads), blobs_reply).await
 }
 
-async fn best_for(spaces: &Readable, query: ProgramQuery) -> CallResult<Option<Choice>> {
-    let question = spaces.answer_key("a choice", Digest::of(&query.encode_to_vec()));
-    if let Some(choice) = spaces.own.choices().get(question) {
+/// The best manifest for a query, or what another call has just chosen for the same one.
+async fn choose(call: &Arc<Call>, query: v1::ProgramQuery) -> CallResult<Option<Choice>> {
+    let id = call.sharing_key("a choice", Digest::of(&query.encode_to_vec()));
+    if let Some(choice) = call.own().choices().get(id) {
         return Ok(Some(choice));
     }
-    let readable = spaces.clone();
-    let choose = move |own: &Space| {
-        // Another call may have chosen while this one waited for a thread.
-        if let Some(choice) = own.choices().get(question) {
-            return Ok(Some(choice));
-        }
-        let best = readable.first(|space| choose(space, query.clone()))?;
-        Ok(best.inspect(|choice| own.choices().insert(question, choice)))
-    };
-    on_disk(&spaces.own, choose).await
-}
-
-fn choose(space: &Space, query: ProgramQuery) -> CallResult<Option<Choice>> {
     let key = required("the program key", query.key)?;
     let affinity = required("the affinity", query.affinity)?;
-    match optional_digest("the manifest's digest", &query.manifest)? {
-        Some(digest) => Ok(space.linkable(digest)),
-        None => space.best_manifest(&key, &affinity),
-    }
+    let exact = optional_digest("the manifest's digest", &query.manifest)?;
+    let choosing = call.blocking(move |call| {
+        // Another call may have chosen while this one waited for a thread.
+        if let Some(choice) = call.own().choices().get(id) {
+            return Ok(Some(choice));
+        }
+        let best = call.first(|space| match exact {
+            Some(digest) => Ok(space.linkable(digest)),
+            None => space.best_manifest(&key, &affinity),
+        })?;
+        Ok(best.inspect(|choice| call.own().choices().insert(id, choice)))
+    });
+    choosing.await
 }
 
 fn wanted_blobs(manifest: &Manifest, tables: [bool; 2], payloads: &Bitmap) -> Vec<Digest> {
@@ -128,8 +105,4 @@ fn wanted_blobs(manifest: &Manifest, tables: [bool; 2], payloads: &Bitmap) -> Ve
     let mut seen = HashSet::new();
     let wanted = tables.chain(payloads).filter(|&(wanted, blob)| wanted && seen.insert(blob));
     wanted.map(|(_, blob)| blob).collect()
-}
-
-fn blobs_reply(batch: BlobBatch) -> FetchProgramResponse {
-    FetchProgramResponse { part: Some(Part::Blobs(batch)) }
 }

@@ -1,158 +1,121 @@
-//! What the server keeps. Nearly everything here blocks, and so runs off the async threads.
+//! Where the server keeps its blobs, and the *references* that name them: program keys, tags and
+//! lists of payload entries.
 //!
-//! There are blobs, and references that name them: program keys, tags and lists of payload entries.
-//! Their home is the [`disk`], or else the [`bucket`], of which the disk is then a cache. The
-//! [`index`] is derived from the references.
+//! [`open`] chooses between two implementations of [`Store`], and nothing else asks which is in
+//! use. With [`Local`], the [`Disk`] has the only copy. With [`Replica`], a bucket has it, and the
+//! disk is a cache of the bucket. Either way, blobs are read from and written to the disk.
 
-mod blobs;
+mod address;
 mod bucket;
-mod condition;
+mod collector;
 mod disk;
-mod index;
-mod manifests;
-mod name;
-mod programs;
+mod error;
+mod local;
 mod reference;
-mod references;
-mod tags;
+mod replica;
 mod time;
-mod upkeep;
-mod upload;
 
-use std::sync::{Arc, Mutex, atomic::AtomicU64};
+use std::{
+    collections::HashSet,
+    sync::{Arc, atomic::AtomicU64},
+};
 
-use preheat_proto::{Digest, Namespace};
-use tokio::sync::{Notify, broadcast};
+use preheat_proto::{Digest, Manifest, Namespace};
 
 pub(crate) use self::{
-    blobs::Blob,
-    bucket::BucketError,
-    condition::Condition,
-    disk::{NoRoom, Usage},
-    manifests::Choice,
-    tags::NotSet,
-    upload::Upload,
+    address::{Address, Kind},
+    disk::{Blob, Disk, Draft, Usage},
+    error::{StoreError, StoreResult},
+    reference::{Entries, Reference, Root, Target, Version, blobs_of},
+    time::Time,
 };
-use self::{
-    bucket::Bucket, disk::Disk, index::Index, manifests::Choices, name::Address, programs::Fetched,
-    tags::TagPins,
-};
-use crate::{Config, ServerError, error::CallResult};
+use self::{bucket::Bucket, local::Local, replica::Replica};
+use crate::{Config, ServerError};
 
-/// An open data folder, and the bucket behind it if there is one.
-pub(crate) struct Store {
-    index: Index,
-    disk: Arc<Disk>,
-    bucket: Option<Bucket>,
-    choices: Choices,
-    /// Makes updates to one reference take turns, without making all of them wait for each other.
-    reference_turns: [Mutex<()>; 32],
-    /// Applying a delta takes memory that follows its size, so there is only one at a time.
-    delta_turn: Mutex<()>,
-    tag_pins: TagPins,
-    tag_changes: broadcast::Sender<Address>,
-    fetched: Fetched,
-    index_needs_renewal: Notify,
-    pub counts: Arc<Counts>,
-}
-
-/// What has happened since the start.
-#[derive(Default)]
-pub(crate) struct Counts {
-    pub evicted: Removals,
-    pub collected: Removals,
-    pub damaged: AtomicU64,
-    pub index_renewals: AtomicU64,
-    pub bucket_failures: AtomicU64,
-    pub collections: AtomicU64,
-}
-
-#[derive(Default)]
-pub(crate) struct Removals {
-    pub files: AtomicU64,
-    pub bytes: AtomicU64,
-}
-
-/// One namespace's part of the store. A call is given nothing else, so it can see nothing else.
-#[derive(Clone)]
-pub(crate) struct Space {
-    store: Arc<Store>,
-    namespace: Namespace,
-}
-
-impl Store {
-    /// Does not wait for the bucket or the index: [`Self::keep_up`] sees to those.
-    pub fn open(config: &Config) -> Result<Arc<Self>, ServerError> {
-        let counts = Arc::<Counts>::default();
-        let bucket = Bucket::new(config, counts.clone())?;
-        // A cache has a folder of its own, so that it is never mistaken for the only copy.
-        let folder = match &bucket {
-            None => "store-v1".into(),
-            Some(bucket) => format!("bucket-v1-{}", &bucket.id().to_string()[..16]),
-        };
-        let quotas = if bucket.is_none() { config.quota.clone() } else { Vec::new() };
-        let disk = Arc::new(Disk::open(&config.data, &folder, &config.storage, quotas, &counts)?);
-        let store = Arc::new(Self {
-            index: Index::open(disk.clone()),
-            disk,
-            bucket,
-            choices: Choices::default(),
-            reference_turns: Default::default(),
-            delta_turn: Mutex::default(),
-            tag_pins: TagPins::default(),
-            tag_changes: broadcast::Sender::new(64),
-            fetched: Fetched::default(),
-            index_needs_renewal: Notify::new(),
-            counts,
-        });
-        store.pin_tags()?;
-        store.disk.trim();
-        Ok(store)
-    }
-
-    pub fn space(self: &Arc<Self>, namespace: &Namespace) -> Space {
-        Space { store: self.clone(), namespace: namespace.clone() }
-    }
-
-    /// The bytes on the disk, and their cap.
-    pub fn disk_usage(&self) -> (u64, u64) {
-        self.disk.total_usage()
-    }
-
-    /// `None` if there is no bucket.
-    pub fn is_bucket_up(&self) -> Option<bool> {
-        self.bucket.as_ref().map(Bucket::is_up)
-    }
-}
-
-impl Space {
-    pub fn usage(&self) -> Usage {
-        let usage = self.store.disk.usage(&self.namespace);
-        let quota = self.store.bucket.as_ref().and_then(|bucket| bucket.quota(&self.namespace));
-        Usage { quota: quota.or(usage.quota), ..usage }
-    }
-
-    pub fn has_bucket(&self) -> bool {
-        self.store.bucket.is_some()
-    }
-
-    /// Runs `file`, which checks that blobs are there and then writes a reference to them, such
-    /// that no collection takes one in between.
-    pub async fn between_sweeps<T, F>(&self, file: impl Fn() -> F) -> CallResult<T>
-    where
-        F: Future<Output = CallResult<T>>,
-    {
-        match &self.store.bucket {
-            None => file().await,
-            Some(bucket) => bucket.between_sweeps(file).await,
+/// Opens the data folder. It does not wait for the bucket.
+pub(crate) fn open(config: &Config) -> Result<(Arc<dyn Store>, Arc<Disk>), ServerError> {
+    let counts = Arc::<Counts>::default();
+    match Bucket::new(config, counts.clone())? {
+        None => {
+            let disk = Disk::open(config, "store-v1", &config.quota, counts)?;
+            Ok((Arc::new(Local::open(disk.clone())?), disk))
+        }
+        Some(bucket) => {
+            // A cache has a folder of its own, so that it is never mistaken for the only copy.
+            let folder = format!("bucket-v1-{}", &bucket.id().to_string()[..16]);
+            let disk = Disk::open(config, &folder, &[], counts)?;
+            Ok((Arc::new(Replica::new(bucket, disk.clone())), disk))
         }
     }
+}
 
-    fn blob_address(&self, digest: Digest) -> Address {
-        self.address(name::Kind::Blobs, digest)
-    }
+/// All that depends on where the lasting copy is. A method that is not `async` may block.
+#[tonic::async_trait]
+pub(crate) trait Store: Send + Sync {
+    /// Opens a blob. `None` means that it is known to be missing.
+    fn blob(&self, namespace: &Namespace, digest: Digest) -> StoreResult<Option<Blob>>;
+    /// Copies to the disk those of these blobs that the store has elsewhere.
+    fn prefetch(&self, namespace: &Namespace, blobs: &[Digest]) -> StoreResult<()>;
+    /// A check that needs no I/O. `false` means that the blob is certainly missing.
+    fn may_have(&self, namespace: &Namespace, digest: Digest) -> bool;
+    /// Those of these blobs that have to be uploaded before a reference may name them.
+    fn missing(&self, namespace: &Namespace, blobs: &[Digest]) -> StoreResult<HashSet<Digest>>;
+    /// Protects blobs from eviction while a client uploads the rest, until [`Disk::release`].
+    fn hold(&self, namespace: &Namespace, blobs: &[Digest]);
+    /// Refuses an upload that could never fit, before it evicts anything.
+    fn check_room(&self, namespace: &Namespace, bytes: u64) -> StoreResult<()>;
+    /// Makes uploaded blobs last. Any that the disk need no longer hold are taken off the list.
+    fn persist(&self, namespace: &Namespace, held: &mut Vec<Digest>) -> StoreResult<()>;
 
-    fn address(&self, kind: name::Kind, digest: Digest) -> Address {
-        Address { namespace: self.namespace.clone(), name: name::Name { kind, digest } }
+    /// Reads a reference. A damaged one counts as absent.
+    fn reference(&self, address: &Address) -> StoreResult<Option<Reference>>;
+    /// Reads the references of all the namespace's tags.
+    fn tags(&self, namespace: &Namespace) -> StoreResult<Vec<Reference>>;
+    /// Replaces a reference atomically, and gives the new one if there is a change.
+    fn update(&self, address: &Address, change: Change) -> StoreResult<Option<Reference>>;
+    /// Deletes a reference, and says whether it existed.
+    fn delete(&self, address: &Address) -> StoreResult<bool>;
+    /// Deletes all that a namespace has.
+    fn clear(&self, namespace: &Namespace) -> StoreResult<()>;
+    /// Notes that a version of a program was fetched, so that it is kept for longer.
+    fn mark_fetched(&self, program: Address, version: &Version);
+
+    /// Waits until no collector is deleting blobs, and gives a number that each sweep changes.
+    async fn last_sweep(&self) -> StoreResult<u32>;
+    /// Does the store's background work, if it has any, until it is dropped.
+    async fn maintain(self: Arc<Self>);
+    /// For reports alone. `None` if there is no bucket.
+    fn is_bucket_up(&self) -> Option<bool>;
+
+    /// Reads a blob as a manifest.
+    fn manifest(&self, namespace: &Namespace, digest: Digest) -> StoreResult<Option<Manifest>> {
+        self.blob(namespace, digest)?.map(Blob::into_manifest).transpose()
     }
+}
+
+/// Makes a new reference from the old one, or gives `None` to leave that as it is. It runs again
+/// if another replica writes first.
+type Change<'a> = &'a mut dyn FnMut(Option<Reference>) -> StoreResult<Option<Reference>>;
+
+/// Is told of changes, whichever replica made them, to keep derived data up to date.
+pub(crate) trait Observer: Send + Sync {
+    /// The file at this address may have been written or deleted.
+    fn changed(&self, address: &Address);
+    /// All of this namespace was deleted.
+    fn cleared(&self, namespace: &Namespace);
+    /// These references exist, though most of them will not be new.
+    fn listed(&self, references: Vec<(&Address, &Reference)>);
+}
+
+/// What has happened since the start, for the metrics.
+#[derive(Default)]
+pub(crate) struct Counts {
+    pub evicted_files: AtomicU64,
+    pub evicted_bytes: AtomicU64,
+    pub collections: AtomicU64,
+    pub collected_files: AtomicU64,
+    pub collected_bytes: AtomicU64,
+    pub damaged: AtomicU64,
+    pub index_rebuilds: AtomicU64,
+    pub bucket_failures: AtomicU64,
 }

@@ -1,16 +1,16 @@
-//! The small files that name blobs.
+//! References: the small files that name blobs, and so keep them findable.
 //!
 //! ```text
 //! a `Reference`, in postcard | the BLAKE3 hash of that
 //! ```
 
-use preheat_proto::{Affinity, Digest, EngineId, PayloadRef, ProgramKey, Tag};
+use preheat_proto::{Affinity, Digest, EngineId, Manifest, PayloadRef, ProgramKey, Tag};
 use serde::{Deserialize, Serialize};
 
 use super::time::Time;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) enum Reference {
+pub(crate) enum Reference {
     /// Tells replicas to forget what they have cached of the namespace.
     Cleared(Time),
     Entries(Entries),
@@ -23,35 +23,43 @@ pub(super) enum Reference {
     Empty(Time),
 }
 
-/// Payloads that were published without a manifest.
+/// Payload entries that a client sent without a manifest.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Entries {
+pub(crate) struct Entries {
     pub engine: EngineId,
-    pub published: Time,
-    /// Each with its proof.
+    pub written: Time,
+    /// Each entry, with the proof that a signature covers it, which may be empty.
     pub list: Vec<(PayloadRef, Vec<u8>)>,
 }
 
+/// One of the manifests under a program key.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(super) struct Version {
+pub(crate) struct Version {
     pub affinity: Affinity,
     pub manifest: Digest,
     pub published: Time,
-    /// When it was last fetched, roughly. It is kept up only in a bucket.
+    /// When it was last fetched, roughly. Only a bucket's collector needs it.
     pub used: Time,
 }
 
 /// A part of a reference that is kept or evicted as a whole.
-pub(super) struct Root<'a> {
-    pub content: Content<'a>,
-    pub published: Time,
-    /// `None` if it is pinned.
+pub(crate) struct Root<'a> {
+    pub target: Target<'a>,
+    pub written: Time,
+    /// `None` for a tag, which is never evicted.
     pub used: Option<Time>,
 }
 
-pub(super) enum Content<'a> {
+pub(crate) enum Target<'a> {
     Manifest(Digest),
     Entries(&'a Entries),
+}
+
+/// All the blobs of a program. The payloads come first, and so are evicted first, because the
+/// program can still be linked without some of them.
+pub(crate) fn blobs_of(digest: Digest, manifest: &Manifest) -> Vec<Digest> {
+    let payloads = manifest.payloads.iter().map(|entry| entry.payload);
+    payloads.chain([manifest.graph, manifest.strings, digest]).collect()
 }
 
 impl Reference {
@@ -69,18 +77,18 @@ impl Reference {
 
     pub fn roots(&self) -> Vec<Root<'_>> {
         let manifest =
-            |digest, published, used| Root { content: Content::Manifest(digest), published, used };
+            |digest, written, used| Root { target: Target::Manifest(digest), written, used };
         match self {
             Self::Cleared(_) | Self::Empty(_) => Vec::new(),
-            Self::Entries(entries @ Entries { published, .. }) => {
-                let content = Content::Entries(entries);
-                vec![Root { content, published: *published, used: Some(*published) }]
+            Self::Entries(entries) => {
+                let written = entries.written;
+                vec![Root { target: Target::Entries(entries), written, used: Some(written) }]
             }
             Self::Program { newest_first, .. } => newest_first
                 .iter()
                 .map(|v| manifest(v.manifest, v.published, Some(v.used)))
                 .collect(),
-            // A tag is no new word on which payload a source has, so any publish outranks it.
+            // Tags count as oldest, so that tagging an old build does not replace newer entries.
             Self::Tag(tag) => {
                 tag.programs.iter().map(|p| manifest(p.manifest, Time::default(), None)).collect()
             }

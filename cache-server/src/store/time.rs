@@ -9,14 +9,14 @@ use serde::{Deserialize, Serialize};
 
 /// Microseconds since 1970.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Time(pub u64);
+pub(crate) struct Time(pub u64);
 
 impl Time {
     pub fn now() -> Self {
         SystemTime::now().into()
     }
 
-    /// Zero for a time to come.
+    /// Zero for a time in the future.
     pub fn age(self) -> Duration {
         Duration::from_micros(Self::now().0.saturating_sub(self.0))
     }

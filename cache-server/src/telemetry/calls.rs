@@ -1,4 +1,4 @@
-//! The layer that counts, times, traces and logs each call, whatever becomes of it.
+//! The layer that counts, times, traces and logs each call, however it ends.
 
 use std::{
     sync::{
@@ -21,13 +21,13 @@ use preheat_proto::Namespace;
 use tonic::{Code, Status};
 
 use super::{Lookup, Metrics, Refusal, Telemetry, traces::Spans};
-use crate::auth::method_name;
+use crate::methods::method_name;
 
 /// What is known of one call. The layers further in find it among the request's extensions.
 #[derive(Clone)]
-pub(crate) struct CallRecord(Arc<Facts>);
+pub(crate) struct CallRecord(Arc<CallData>);
 
-struct Facts {
+struct CallData {
     metrics: Arc<Metrics>,
     /// The namespace, and the name of the token if it is a known one.
     caller: OnceLock<(Namespace, Option<String>)>,
@@ -55,7 +55,7 @@ impl CallRecord {
 }
 
 /// Reports the call when it is dropped: at the end of the answer, or when the client goes.
-struct OpenCall {
+struct Reporter {
     record: CallRecord,
     method: &'static str,
     began: Instant,
@@ -72,13 +72,13 @@ pub(crate) async fn observe(
     let (caller, received, hits, misses) = Default::default();
     let metrics = telemetry.metrics.clone();
     metrics.open_calls.add(1, &[]);
-    let record = CallRecord(Arc::new(Facts { metrics, caller, received, hits, misses }));
+    let record = CallRecord(Arc::new(CallData { metrics, caller, received, hits, misses }));
     let method = method_name(request.uri().path());
-    // Probes would drown the traces of real work.
+    // Health checks and reflection are not traced, as they would outnumber the real calls.
     let traces = telemetry.traces.as_ref().filter(|_| method.starts_with("preheat."));
     let spans = traces.map(|traces| traces.begin(method, request.headers()));
     let began = Instant::now();
-    let mut call = OpenCall { record: record.clone(), method, began, spans, sent: 0, status: None };
+    let mut call = Reporter { record: record.clone(), method, began, spans, sent: 0, status: None };
 
     request.extensions_mut().insert(record.clone());
     let request = request.map(|body| {
@@ -97,16 +97,16 @@ pub(crate) async fn observe(
     })
 }
 
-impl OpenCall {
+impl Reporter {
     fn note(&mut self, sent: usize, headers: Option<&HeaderMap>) {
         self.sent += sent as u64;
         self.status = self.status.take().or_else(|| Status::from_header_map(headers?));
     }
 }
 
-impl Drop for OpenCall {
+impl Drop for Reporter {
     fn drop(&mut self) {
-        let Facts { metrics, caller, received, hits, misses } = &*self.record.0;
+        let CallData { metrics, caller, received, hits, misses } = &*self.record.0;
         let [received, hits, misses] = [received, hits, misses].map(|count| count.load(Relaxed));
         let status = self.status.take().unwrap_or_else(|| Status::cancelled("the client left"));
         let (method, sent, seconds) = (self.method, self.sent, self.began.elapsed().as_secs_f64());
@@ -155,7 +155,7 @@ impl Drop for OpenCall {
             };
         }
         match status {
-            // A line for each call that is shed would add to the overload.
+            // A line for each call that is refused as too many would add to the overload.
             Code::Ok | Code::Cancelled | Code::Unavailable => log!(debug),
             _ => log!(info),
         }

@@ -11,12 +11,9 @@ use opentelemetry::{
 };
 use tonic::Code;
 
-use crate::{
-    load::Outflow,
-    store::{Counts, Store},
-};
+use crate::{answers::AnswerMemory, cache::Cache, store::Counts};
 
-/// The default buckets are made for milliseconds.
+/// The bounds of the histogram of durations. The default ones are made for milliseconds.
 const SECONDS: [f64; 14] =
     [0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1.0, 2.5, 5.0, 10.0, 60.0];
 
@@ -101,7 +98,7 @@ impl Metrics {
             refusals: counter("preheat.refusals", "", "Calls and connections turned away"),
             meter: meter.clone(),
         };
-        // A series that first appears at 1 shows no increase.
+        // Each series starts at 0, because Prometheus sees no increase in one that first appears at 1.
         use strum::VariantArray;
         Lookup::VARIANTS.iter().for_each(|&kind| metrics.look_up(kind, 0, 0));
         Refusal::VARIANTS.iter().for_each(|&why| metrics.refusals.add(0, &[label("reason", why)]));
@@ -121,38 +118,32 @@ impl Metrics {
     }
 
     /// Adds the metrics that are read from other parts of the server when they are collected.
-    pub fn watch(&self, outflow: &Arc<Outflow>, store: &Arc<Store>) {
+    pub fn add_readings(&self, memory: &Arc<AnswerMemory>, cache: &Arc<Cache>) {
         let about = "Memory that holds blobs on their way to clients";
-        self.gauge(
-            "preheat.answer_memory",
-            "By",
-            about,
-            outflow,
-            |o| Some(o.bytes_in_use() as u64),
-        );
+        self.gauge("preheat.answer_memory", "By", about, memory, |m| Some(m.bytes_in_use() as u64));
         let about = "Room that the data folder takes";
-        self.gauge("preheat.disk.used", "By", about, store, |store| Some(store.disk_usage().0));
+        self.gauge("preheat.disk.used", "By", about, &cache.disk, |disk| Some(disk.used_bytes()));
         let about = "The data folder's cap";
-        self.gauge("preheat.disk.cap", "By", about, store, |store| Some(store.disk_usage().1));
+        self.gauge("preheat.disk.cap", "By", about, &cache.disk, |disk| Some(disk.cap));
         let about = "Whether the bucket is usable";
-        self.gauge("preheat.bucket.up", "", about, store, |s| s.is_bucket_up().map(u64::from));
+        self.gauge("preheat.bucket.up", "", about, cache, |c| Some(c.store.is_bucket_up()?.into()));
 
         let counter = |name: &'static str, unit: &'static str, about: &'static str, read: Count| {
-            let counts = store.counts.clone();
+            let counts = cache.disk.counts.clone();
             (self.meter.u64_observable_counter(name).with_unit(unit).with_description(about))
                 .with_callback(move |counter| counter.observe(read(&counts).load(Relaxed), &[]))
                 .build();
         };
-        counter("preheat.evictions", "", "Files evicted from the disk", |c| &c.evicted.files);
-        counter("preheat.evicted", "By", "Room that they took", |c| &c.evicted.bytes);
+        counter("preheat.evictions", "", "Files evicted from the disk", |c| &c.evicted_files);
+        counter("preheat.evicted", "By", "Room that they took", |c| &c.evicted_bytes);
         counter("preheat.damaged", "", "Files and objects found damaged", |c| &c.damaged);
-        counter("preheat.index.renewals", "", "Times the index was rebuilt", |c| &c.index_renewals);
+        counter("preheat.index.renewals", "", "Times the index was rebuilt", |c| &c.index_rebuilds);
         counter("preheat.bucket.failures", "", "Requests that failed", |c| &c.bucket_failures);
         counter("preheat.bucket.collections", "", "Collections finished here", |c| &c.collections);
         counter("preheat.bucket.deletions", "", "Objects that they deleted", |c| {
-            &c.collected.files
+            &c.collected_files
         });
-        counter("preheat.bucket.deleted", "By", "The size of those", |c| &c.collected.bytes);
+        counter("preheat.bucket.deleted", "By", "The size of those", |c| &c.collected_bytes);
     }
 
     fn gauge<T: Send + Sync + 'static>(

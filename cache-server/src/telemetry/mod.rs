@@ -3,7 +3,6 @@
 mod calls;
 mod metrics;
 mod pages;
-mod status;
 mod traces;
 
 use std::{sync::Arc, time::Duration};

@@ -67,18 +67,10 @@ impl Traces {
         };
         let caller = TraceContextPropagator::new().extract_with_context(&Context::new(), &headers);
         let connecting = headers.get(CONNECTING_HEADER).and_then(|text| text.parse::<u32>().ok());
-        let client = connecting.map(|micros| {
-            child(
-                &caller,
-                &self.client,
-                SpanKind::Client,
-                now - Duration::from_micros(micros.into()),
-            )
-        });
-        Spans(
-            child(client.as_ref().unwrap_or(&caller), &self.server, SpanKind::Server, now),
-            client,
-        )
+        let began = connecting.map(|micros| now - Duration::from_micros(micros.into()));
+        let client = began.map(|began| child(&caller, &self.client, SpanKind::Client, began));
+        let server = child(client.as_ref().unwrap_or(&caller), &self.server, SpanKind::Server, now);
+        Spans(server, client)
     }
 }
 

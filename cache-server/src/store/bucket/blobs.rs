@@ -1,53 +1,48 @@
-//! Blobs as objects, moved in memory that does not follow their size.
+//! Moves blobs between the disk and the bucket, in bounded memory whatever their size.
 
-use std::{io::Read, sync::atomic::Ordering::Relaxed};
+use std::{
+    io::Read,
+    sync::{Arc, atomic::Ordering::Relaxed},
+};
 
-use bytes::Bytes;
-use futures_util::{TryStreamExt, stream::BoxStream};
+use futures_util::TryStreamExt;
 use object_store::{MultipartUpload, ObjectStoreExt};
 use preheat_proto::grpc::limits;
 
-use super::{Bucket, BucketResult, unless_absent};
-use crate::{
-    error::CallResult,
-    store::{Blob, name::Address},
-};
+use super::{Bucket, unless_absent};
+use crate::store::{Address, Blob, Disk, StoreResult};
 
 /// A larger blob is uploaded in parts of this size, which is the least that S3 takes.
 const PART: u64 = 5 << 20;
 pub(super) const UPLOAD_MEMORY_KIB: usize = 64 << 10;
 
-pub(in crate::store) struct Download<'a> {
-    pub size: u64,
-    bucket: &'a Bucket,
-    body: BoxStream<'static, object_store::Result<Bytes>>,
-}
-
-impl Download<'_> {
-    pub async fn next(&mut self) -> BucketResult<Option<Bytes>> {
-        self.bucket.urgent_request(self.body.try_next()).await
-    }
-}
-
 impl Bucket {
-    pub async fn download(&self, address: &Address) -> BucketResult<Option<Download<'_>>> {
-        let path = self.path(address);
-        let found = self.urgent_request(unless_absent(self.s3.get(&path))).await?;
-        let Some(found) = found else { return Ok(None) };
+    /// Copies a blob to the disk, unless the bucket lacks it.
+    pub async fn download(&self, address: Address, disk: &Arc<Disk>) -> StoreResult<()> {
+        let found = self.urgent_request(unless_absent(self.s3.get(&self.path(&address)))).await?;
+        let Some(found) = found else { return Ok(()) };
         if limits::BLOB.check(found.meta.size).is_err() {
-            return self.remove_damaged(address).await.map(|()| None);
+            return self.remove_damaged(&address).await;
         }
-        Ok(Some(Download { size: found.meta.size, bucket: self, body: found.into_stream() }))
+        let mut draft = disk.draft(&address.namespace, found.meta.size)?;
+        let mut body = found.into_stream();
+        while let Some(bytes) = self.urgent_request(body.try_next()).await? {
+            draft.write(&bytes)?;
+        }
+        if draft.digest() != address.name.digest {
+            return self.remove_damaged(&address).await;
+        }
+        Ok(disk.commit(draft, address.name, false)?)
     }
 
-    /// Until it is gone, every replica would take the blob for present, and no writer would heal it.
-    pub async fn remove_damaged(&self, address: &Address) -> BucketResult<()> {
+    /// While a damaged blob exists, replicas count it as present and no client uploads it again.
+    async fn remove_damaged(&self, address: &Address) -> StoreResult<()> {
         tracing::warn!("{address} is damaged in the bucket, and is dropped");
         self.counts.damaged.fetch_add(1, Relaxed);
-        self.delete(vec![address.clone()]).await
+        self.delete([address]).await
     }
 
-    pub async fn upload(&self, address: &Address, mut blob: Blob) -> CallResult<()> {
+    pub async fn upload(&self, address: &Address, mut blob: Blob) -> StoreResult<()> {
         let (path, size) = (self.path(address), blob.header.size);
         let _memory = self.upload_memory.acquire_many((size.min(PART) >> 10) as u32).await;
         if size <= PART {
@@ -66,7 +61,7 @@ impl Bucket {
         &self,
         upload: &mut dyn MultipartUpload,
         blob: &mut Blob,
-    ) -> CallResult<()> {
+    ) -> StoreResult<()> {
         for start in (0..blob.header.size).step_by(PART as usize) {
             let mut part = vec![0; PART.min(blob.header.size - start) as usize];
             blob.body.read_exact(&mut part)?;

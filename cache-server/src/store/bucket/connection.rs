@@ -1,6 +1,7 @@
 //! Setting up the client, and noticing when the bucket goes and when it is back.
 //!
-//! While it is down no call waits for it: requests fail at once, and only the upkeep asks.
+//! While it is down no call waits for it: requests fail at once, until a probe in the
+//! background succeeds.
 
 use std::{
     fmt::Display,
@@ -16,8 +17,11 @@ use object_store::{
 use tokio::{sync::watch, time::timeout};
 use tokio_rustls::rustls::crypto::ring;
 
-use super::{Bucket, BucketError, BucketResult};
-use crate::{BucketConfig, ServerError};
+use super::Bucket;
+use crate::{
+    BucketConfig, ServerError,
+    store::{StoreError, StoreResult},
+};
 
 /// The client and the prefix, if the settings name a bucket.
 pub(super) fn connect(config: &BucketConfig) -> Result<Option<(AmazonS3, Path)>, ServerError> {
@@ -39,10 +43,10 @@ pub(super) fn connect(config: &BucketConfig) -> Result<Option<(AmazonS3, Path)>,
         builder = builder.with_config(Key::S3Endpoint, endpoint.to_string());
         builder = builder.with_allow_http(!endpoint.is_https());
     }
-    // By default it would go on trying for three minutes.
+    // By default object_store would go on retrying for three minutes.
     let backoff = BackoffConfig { init_backoff: Duration::from_millis(25), ..Default::default() };
     let retry = RetryConfig { backoff, max_retries: 3, retry_timeout: Duration::from_secs(5) };
-    // This fails if the host program has chosen a provider, which then serves as well.
+    // This fails if the host program has chosen a TLS provider, which does just as well.
     #[allow(deprecated, reason = "ring has no post-quantum key exchange, but needs no cmake")]
     let _ = ring::default_provider().install_default();
     let s3 = (builder.with_retry(retry))
@@ -52,23 +56,19 @@ pub(super) fn connect(config: &BucketConfig) -> Result<Option<(AmazonS3, Path)>,
     Ok(Some((s3.map_err(|error| ServerError::Bucket(error.into()))?, url.prefix.clone())))
 }
 
+#[derive(Default)]
 pub(super) struct Health {
     state: watch::Sender<State>,
     successes: AtomicU64,
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy, Default, PartialEq)]
 enum State {
-    /// Taken to be up, so that the first calls need not wait for the probe.
+    /// Counts as up, so that the first calls need not wait for the probe.
+    #[default]
     Untried,
     Up,
     Down,
-}
-
-impl Default for Health {
-    fn default() -> Self {
-        Self { state: watch::Sender::new(State::Untried), successes: AtomicU64::new(0) }
-    }
 }
 
 impl Bucket {
@@ -83,23 +83,24 @@ impl Bucket {
     pub(super) async fn request<T>(
         &self,
         request: impl Future<Output = object_store::Result<T>>,
-    ) -> BucketResult<T> {
+    ) -> StoreResult<T> {
         self.request_within(Duration::MAX, request).await
     }
 
-    /// For a request that a starting program waits for.
+    /// A request with a short timeout, because a program that is starting waits for it.
     pub(super) async fn urgent_request<T>(
         &self,
         request: impl Future<Output = object_store::Result<T>>,
-    ) -> BucketResult<T> {
-        self.request_within(self.config.patience(), request).await
+    ) -> StoreResult<T> {
+        self.request_within(Duration::from_millis(self.config.patience_ms.get().into()), request)
+            .await
     }
 
     async fn request_within<T>(
         &self,
         limit: Duration,
         request: impl Future<Output = object_store::Result<T>>,
-    ) -> BucketResult<T> {
+    ) -> StoreResult<T> {
         let successes = self.health.successes.load(Relaxed);
         let in_turn = async {
             let _turn = self.requests.acquire().await;
@@ -107,7 +108,7 @@ impl Bucket {
         };
         let answer = tokio::select! {
             biased;
-            () = self.goes_down() => return Err(BucketError::Down),
+            () = self.goes_down() => return Err(StoreError::BucketDown),
             answer = timeout(limit, in_turn) => answer,
         };
         let problem = match answer {
@@ -119,13 +120,13 @@ impl Bucket {
             Err(_) => format!("it did not answer within {limit:?}"),
         };
         self.counts.bucket_failures.fetch_add(1, Relaxed);
-        // One failure among successes says nothing of the bucket as a whole.
+        // The bucket counts as down only if no other request has succeeded meanwhile.
         if self.health.successes.load(Relaxed) == successes {
             self.go_down(problem);
         } else {
             tracing::warn!("a request to the bucket failed: {problem}");
         }
-        Err(BucketError::Down)
+        Err(StoreError::BucketDown)
     }
 
     fn go_down(&self, problem: impl Display) {
@@ -151,7 +152,7 @@ impl Bucket {
         self.is_up()
     }
 
-    /// A store that ignored them would let replicas undo each other's writes without a word.
+    /// A bucket that ignored conditions would let replicas silently undo each other's writes.
     async fn honours_conditions(&self) -> object_store::Result<bool> {
         let path = self.root.clone().join("probe");
         let write = |version| self.replace(&path, version, b"probe".into());

@@ -9,7 +9,6 @@
 //! ```
 
 mod blobs;
-mod collector;
 mod connection;
 mod lease;
 mod references;
@@ -25,11 +24,8 @@ use preheat_proto::{Digest, Namespace};
 use tokio::{runtime::Handle, sync::Semaphore};
 
 use self::connection::Health;
-pub(super) use self::references::Snapshot;
-use super::{
-    Counts,
-    name::{Address, Kind},
-};
+pub(super) use self::{lease::Lease, references::Snapshot};
+use super::{Address, Counts, Kind, StoreResult};
 use crate::{BucketConfig, Config, Quota, ServerError};
 
 /// Requests under way at once, for all calls together.
@@ -42,23 +38,12 @@ pub(super) struct Bucket {
     root: Path,
     health: Health,
     requests: Semaphore,
-    /// One for each KiB of blobs that may be in memory on their way to the bucket.
+    /// A permit for each KiB of blobs that may be in memory on their way to the bucket.
     upload_memory: Semaphore,
-    counts: Arc<Counts>,
+    pub counts: Arc<Counts>,
 }
 
-/// Why the bucket is of no use just now. The log has the details, which a client must not see.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum BucketError {
-    #[error("the server cannot use its bucket, and its log says why")]
-    Down,
-    #[error("other replicas keep changing the same reference")]
-    Contended,
-}
-
-type BucketResult<T> = Result<T, BucketError>;
-
-/// An object, and what a write has to name in order to replace just this.
+/// An object, and the version that a conditional write has to name in order to replace it.
 pub(super) struct Versioned<T> {
     /// `None` if it is damaged.
     pub value: Option<T>,
@@ -91,12 +76,7 @@ impl Bucket {
         Quota::of(&self.quotas, namespace)
     }
 
-    /// For the threads that work on the disk.
-    pub fn wait<F: Future>(work: F) -> F::Output {
-        Handle::current().block_on(work)
-    }
-
-    fn folder(&self, kind: Kind) -> Path {
+    pub fn folder(&self, kind: Kind) -> Path {
         self.root.clone().join(if kind == Kind::Blobs { "blobs" } else { "references" })
     }
 
@@ -105,12 +85,12 @@ impl Bucket {
         folder.join(name.kind.to_string()).join(name.digest.to_string())
     }
 
-    /// Gives `each` every object of ours below `folder`. Any other is left alone.
-    async fn list(
+    /// Calls `each` for every blob or reference below `folder`. Other objects are ignored.
+    pub async fn list(
         &self,
         folder: Path,
         mut each: impl FnMut(Address, ObjectMeta),
-    ) -> BucketResult<()> {
+    ) -> StoreResult<()> {
         let listing = self.s3.list(Some(&folder)).try_for_each(|object| {
             let mut parts = object.location.as_ref().rsplit('/');
             let mut part = || parts.next().unwrap_or_default();
@@ -124,13 +104,13 @@ impl Bucket {
         self.request(listing).await
     }
 
-    pub async fn has(&self, address: &Address) -> BucketResult<bool> {
+    pub async fn has(&self, address: &Address) -> StoreResult<bool> {
         let path = self.path(address);
         Ok(self.request(unless_absent(self.s3.head(&path))).await?.is_some())
     }
 
-    pub async fn delete(&self, addresses: Vec<Address>) -> BucketResult<()> {
-        let paths: Vec<_> = addresses.iter().map(|address| Ok(self.path(address))).collect();
+    pub async fn delete(&self, addresses: impl IntoIterator<Item = &Address>) -> StoreResult<()> {
+        let paths: Vec<_> = addresses.into_iter().map(|address| Ok(self.path(address))).collect();
         let deletions = self.s3.delete_stream(stream::iter(paths).boxed());
         let deletions = deletions.then(|result| unless_absent(std::future::ready(result)));
         self.request(deletions.try_for_each(async |_| Ok(()))).await
@@ -168,6 +148,11 @@ impl Bucket {
             }
         }
     }
+}
+
+/// Waits for requests, on a thread that may block.
+pub(super) fn block_on<F: Future>(work: F) -> F::Output {
+    Handle::current().block_on(work)
 }
 
 async fn unless_absent<T>(

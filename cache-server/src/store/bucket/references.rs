@@ -6,11 +6,8 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use object_store::UpdateVersion;
 use preheat_proto::Namespace;
 
-use super::{Bucket, BucketResult, Versioned};
-use crate::store::{
-    name::{Address, Kind},
-    reference::Reference,
-};
+use super::{Bucket, Versioned};
+use crate::store::{Address, Kind, Reference, StoreResult};
 
 const IN_FLIGHT: usize = 32;
 
@@ -19,15 +16,13 @@ const IN_FLIGHT: usize = 32;
 pub(in crate::store) struct Snapshot(HashMap<Address, Versioned<Reference>>);
 
 impl Bucket {
-    pub async fn reference(&self, address: &Address) -> BucketResult<Option<Versioned<Reference>>> {
-        self.urgent_request(self.read(&self.path(address), Reference::decode)).await
+    /// Reads a reference for a program that is starting. A damaged one counts as absent.
+    pub async fn urgent_reference(&self, address: &Address) -> StoreResult<Option<Reference>> {
+        let found = self.urgent_request(self.read(&self.path(address), Reference::decode)).await?;
+        Ok(found.and_then(|found| found.value))
     }
 
-    /// Like [`Self::reference`], for a caller that can wait.
-    pub async fn reference_to_change(
-        &self,
-        address: &Address,
-    ) -> BucketResult<Option<Versioned<Reference>>> {
+    pub async fn reference(&self, address: &Address) -> StoreResult<Option<Versioned<Reference>>> {
         self.request(self.read(&self.path(address), Reference::decode)).await
     }
 
@@ -37,36 +32,33 @@ impl Bucket {
         address: &Address,
         version: Option<UpdateVersion>,
         new: &Reference,
-    ) -> BucketResult<bool> {
+    ) -> StoreResult<bool> {
         Ok(self.request(self.replace(&self.path(address), version, new.encode())).await?.is_some())
     }
 
-    /// Each with its ETag. A kind narrows the list only together with a namespace.
+    /// Lists references with their ETags: all, or those `within` a namespace and then a kind.
     pub async fn list_references(
         &self,
-        namespace: Option<&Namespace>,
-        kind: Option<Kind>,
-    ) -> BucketResult<Vec<(Address, Option<String>)>> {
-        let parts =
-            namespace.map(Namespace::to_string).into_iter().chain(kind.map(|k| k.to_string()));
-        let folder = parts.fold(self.folder(Kind::Tags), |folder, part| folder.join(part));
-        let mut listed = Vec::new();
-        self.list(folder, |address, object| listed.push((address, object.e_tag))).await?;
+        within: &[&str],
+    ) -> StoreResult<HashMap<Address, Option<String>>> {
+        let folder = within.iter().fold(self.folder(Kind::Tags), |folder, &part| folder.join(part));
+        let mut listed = HashMap::new();
+        self.list(folder, |address, object| _ = listed.insert(address, object.e_tag)).await?;
         Ok(listed)
     }
 
-    pub async fn tags(&self, namespace: &Namespace) -> BucketResult<Vec<Option<Reference>>> {
-        let listed = self.list_references(Some(namespace), Some(Kind::Tags)).await?;
-        let read = self.read_references(listed.into_iter().map(|(address, _)| address)).await?;
-        Ok(read.into_iter().map(|(_, found)| found?.value).collect())
+    pub async fn tags(&self, namespace: &Namespace) -> StoreResult<Vec<Reference>> {
+        let listed = self.list_references(&[namespace.as_str(), &Kind::Tags.to_string()]).await?;
+        let read = self.read_references(listed.into_keys()).await?;
+        Ok(read.into_iter().filter_map(|(_, found)| found?.value).collect())
     }
 
     async fn read_references(
         &self,
         addresses: impl Iterator<Item = Address>,
-    ) -> BucketResult<Vec<(Address, Option<Versioned<Reference>>)>> {
+    ) -> StoreResult<Vec<(Address, Option<Versioned<Reference>>)>> {
         let read = async |address| {
-            let found = self.reference_to_change(&address).await?;
+            let found = self.reference(&address).await?;
             Ok((address, found))
         };
         stream::iter(addresses).map(read).buffer_unordered(IN_FLIGHT).try_collect().await
@@ -74,13 +66,11 @@ impl Bucket {
 }
 
 impl Snapshot {
-    /// Reads only what has changed, and gives the addresses of that. A failure changes nothing.
-    pub async fn refresh(&mut self, bucket: &Bucket) -> BucketResult<Vec<Address>> {
-        let listed: HashMap<_, _> = bucket.list_references(None, None).await?.into_iter().collect();
+    /// Reads the references that have changed, and gives their addresses. A failure changes nothing.
+    pub async fn refresh(&mut self, bucket: &Bucket) -> StoreResult<Vec<Address>> {
+        let listed = bucket.list_references(&[]).await?;
         let is_known = |address: &Address, e_tag: &Option<String>| {
-            self.0
-                .get(address)
-                .is_some_and(|known| e_tag.is_some() && known.version.e_tag == *e_tag)
+            e_tag.is_some() && self.0.get(address).is_some_and(|old| old.version.e_tag == *e_tag)
         };
         let new = listed.iter().filter(|(address, e_tag)| !is_known(address, e_tag));
         let mut changes = bucket.read_references(new.map(|(address, _)| address.clone())).await?;

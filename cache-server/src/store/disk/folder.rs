@@ -19,8 +19,8 @@ use walkdir::{DirEntry, WalkDir};
 
 use crate::{
     ServerError,
-    busy::while_busy,
-    store::{name::Address, time::Time},
+    locks::while_busy,
+    store::{Address, Time},
 };
 
 pub(super) struct Folder {
@@ -29,7 +29,7 @@ pub(super) struct Folder {
     _lock: fs_err::File,
 }
 
-pub(super) struct Found {
+pub(super) struct FoundFile {
     pub address: Address,
     pub length: u64,
     pub used: Time,
@@ -65,15 +65,15 @@ impl Folder {
         self.of_namespace(namespace).join(format!("{}/{}", name.kind, name.digest))
     }
 
-    /// Every file of ours, the least recently used first. Any other is left alone.
-    pub fn scan(&self) -> io::Result<Vec<Found>> {
+    /// Lists the blobs and references, the least recently used first. Other files are ignored.
+    pub fn scan(&self) -> io::Result<Vec<FoundFile>> {
         let (now, mut found) = (Time::now(), Vec::new());
         for entry in WalkDir::new(self.root.join("namespaces")).min_depth(3).max_depth(3) {
             let entry = entry?;
             if let Some(address) = self.address_of(&entry) {
                 let metadata = entry.metadata()?;
                 let used = Time::from(metadata.modified()?).min(now);
-                found.push(Found { address, length: metadata.len(), used });
+                found.push(FoundFile { address, length: metadata.len(), used });
             }
         }
         found.sort_unstable_by_key(|file| file.used);

@@ -1,4 +1,7 @@
 //! The room that each file takes and when it was last used, which decide what is evicted next.
+//!
+//! Two things protect a file. A *pin* lasts until it is dropped, as for a tag. A *hold* lasts until
+//! the publish that needs the file ends, and expires if the client never comes back.
 
 use std::{
     collections::{BTreeMap, HashMap},
@@ -8,39 +11,21 @@ use std::{
 use bytesize::ByteSize;
 use preheat_proto::Namespace;
 
-use crate::store::{
-    name::{Address, Kind, Name},
-    time::Time,
-};
+use crate::store::{Address, Kind, StoreError, StoreResult, Time, address::Name};
 
 const BLOCK: u64 = 4096;
-/// A file's share of its folder.
+/// What a file's entry adds to the size of its folder.
 const FOLDER_ENTRY: u64 = 256;
-/// A namespace's folders, while they are nearly empty.
+/// What a namespace's folders take while they are nearly empty.
 const FOLDERS: u64 = 6 * BLOCK;
-/// How long a blob waits for the publish that is to name it.
+/// When a hold expires.
 const HOLD: Duration = Duration::from_secs(600);
-/// A use is noted in the file's time, for the next start, at most once in this span.
-const STAMP_RESOLUTION: Duration = Duration::from_secs(600);
+/// A file's modification time tells the next start when it was used. It is set at most this often.
+const USE_RESOLUTION: Duration = Duration::from_secs(600);
 
 /// The room that a file of this length takes.
 pub(super) fn cost(length: u64) -> u64 {
     length.next_multiple_of(BLOCK) + FOLDER_ENTRY
-}
-
-/// Nothing more can be evicted.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum NoRoom {
-    #[error(
-        "this does not fit the server's cap of {}, beside what is tagged or being uploaded",
-        ByteSize(*.0)
-    )]
-    Cap(u64),
-    #[error(
-        "this does not fit the quota of {} for {}, beside what is tagged or being uploaded",
-        ByteSize(*.0), .1
-    )]
-    Quota(u64, Namespace),
 }
 
 #[derive(Default)]
@@ -50,17 +35,16 @@ pub(crate) struct Usage {
     pub tags: u64,
     pub bytes: u64,
     pub pinned_bytes: u64,
-    pub quota: Option<u64>,
 }
 
 #[derive(Default)]
 pub(super) struct Ledger {
     accounts: HashMap<Namespace, Account>,
-    /// What belongs to no namespace.
+    /// The room that the index takes.
     pub overhead: u64,
-    /// Files whose own times are out of date.
-    pub unstamped: Vec<Address>,
-    /// The latest use. No two are the same.
+    /// Files whose modification times are due to be set.
+    pub unsaved_uses: Vec<Address>,
+    /// The time of the latest use. No two uses get the same time, because it is a map's key.
     clock: Time,
 }
 
@@ -71,7 +55,7 @@ struct Account {
     by_use: BTreeMap<Time, Name>,
     /// How many pins each name has, whether or not its file is there.
     pins: HashMap<Name, u32>,
-    /// Those of its files, and those reserved for files that are being written.
+    /// The room that its files take, and that is reserved for files that are being written.
     bytes: u64,
     pinned_bytes: u64,
 }
@@ -80,8 +64,8 @@ struct Account {
 struct File {
     cost: u64,
     used: Time,
-    /// The use that the file's own time gives, or soon will.
-    stamped: Time,
+    /// What the file's modification time says, or soon will.
+    saved_use: Time,
     held_until: Time,
 }
 
@@ -152,7 +136,7 @@ impl Ledger {
         let count = |kind| account.files.keys().filter(|name| name.kind == kind).count() as u64;
         let [blobs, programs, tags] = [Kind::Blobs, Kind::Programs, Kind::Tags].map(count);
         let Account { bytes, pinned_bytes, .. } = *account;
-        Usage { blobs, programs, tags, bytes, pinned_bytes, quota: None }
+        Usage { blobs, programs, tags, bytes, pinned_bytes }
     }
 
     /// Adds a file, in place of any with its name. It counts as used after all the others.
@@ -160,7 +144,7 @@ impl Ledger {
         let used = self.tick(used);
         let account = self.account(namespace);
         let held_until = account.take(*name).map(|old| old.held_until).unwrap_or_default();
-        account.put(*name, File { cost, used, stamped: used, held_until });
+        account.put(*name, File { cost, used, saved_use: used, held_until });
     }
 
     /// Gives the room that it took.
@@ -175,18 +159,18 @@ impl Ledger {
             && self.accounts.remove(namespace).is_some()
     }
 
-    pub fn touch(&mut self, namespace: &Namespace, name: Name, now: Time) {
+    pub fn mark_used(&mut self, namespace: &Namespace, name: Name, now: Time) {
         let used = self.tick(now);
         let Some(account) = self.accounts.get_mut(namespace) else { return };
         let Some(mut file) = account.take(name) else { return };
-        if file.stamped + STAMP_RESOLUTION < used {
-            file.stamped = used;
-            self.unstamped.push(Address { namespace: namespace.clone(), name });
+        if file.saved_use + USE_RESOLUTION < used {
+            file.saved_use = used;
+            self.unsaved_uses.push(Address { namespace: namespace.clone(), name });
         }
         account.put(name, File { used, ..file });
     }
 
-    /// Spares a file from eviction for a while, or no longer.
+    /// Starts or ends a hold.
     pub fn hold(&mut self, namespace: &Namespace, name: Name, is_held: bool) {
         let file =
             self.accounts.get_mut(namespace).and_then(|account| account.files.get_mut(&name));
@@ -212,38 +196,39 @@ impl Ledger {
         self.account(namespace).bytes -= bytes;
     }
 
-    /// What has to go next for `wanted` more bytes to fit a namespace's quota. `None` once they do.
-    pub fn victim_of_quota(
+    /// The next file to evict so that `wanted` more bytes fit the quota. `None` once they do.
+    pub fn next_over_quota(
         &self,
         namespace: &Namespace,
         wanted: u64,
         quota: u64,
-    ) -> Result<Option<Address>, NoRoom> {
+    ) -> StoreResult<Option<Address>> {
         let account = self.accounts.get(namespace);
         if account.map_or(0, |account| account.bytes) + wanted <= quota {
             return Ok(None);
         }
-        // What could never fit must not cost anything else its place.
+        // Nothing is evicted for a file that could never fit.
         let account = account.filter(|account| account.pinned_bytes + wanted <= quota);
         let oldest = account.and_then(|account| account.least_recently_used(Time::now()));
-        let (_, name) = oldest.ok_or_else(|| NoRoom::Quota(quota, namespace.clone()))?;
+        let (_, name) =
+            oldest.ok_or_else(|| StoreError::OverQuota(ByteSize(quota), namespace.clone()))?;
         Ok(Some(Address { namespace: namespace.clone(), name }))
     }
 
-    /// Like [`Self::victim_of_quota`], for all namespaces together.
-    pub fn victim_of_cap(&self, wanted: u64, cap: u64) -> Result<Option<Address>, NoRoom> {
+    /// Like [`Self::next_over_quota`], for all namespaces together.
+    pub fn next_over_cap(&self, wanted: u64, cap: u64) -> StoreResult<Option<Address>> {
         if self.total() + wanted <= cap {
             return Ok(None);
         }
         let pinned: u64 = self.accounts.values().map(|account| account.pinned_bytes).sum();
         if wanted > 0 && self.overhead + pinned + wanted > cap {
-            return Err(NoRoom::Cap(cap));
+            return Err(StoreError::OverCap(ByteSize(cap)));
         }
         let now = Time::now();
         let oldest = (self.accounts.iter())
             .filter_map(|(namespace, account)| Some((namespace, account.least_recently_used(now)?)))
             .min_by_key(|(_, (used, _))| *used);
-        let (namespace, (_, name)) = oldest.ok_or(NoRoom::Cap(cap))?;
+        let (namespace, (_, name)) = oldest.ok_or(StoreError::OverCap(ByteSize(cap)))?;
         Ok(Some(Address { namespace: namespace.clone(), name }))
     }
 }

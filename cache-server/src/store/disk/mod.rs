@@ -1,83 +1,93 @@
-//! Files that appear whole or not at all, and that stay within the cap and the quotas.
+//! The data folder: files that appear whole or not at all, and stay within the cap and the quotas.
 //!
 //! Room is made before a file is written, so the cap holds at every moment.
 
+mod blobs;
 mod folder;
 mod ledger;
+mod references;
 
 use std::{
     io::{self, Write},
     os::unix::fs::MetadataExt,
-    path::{Path, PathBuf},
-    sync::{Arc, Mutex, MutexGuard, atomic::Ordering::Relaxed},
+    path::PathBuf,
+    sync::{Arc, Mutex, MutexGuard, OnceLock, Weak, atomic::Ordering::Relaxed},
     time::SystemTime,
 };
 
-use preheat_proto::{Digest, Namespace};
+use preheat_proto::{Digest, DigestMismatch, Namespace, grpc::WireError};
 use tempfile::NamedTempFile;
 
-pub(crate) use self::ledger::{NoRoom, Usage};
+pub(crate) use self::{blobs::Blob, ledger::Usage};
 use self::{
     folder::Folder,
     ledger::{Ledger, cost},
 };
-use super::{
-    Counts,
-    name::{Address, Kind, Name},
-    time::Time,
-};
-use crate::{Quota, ServerError, StorageConfig, busy::lock, error::CallResult};
+use super::{Address, Counts, Kind, Observer, StoreResult, Time, address::Name};
+use crate::{Config, Quota, ServerError, locks::lock};
 
-pub(super) struct Disk {
+pub(crate) struct Disk {
     folder: Folder,
-    cap: u64,
+    pub cap: u64,
     quotas: Vec<Quota>,
     ledger: Mutex<Ledger>,
     /// Held while a file is renamed or removed, so that the ledger and the folder agree. A read
     /// needs only the ledger, which is never held while the disk is waited for.
     changing: Mutex<()>,
-    counts: Arc<Counts>,
+    /// Each of these locks stands for a share of the references.
+    updating: [Mutex<()>; 32],
+    observer: OnceLock<Weak<dyn Observer>>,
+    pub counts: Arc<Counts>,
 }
 
 /// A file that is being written, with its room. It is deleted unless it is committed.
-pub(super) struct Draft {
-    pub file: NamedTempFile,
+pub(crate) struct Draft {
+    file: NamedTempFile,
+    hasher: blake3::Hasher,
     room: Room,
 }
 
+/// Bytes that are reserved in the ledger until this is dropped.
 struct Room {
     disk: Arc<Disk>,
     namespace: Namespace,
     bytes: u64,
 }
 
-/// Keeps blobs from being evicted for as long as it lasts, even those that are yet to come.
-pub(super) struct Pin {
+/// Keeps blobs from being evicted until it is dropped, even those that are stored later.
+pub(crate) struct Pin {
     disk: Arc<Disk>,
     namespace: Namespace,
     blobs: Vec<Digest>,
 }
 
-fn blob(digest: Digest) -> Name {
-    Name { kind: Kind::Blobs, digest }
-}
-
 impl Disk {
-    pub fn open(
-        data: &Path,
+    /// Opens the folder `name` within the data folder.
+    pub(super) fn open(
+        config: &Config,
         name: &str,
-        storage: &StorageConfig,
-        quotas: Vec<Quota>,
-        counts: &Arc<Counts>,
-    ) -> Result<Self, ServerError> {
-        let cap = storage.checked_max_size()?;
-        let folder = Folder::open(data, name)?;
+        quotas: &[Quota],
+        counts: Arc<Counts>,
+    ) -> Result<Arc<Self>, ServerError> {
+        let cap = config.storage.checked_max_size()?;
+        let folder = Folder::open(&config.data, name)?;
         let mut ledger = Ledger::default();
         for found in folder.scan()? {
             ledger.insert(&found.address, cost(found.length), found.used);
         }
-        let (ledger, changing, counts) = (ledger.into(), Mutex::default(), counts.clone());
-        Ok(Self { folder, cap, quotas, ledger, changing, counts })
+        let (ledger, quotas) = (ledger.into(), quotas.into());
+        let (changing, updating, observer) = Default::default();
+        Ok(Arc::new(Self { folder, cap, quotas, ledger, changing, updating, observer, counts }))
+    }
+
+    pub fn set_observer(&self, observer: Weak<dyn Observer>) {
+        self.observer.get_or_init(|| observer);
+    }
+
+    pub(super) fn notify(&self, tell: impl FnOnce(&dyn Observer)) {
+        if let Some(observer) = self.observer.get().and_then(Weak::upgrade) {
+            tell(&*observer);
+        }
     }
 
     fn ledger(&self) -> MutexGuard<'_, Ledger> {
@@ -88,12 +98,12 @@ impl Disk {
         self.folder.root.join("index")
     }
 
-    pub fn total_usage(&self) -> (u64, u64) {
-        (self.ledger().total(), self.cap)
+    pub fn used_bytes(&self) -> u64 {
+        self.ledger().total()
     }
 
     pub fn usage(&self, namespace: &Namespace) -> Usage {
-        Usage { quota: Quota::of(&self.quotas, namespace), ..self.ledger().usage(namespace) }
+        self.ledger().usage(namespace)
     }
 
     pub fn contains(&self, address: &Address) -> bool {
@@ -105,7 +115,7 @@ impl Disk {
     }
 
     /// This does not count as a use.
-    pub fn open_file(&self, address: &Address) -> io::Result<Option<fs_err::File>> {
+    fn open_file(&self, address: &Address) -> io::Result<Option<fs_err::File>> {
         let path = self.folder.path(address);
         match fs_err::File::open(&path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => {
@@ -119,67 +129,66 @@ impl Disk {
         }
     }
 
-    /// Notes that files were used, in this order.
-    pub fn touch(&self, namespace: &Namespace, names: impl IntoIterator<Item = Name>) {
+    /// Moves blobs to the end of the order of eviction, in the order given.
+    pub fn mark_used(&self, namespace: &Namespace, blobs: &[Digest]) {
         let (now, mut ledger) = (Time::now(), self.ledger());
-        names.into_iter().for_each(|name| ledger.touch(namespace, name, now));
+        blobs.iter().for_each(|&digest| ledger.mark_used(namespace, Name::blob(digest), now));
     }
 
-    /// Writes recent uses into the files' times, which no read should wait for.
-    pub fn stamp_uses(&self) {
-        let unstamped = std::mem::take(&mut self.ledger().unstamped);
-        for address in unstamped {
+    pub fn mark_reference_used(&self, address: &Address) {
+        self.ledger().mark_used(&address.namespace, address.name, Time::now());
+    }
+
+    /// Writes recent uses into the files' modification times, so that no read has to.
+    pub fn save_uses(&self) {
+        let unsaved = std::mem::take(&mut self.ledger().unsaved_uses);
+        for address in unsaved {
             let file = std::fs::File::open(self.folder.path(&address));
             // At worst the next start takes the file for older than it is.
             let _ = file.and_then(|file| file.set_modified(SystemTime::now()));
         }
     }
 
-    pub fn touch_blobs(&self, namespace: &Namespace, blobs: impl IntoIterator<Item = Digest>) {
-        self.touch(namespace, blobs.into_iter().map(blob));
-    }
-
-    /// Spares a blob from eviction until it is released, or its publish has clearly been given up.
-    pub fn hold(&self, namespace: &Namespace, digest: Digest) {
+    /// Protects a blob from eviction until it is released, or until the hold expires.
+    pub(super) fn hold(&self, namespace: &Namespace, digest: Digest) {
         let _no_eviction = lock(&self.changing);
-        self.ledger().hold(namespace, blob(digest), true);
+        self.ledger().hold(namespace, Name::blob(digest), true);
     }
 
-    pub fn release(&self, namespace: &Namespace, blobs: impl IntoIterator<Item = Digest>) {
+    pub fn release(&self, namespace: &Namespace, blobs: &[Digest]) {
         let mut ledger = self.ledger();
-        for digest in blobs {
-            ledger.hold(namespace, blob(digest), false);
-        }
+        blobs.iter().for_each(|&digest| ledger.hold(namespace, Name::blob(digest), false));
     }
 
     pub fn pin(self: &Arc<Self>, namespace: &Namespace, blobs: Vec<Digest>) -> Pin {
         let (_no_eviction, mut ledger) = (lock(&self.changing), self.ledger());
-        blobs.iter().for_each(|&digest| ledger.pin(namespace, blob(digest), 1));
+        blobs.iter().for_each(|&digest| ledger.pin(namespace, Name::blob(digest), 1));
         Pin { disk: self.clone(), namespace: namespace.clone(), blobs }
     }
 
     /// Refuses bytes that would not fit even if all that can be evicted were.
-    pub fn check_fit(&self, namespace: &Namespace, bytes: u64) -> Result<(), NoRoom> {
+    pub(super) fn check_room(&self, namespace: &Namespace, bytes: u64) -> StoreResult<()> {
         let ledger = self.ledger();
         if let Some(quota) = Quota::of(&self.quotas, namespace) {
-            ledger.victim_of_quota(namespace, bytes, quota)?;
+            ledger.next_over_quota(namespace, bytes, quota)?;
         }
-        ledger.victim_of_cap(bytes, self.cap).map(drop)
+        ledger.next_over_cap(bytes, self.cap).map(drop)
     }
 
     /// Starts a file of at most `length` bytes, evicting others if need be.
-    pub fn draft(self: &Arc<Self>, namespace: &Namespace, length: u64) -> CallResult<Draft> {
+    pub fn draft(self: &Arc<Self>, namespace: &Namespace, length: u64) -> StoreResult<Draft> {
         let bytes = cost(length);
         let changing = lock(&self.changing);
         self.make_room(Some(namespace), bytes)?;
         self.ledger().reserve(namespace, bytes);
         drop(changing);
         let room = Room { disk: self.clone(), namespace: namespace.clone(), bytes };
-        Ok(Draft { file: NamedTempFile::new_in(&self.folder.incoming)?, room })
+        let file = NamedTempFile::new_in(&self.folder.incoming)?;
+        Ok(Draft { file, hasher: blake3::Hasher::new(), room })
     }
 
     /// Moves a draft into place, over any file that has the name.
-    pub fn commit(&self, mut draft: Draft, name: Name, is_held: bool) -> io::Result<()> {
+    pub(super) fn commit(&self, mut draft: Draft, name: Name, is_held: bool) -> io::Result<()> {
         let address = Address { namespace: draft.room.namespace.clone(), name };
         let path = self.folder.path(&address);
         let _changing = lock(&self.changing);
@@ -195,21 +204,24 @@ impl Disk {
         Ok(())
     }
 
-    /// Replaces a small file, such that a power cut leaves either the old one or the new.
-    pub fn write(self: &Arc<Self>, address: &Address, bytes: &[u8]) -> CallResult<()> {
-        let mut draft = self.draft(&address.namespace, bytes.len() as u64)?;
-        draft.file.write_all(bytes)?;
-        draft.file.as_file().sync_data()?;
-        Ok(self.commit(draft, address.name, false)?)
+    /// Stores an uploaded blob if it hashes to `expected`, and holds it.
+    pub fn commit_upload(&self, draft: Draft, expected: Digest) -> StoreResult<()> {
+        let found = draft.digest();
+        if found != expected {
+            return Err(WireError::from(DigestMismatch { expected, found }).into());
+        }
+        Ok(self.commit(draft, Name::blob(expected), true)?)
     }
 
     /// Says whether there was such a file.
-    pub fn remove(&self, address: &Address) -> bool {
-        self.remove_if(address, || true)
+    pub(super) fn remove(&self, address: &Address) -> bool {
+        let existed = self.remove_if(address, || true);
+        self.notify(|observer| observer.changed(address));
+        existed
     }
 
     /// Removes a file that turned out damaged, unless a writer has replaced it since it was opened.
-    pub fn remove_damaged(&self, address: &Address, file: &fs_err::File) {
+    fn remove_damaged(&self, address: &Address, file: &fs_err::File) {
         let inodes = || Some([file.metadata().ok()?, self.folder.path(address).metadata().ok()?]);
         if self.remove_if(address, || inodes().is_some_and(|[old, now]| old.ino() == now.ino())) {
             tracing::warn!("{address} is damaged on the disk, and was dropped");
@@ -236,12 +248,12 @@ impl Disk {
         bytes
     }
 
-    /// Sets the room that the index takes. The next [`Self::trim`] or draft makes up for it.
+    /// Sets the room that the index takes. The next trim or draft evicts to make that room.
     pub fn set_overhead(&self, bytes: u64) {
         self.ledger().overhead = bytes;
     }
 
-    /// Evicts what it can of all that is past the cap.
+    /// Evicts until the folder is within its cap, or nothing more can be evicted.
     pub fn trim_to_cap(&self) {
         let _changing = lock(&self.changing);
         if let Err(error) = self.make_room(None, 0) {
@@ -261,20 +273,37 @@ impl Disk {
     }
 
     /// The caller holds `changing`.
-    fn make_room(&self, namespace: Option<&Namespace>, bytes: u64) -> Result<(), NoRoom> {
+    fn make_room(&self, namespace: Option<&Namespace>, bytes: u64) -> StoreResult<()> {
         let quota = namespace.and_then(|name| Some((name, Quota::of(&self.quotas, name)?)));
         loop {
             let ledger = self.ledger();
-            let over_quota = quota.map(|(name, quota)| ledger.victim_of_quota(name, bytes, quota));
-            let victim = match over_quota.transpose()?.flatten() {
-                None => ledger.victim_of_cap(bytes, self.cap)?,
-                victim => victim,
+            let over_quota = quota.map(|(name, quota)| ledger.next_over_quota(name, bytes, quota));
+            let next = match over_quota.transpose()?.flatten() {
+                None => ledger.next_over_cap(bytes, self.cap)?,
+                next => next,
             };
             drop(ledger);
-            let Some(victim) = victim else { return Ok(()) };
-            self.counts.evicted.files.fetch_add(1, Relaxed);
-            self.counts.evicted.bytes.fetch_add(self.unlink(&victim).unwrap_or(0), Relaxed);
+            let Some(next) = next else { return Ok(()) };
+            self.counts.evicted_files.fetch_add(1, Relaxed);
+            self.counts.evicted_bytes.fetch_add(self.unlink(&next).unwrap_or(0), Relaxed);
         }
+    }
+}
+
+impl Draft {
+    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+        self.hasher.update(bytes);
+        self.file.write_all(bytes)
+    }
+
+    /// The hash of what was written.
+    pub(super) fn digest(&self) -> Digest {
+        self.hasher.finalize().into()
+    }
+
+    /// Gives back what was written.
+    pub fn into_bytes(self) -> io::Result<Vec<u8>> {
+        fs_err::read(self.file.path())
     }
 }
 
@@ -291,7 +320,7 @@ impl Drop for Room {
 impl Drop for Pin {
     fn drop(&mut self) {
         let mut ledger = self.disk.ledger();
-        self.blobs.iter().for_each(|&digest| ledger.pin(&self.namespace, blob(digest), -1));
+        self.blobs.iter().for_each(|&digest| ledger.pin(&self.namespace, Name::blob(digest), -1));
         ledger.close_if_empty(&self.namespace);
     }
 }

@@ -1,4 +1,4 @@
-//! Waiting for what another thread or a dying process holds.
+//! Waiting for locks that another thread, or a process that is exiting, holds.
 
 use std::{
     sync::{Mutex, MutexGuard, PoisonError},
@@ -6,7 +6,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-/// A panic fails one call. It must not fail all later ones that need the same lock.
+/// Ignores poisoning, so that a panic in one call does not fail all later ones.
 pub(crate) fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }

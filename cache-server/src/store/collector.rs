@@ -1,82 +1,66 @@
 //! Keeps the bucket within its cap and quotas, and deletes what nothing names.
 //!
 //! It first takes the least recently used versions out of their references. Then it sweeps, as
-//! `lease.rs` describes. What is tagged, or younger than the grace period, always stays.
+//! `bucket/lease.rs` describes. What is tagged, or younger than the grace period, always stays.
 
 use std::{
     cmp::Reverse,
     collections::{HashMap, HashSet},
-    sync::{Arc, atomic::Ordering::Relaxed},
+    sync::atomic::Ordering::Relaxed,
     time::{Duration, SystemTime},
 };
 
 use preheat_proto::{Digest, Namespace};
 use tokio::time::{Instant, timeout_at};
 
-use super::{Bucket, BucketError, Snapshot, lease::Lease};
-use crate::{
-    error::CallResult,
-    store::{
-        Store,
-        manifests::blobs_of,
-        name::{Address, Kind, Name},
-        reference::{Content, Reference, Root},
-        time::Time,
-    },
+use super::{
+    Address, Kind, Reference, Root, Store, StoreError, StoreResult, Target, Time, blobs_of,
+    bucket::{Bucket, Lease, Snapshot, block_on},
 };
 
-/// Publishers wait for a sweep, so it is kept short: S3 deletes 1,000 objects in one request.
+/// Writers wait for a sweep, so it is kept short: S3 deletes 1,000 objects in one request.
 const BLOBS_PER_SWEEP: usize = 5000;
-/// Lets those that waited finish before the next one.
+/// Lets the writers that waited for one sweep finish before the next.
 const BETWEEN_SWEEPS: Duration = Duration::from_secs(5);
-/// By then every replica has seen that a namespace was cleared.
+/// How long the notice that a namespace was cleared is kept, for every replica to see it.
 const NOTICE_LASTS: Duration = Duration::from_secs(30 * 86_400);
 
 /// The size and the time of upload of blobs, by namespace.
 type Blobs = HashMap<Namespace, HashMap<Digest, (u64, Time)>>;
 
 struct Collection<'a> {
-    store: &'a Arc<Store>,
+    store: &'a dyn Store,
     bucket: &'a Bucket,
     lease: Lease<'a>,
     references: Snapshot,
 }
 
-impl Bucket {
-    /// How stale a version's time of use may get before a fetch has it rewritten.
-    pub fn use_resolution(&self) -> Duration {
-        self.config.collect().min(self.config.grace() / 4)
-    }
-}
-
-impl Store {
-    pub(in crate::store) fn collect_if_due(self: &Arc<Self>) -> CallResult<()> {
-        let Some(bucket) = &self.bucket else { return Ok(()) };
-        let Some(lease) = Bucket::wait(bucket.take_lease())? else { return Ok(()) };
-        Collection { store: self, bucket, lease, references: Snapshot::default() }.run()?;
-        self.counts.collections.fetch_add(1, Relaxed);
-        Ok(())
-    }
+/// Collects, unless some replica has done so too recently.
+pub(super) fn collect_if_due(store: &dyn Store, bucket: &Bucket) -> StoreResult<()> {
+    let Some(lease) = block_on(bucket.take_lease())? else { return Ok(()) };
+    Collection { store, bucket, lease, references: Snapshot::default() }.run()?;
+    bucket.counts.collections.fetch_add(1, Relaxed);
+    Ok(())
 }
 
 impl Collection<'_> {
-    fn run(mut self) -> CallResult<()> {
+    fn run(mut self) -> StoreResult<()> {
         let mut blobs = Blobs::new();
-        Bucket::wait(self.bucket.list(self.bucket.folder(Kind::Blobs), |address, object| {
+        block_on(self.bucket.list(self.bucket.folder(Kind::Blobs), |address, object| {
             let about = (object.size, SystemTime::from(object.last_modified).into());
             blobs.entry(address.namespace).or_default().insert(address.name.digest, about);
         }))?;
-        Bucket::wait(self.references.refresh(self.bucket))?;
+        block_on(self.references.refresh(self.bucket))?;
 
-        let too_old = self.set_aside_what_stays(&mut blobs)?;
-        Bucket::wait(self.lease.renew())?;
+        let too_old = self.keep_what_fits(&mut blobs)?;
+        block_on(self.lease.renew())?;
         self.evict(&too_old)?;
-        let grace = self.bucket.config.grace();
+        let grace = self.bucket.config.grace_seconds.get();
         blobs.values_mut().for_each(|blobs| blobs.retain(|_, (_, time)| time.age() > grace));
 
         loop {
-            // Most of what has changed is read here, where no publisher waits for it.
-            self.spare_what_is_newly_named(&mut blobs)?;
+            // Most of what has changed is read here, where no writer waits for it.
+            self.keep_newly_named(&mut blobs)?;
             if blobs.values().all(HashMap::is_empty) && self.empty_references().next().is_none() {
                 return Ok(());
             }
@@ -88,20 +72,20 @@ impl Collection<'_> {
         }
     }
 
-    /// A failure must end the collection: what a manifest names is not known without it.
-    fn named_by(&self, namespace: &Namespace, root: &Root) -> CallResult<Vec<Digest>> {
-        Ok(match root.content {
-            Content::Entries(entries) => entries.list.iter().map(|(e, _)| e.payload).collect(),
-            Content::Manifest(digest) => {
-                let manifest = self.store.space(namespace).manifest(digest)?;
+    /// A failure must end the collection, or the blobs of an unread manifest would be deleted.
+    fn named_by(&self, namespace: &Namespace, root: &Root) -> StoreResult<Vec<Digest>> {
+        Ok(match root.target {
+            Target::Entries(entries) => entries.list.iter().map(|(e, _)| e.payload).collect(),
+            Target::Manifest(digest) => {
+                let manifest = self.store.manifest(namespace, digest)?;
                 manifest.map_or(vec![digest], |manifest| blobs_of(digest, &manifest))
             }
         })
     }
 
-    /// Removes from `blobs` those of the roots that stay. Gives, for each namespace that has to lose
-    /// some, the latest use of those.
-    fn set_aside_what_stays(&self, blobs: &mut Blobs) -> CallResult<HashMap<Namespace, Time>> {
+    /// Keeps roots, the most recently used first, while they fit, and takes their blobs off the
+    /// list. Gives, for each namespace where some do not fit, the time of use up to which to evict.
+    fn keep_what_fits(&self, blobs: &mut Blobs) -> StoreResult<HashMap<Namespace, Time>> {
         let roots = self.references.iter().flat_map(|(address, reference)| {
             reference.roots().into_iter().map(|root| (&address.namespace, root))
         });
@@ -111,7 +95,8 @@ impl Collection<'_> {
         let (mut too_old, mut kept) = (HashMap::new(), HashMap::<_, u64>::new());
         let (mut room, mut is_full) = (self.bucket.config.max_size.as_u64(), false);
         for (namespace, root) in roots {
-            let old_use = root.used.filter(|used| used.age() > self.bucket.config.grace());
+            let old_use =
+                root.used.filter(|used| used.age() > self.bucket.config.grace_seconds.get());
             if let Some(used) = old_use.filter(|_| is_full || too_old.contains_key(namespace)) {
                 too_old.entry(namespace.clone()).or_insert(used);
                 continue;
@@ -132,21 +117,21 @@ impl Collection<'_> {
         Ok(too_old)
     }
 
-    fn evict(&self, too_old: &HashMap<Namespace, Time>) -> CallResult<()> {
+    fn evict(&self, too_old: &HashMap<Namespace, Time>) -> StoreResult<()> {
         for (address, reference) in self.references.iter() {
             let Some(&time) = too_old.get(&address.namespace) else { continue };
             if reference.roots().iter().any(|root| root.used.is_some_and(|used| used <= time)) {
-                self.store.update(address, |now| Ok(now.map(|now| now.used_after(time))))?;
+                self.store.update(address, &mut |now| Ok(now.map(|now| now.used_after(time))))?;
             }
         }
         Ok(())
     }
 
-    fn spare_what_is_newly_named(&mut self, doomed: &mut Blobs) -> CallResult<()> {
-        for address in Bucket::wait(self.references.refresh(self.bucket))? {
-            let Some(doomed) = doomed.get_mut(&address.namespace) else { continue };
+    fn keep_newly_named(&mut self, unused: &mut Blobs) -> StoreResult<()> {
+        for address in block_on(self.references.refresh(self.bucket))? {
+            let Some(unused) = unused.get_mut(&address.namespace) else { continue };
             for root in self.references.get(&address).iter().flat_map(|found| found.roots()) {
-                self.named_by(&address.namespace, &root)?.iter().for_each(|b| _ = doomed.remove(b));
+                self.named_by(&address.namespace, &root)?.iter().for_each(|b| _ = unused.remove(b));
             }
         }
         Ok(())
@@ -160,31 +145,29 @@ impl Collection<'_> {
         empty.map(|(address, _)| address)
     }
 
-    /// Deletes some of `doomed`, and takes them off that list.
-    fn sweep(&mut self, doomed: &mut Blobs) -> CallResult<()> {
-        let deadline = Bucket::wait(self.lease.begin_sweep())?;
-        let spared = self.spare_what_is_newly_named(doomed);
-        if spared.is_err() || Instant::now() >= deadline {
-            Bucket::wait(self.lease.end_sweep())?;
-            return spared.and(Err(BucketError::Contended.into()));
+    /// Deletes some of the `unused` blobs, and takes them off that list.
+    fn sweep(&mut self, unused: &mut Blobs) -> StoreResult<()> {
+        let deadline = block_on(self.lease.begin_sweep())?;
+        let kept = self.keep_newly_named(unused);
+        if kept.is_err() || Instant::now() >= deadline {
+            block_on(self.lease.end_sweep())?;
+            return kept.and(Err(StoreError::Contended));
         }
 
         let mut addresses: Vec<_> = self.empty_references().cloned().collect();
         let mut bytes = 0;
-        let all = doomed.iter_mut().flat_map(|(namespace, blobs)| {
+        let all = unused.iter_mut().flat_map(|(namespace, blobs)| {
             blobs.extract_if(|_, _| true).map(move |blob| (namespace, blob))
         });
         for (namespace, (digest, (size, _))) in all.take(BLOBS_PER_SWEEP) {
-            let name = Name { kind: Kind::Blobs, digest };
-            addresses.push(Address { namespace: namespace.clone(), name });
+            addresses.push(Address::blob(namespace, digest));
             bytes += size;
         }
-        let files = addresses.len() as u64;
         // After a failure a deletion may still be on its way, so the sweep is left to run out.
-        let deletion = async { timeout_at(deadline, self.bucket.delete(addresses)).await };
-        Bucket::wait(deletion).map_err(|_| BucketError::Down)??;
-        self.store.counts.collected.files.fetch_add(files, Relaxed);
-        self.store.counts.collected.bytes.fetch_add(bytes, Relaxed);
-        Ok(Bucket::wait(self.lease.end_sweep())?)
+        let deletion = async { timeout_at(deadline, self.bucket.delete(&addresses)).await };
+        block_on(deletion).map_err(|_| StoreError::BucketDown)??;
+        self.bucket.counts.collected_files.fetch_add(addresses.len() as u64, Relaxed);
+        self.bucket.counts.collected_bytes.fetch_add(bytes, Relaxed);
+        block_on(self.lease.end_sweep())
     }
 }

@@ -3,13 +3,13 @@
 use std::{io, path::PathBuf, sync::Arc};
 
 use super::table::{Entry, Key, Table, size_of_folder};
-use crate::store::{disk::Disk, time::Time};
+use crate::store::{Disk, Time};
 
 /// What sled may add to its files for any write, however small, and the folders around them.
 pub(super) const SLACK: u64 = 1 << 20;
 /// What it adds for each byte of an entry, at a generous guess.
 const AMPLIFICATION: u64 = 3;
-/// A generation takes at most this part of the cap.
+/// A generation takes at most the cap divided by this.
 const SHARE: u64 = 3;
 
 pub(super) struct Generations(pub Arc<Disk>);
@@ -21,10 +21,11 @@ impl Generations {
     }
 
     fn most_bytes(&self) -> u64 {
-        self.0.total_usage().1 / SHARE
+        self.0.cap / SHARE
     }
 
-    /// Any newer one is unfinished. One that a lowered cap has no room for is given up.
+    /// Opens the oldest generation, since a newer one is from a rebuild that was cut short. Gives
+    /// `None` if it is damaged, or too large for a cap that has been lowered.
     pub fn open_oldest(&self) -> Option<Table> {
         let (_, path) = self.all().filter(|(number, _)| number.is_some()).min()?;
         if size_of_folder(&path) > self.most_bytes() + SLACK {
@@ -50,18 +51,18 @@ impl Generations {
         }
     }
 
-    /// Says whether `changes` fit the table's share. What is older than the table gets only half of
-    /// that, so that a renewal always leaves room for news.
+    /// Says whether `changes` fit the table's share. Entries that are older than the table may fill
+    /// only half of that, so that a rebuild always leaves room for new ones.
     pub fn make_room(
         &self,
         table: &Table,
         changes: &[&(Key, Entry)],
-        is_news: bool,
+        is_recent: bool,
     ) -> io::Result<bool> {
         let bytes: u64 = changes.iter().map(|(key, entry)| (key.len() + entry.len()) as u64).sum();
-        let fits = bytes == 0 || table.size() + bytes <= self.most_bytes() >> u8::from(!is_news);
+        let fits = bytes == 0 || table.size() + bytes <= self.most_bytes() >> u8::from(!is_recent);
         let growth = if fits { bytes * AMPLIFICATION } else { 0 };
-        self.make_up_for(growth);
+        self.evict_for(growth);
         self.check_free_space(growth + SLACK).map(|()| fits)
     }
 
@@ -79,7 +80,7 @@ impl Generations {
     }
 
     /// Like [`Self::charge`], and evicts as much as that takes.
-    pub fn make_up_for(&self, growth: u64) {
+    pub fn evict_for(&self, growth: u64) {
         self.charge(growth);
         self.0.trim_to_cap();
     }

@@ -1,10 +1,9 @@
 //! The index from a source to its payload. It only repeats what the references say.
 //!
 //! Its files grow with every change, and it keeps entries whose blobs are gone. So once it has
-//! doubled, is full or has failed, it is renewed: a new generation is filled beside it, newest
+//! doubled, is full or has failed, it is rebuilt: a new generation is filled beside it, newest
 //! entries first, and takes its place.
 
-mod entries;
 mod generations;
 mod table;
 
@@ -16,16 +15,19 @@ use std::{
     },
 };
 
-use preheat_proto::{Digest, Namespace};
+use preheat_proto::Namespace;
 
+pub(super) use self::table::{Entry, Key};
 use self::{
     generations::{Generations, SLACK},
-    table::{Entry, Key, Table},
+    table::Table,
 };
-use super::{disk::Disk, time::Time};
-use crate::busy::lock;
+use crate::{
+    locks::lock,
+    store::{Address, Disk, Time},
+};
 
-/// Entries copied to a new generation while writers wait.
+/// How many entries are copied to a new generation at a time. Writers wait meanwhile.
 const COPY_STEP: usize = 1024;
 
 pub(super) struct Index {
@@ -57,7 +59,7 @@ impl Index {
         *self.current.write().expect("nothing panics under this lock") = Some(table);
     }
 
-    /// A failure of sled costs misses and a renewal, and never a call.
+    /// A failure of sled leads to misses and a rebuild, and never fails a call.
     fn tolerate<T>(&self, result: io::Result<T>) -> Option<T> {
         let note = |error: &_| {
             if !self.has_failed.swap(true, Relaxed) {
@@ -67,38 +69,38 @@ impl Index {
         result.inspect_err(note).ok()
     }
 
-    fn get(&self, key: &Key) -> Option<Entry> {
+    pub fn get(&self, key: &Key) -> Option<Entry> {
         self.tolerate(self.current()?.get(key))?
     }
 
-    /// Whether `mark` is set in the generation that will last.
-    fn is_marked(&self, mark: &Key) -> bool {
+    /// Whether the newest generation has `mark`, and so has the entries that it stands for.
+    pub fn has_mark(&self, mark: &Key) -> bool {
         let table = lock(&self.next).clone().or_else(|| self.current());
         table.and_then(|table| self.tolerate(table.has(mark))).unwrap_or(false)
     }
 
     /// Records each entry over any older one, and then `mark`. Waits for the disk once.
-    fn insert(&self, entries: &[(Key, Entry)], published: Time, mark: &Key) -> io::Result<()> {
+    pub fn insert(&self, entries: &[(Key, Entry)], written: Time, mark: &Key) -> io::Result<()> {
         let next = lock(&self.next);
         for table in self.current().iter().chain(&*next) {
             let Some(mut changes) = self.tolerate(table.changes(entries)) else { continue };
-            let is_news = published >= table.began;
-            if !self.generations.make_room(table, &changes, is_news)? {
+            let is_recent = written >= table.began;
+            if !self.generations.make_room(table, &changes, is_recent)? {
                 changes.clear();
-                self.is_full.fetch_or(is_news, Relaxed);
+                self.is_full.fetch_or(is_recent, Relaxed);
             }
             self.tolerate(table.write(&changes, Some(mark)));
         }
-        self.generations.make_up_for(0);
+        self.generations.evict_for(0);
         Ok(())
     }
 
-    pub fn forget(&self, namespace: &Namespace) {
+    pub fn clear(&self, namespace: &Namespace) {
         let next = lock(&self.next);
         for table in self.current().iter().chain(&*next) {
             self.tolerate(table.remove_all(namespace));
         }
-        self.generations.make_up_for(0);
+        self.generations.evict_for(0);
     }
 
     /// Reads everything, so that damage is found before a lookup meets it.
@@ -108,7 +110,7 @@ impl Index {
         }
     }
 
-    pub fn needs_renewal(&self) -> bool {
+    pub fn needs_rebuild(&self) -> bool {
         let has_doubled = |table: Table| {
             let first = self.tolerate(table.first_size());
             first.is_none_or(|first| table.size() > 2 * first + SLACK)
@@ -118,18 +120,19 @@ impl Index {
             || self.current().is_none_or(has_doubled)
     }
 
-    /// `refill` has to insert what the references say. Of the other entries, the `wanted` are kept.
-    pub fn renew(
+    /// Makes a new generation. `refill` has to insert the entries of all references. Other entries
+    /// are copied from the old generation if their payload is `wanted`.
+    pub fn rebuild(
         &self,
         refill: impl FnOnce(),
-        wanted: impl Fn(Namespace, Digest) -> bool,
+        wanted: impl Fn(&Address) -> bool,
     ) -> io::Result<()> {
         let new = self.generations.create()?;
         let has_failed = self.has_failed.swap(false, Relaxed);
         let old = self.current().filter(|_| !has_failed);
         match old {
             Some(_) => *lock(&self.next) = Some(new.clone()),
-            // A part of the new one serves lookups better than nothing does.
+            // With no old generation, lookups use the new one while it is being filled.
             None => self.replace_current(new.clone()),
         }
 
@@ -142,16 +145,11 @@ impl Index {
         }
         self.is_full.store(filled.is_err(), Relaxed);
         self.generations.remove_all_but(self.current().as_ref());
-        self.generations.make_up_for(0);
+        self.generations.evict_for(0);
         filled
     }
 
-    fn copy(
-        &self,
-        old: &Table,
-        new: &Table,
-        wanted: impl Fn(Namespace, Digest) -> bool,
-    ) -> io::Result<()> {
+    fn copy(&self, old: &Table, new: &Table, wanted: impl Fn(&Address) -> bool) -> io::Result<()> {
         let mut after = None;
         loop {
             let _no_writer = lock(&self.next);
@@ -159,8 +157,9 @@ impl Index {
             let mut entries = self.tolerate(step).unwrap_or_default();
             let Some((last, _)) = entries.last() else { return Ok(()) };
             after = Some(last.clone());
-            entries
-                .retain(|(key, entry)| key.namespace().is_some_and(|n| wanted(n, entry.payload)));
+            entries.retain(|(key, entry)| {
+                key.namespace().is_some_and(|of| wanted(&Address::blob(&of, entry.payload)))
+            });
             let changes = new.changes(&entries)?;
             if !self.generations.make_room(new, &changes, false)? {
                 return Ok(());

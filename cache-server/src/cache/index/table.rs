@@ -1,8 +1,8 @@
 //! One generation of the index, in sled.
 //!
 //! ```text
-//! NAMESPACE "/e" engine id | source kind | source hash  ->  published | payload | proof
-//! NAMESPACE "/m" digest | published                     ->  nothing: those entries are all in
+//! NAMESPACE "/e" engine id | source kind | source hash  ->  written | payload | proof
+//! NAMESPACE "/m" digest | written                       ->  nothing: it marks a list as indexed
 //! "/"                                                   ->  its size when it had just been filled
 //! ```
 //! Numbers are big-endian. No namespace holds a `/`, so the keys of each have a prefix of their own.
@@ -18,7 +18,10 @@ use std::{
 use preheat_proto::{Digest, EngineId, Namespace, SourceKey};
 use walkdir::WalkDir;
 
-use crate::{busy::while_busy, store::time::Time};
+use crate::{
+    locks::while_busy,
+    store::{Address, Time},
+};
 
 const CACHE_BYTES: u64 = 64 << 20;
 const FIRST_SIZE: &[u8] = b"/";
@@ -32,10 +35,10 @@ pub(super) struct Table {
 }
 
 #[derive(Clone)]
-pub(super) struct Key(Vec<u8>);
+pub(crate) struct Key(Vec<u8>);
 
-pub(super) struct Entry {
-    pub published: Time,
+pub(crate) struct Entry {
+    pub written: Time,
     pub payload: Digest,
     pub proof: Vec<u8>,
 }
@@ -46,9 +49,10 @@ impl Key {
         Self([name, b"/e", &engine.0.0, &kind, &source.hash.0].concat())
     }
 
-    /// For the entries of one publish of a manifest or a list.
-    pub fn mark(namespace: &Namespace, digest: Digest, published: Time) -> Self {
-        Self([namespace.as_str().as_bytes(), b"/m", &digest.0, &published.0.to_be_bytes()].concat())
+    /// The key whose presence says that the entries of a manifest or a list have been indexed.
+    pub fn mark(list: &Address, written: Time) -> Self {
+        let name = list.namespace.as_str().as_bytes();
+        Self([name, b"/m", &list.name.digest.0, &written.0.to_be_bytes()].concat())
     }
 
     pub fn namespace(&self) -> Option<Namespace> {
@@ -66,14 +70,14 @@ impl Entry {
     }
 
     fn encode(&self) -> Vec<u8> {
-        [&self.published.0.to_be_bytes()[..], &self.payload.0, &self.proof].concat()
+        [&self.written.0.to_be_bytes()[..], &self.payload.0, &self.proof].concat()
     }
 
     fn decode(bytes: &[u8]) -> Option<Self> {
-        let (published, rest) = bytes.split_first_chunk()?;
+        let (written, rest) = bytes.split_first_chunk()?;
         let (payload, proof) = rest.split_first_chunk()?;
-        let published = Time(u64::from_be_bytes(*published));
-        Some(Self { published, payload: Digest(*payload), proof: proof.into() })
+        let written = Time(u64::from_be_bytes(*written));
+        Some(Self { written, payload: Digest(*payload), proof: proof.into() })
     }
 }
 
@@ -118,8 +122,7 @@ impl Table {
         let mut changes = Vec::new();
         for pair @ (key, new) in entries {
             let supersedes = |old: Entry| {
-                old.published <= new.published
-                    && (old.payload, &old.proof) != (new.payload, &new.proof)
+                old.written <= new.written && (old.payload, &old.proof) != (new.payload, &new.proof)
             };
             changes.extend(self.get(key)?.is_none_or(supersedes).then_some(pair));
         }

@@ -8,7 +8,7 @@ use std::{
     cell::{Cell, RefCell},
     collections::HashMap,
     io::{self, Read},
-    sync::{Arc, Mutex, MutexGuard},
+    sync::{Arc, Mutex},
     time::Duration,
 };
 
@@ -19,14 +19,14 @@ use preheat_proto::{
 };
 use tokio::sync::{Semaphore, watch};
 
-use super::outflow::{acquire, budgeted};
-use crate::{busy::lock, error::CallResult};
+use super::{acquire, budgeted};
+use crate::locks::lock;
 
-/// How long a finished copy takes new readers. In this time the store does not see them.
+/// How long a finished copy is kept for further calls, which then do not read the store at all.
 const KEPT: Duration = Duration::from_secs(5);
 
 pub(crate) struct SharedAnswers {
-    /// `None` while one call is sending the list by itself.
+    /// The shared copy of each list, or `None` while just one call is sending it.
     lists: Mutex<HashMap<Digest, Option<watch::Receiver<Packed>>>>,
     bytes: Arc<Semaphore>,
     packers: Arc<Semaphore>,
@@ -36,13 +36,13 @@ pub(crate) struct SharedAnswers {
 struct Packed {
     messages: Vec<Bytes>,
     is_finished: bool,
-    /// Where in the list the messages end, if memory did not last for all of it.
+    /// Where in the list the messages end, if there was not enough memory for all of it.
     rest: Option<usize>,
 }
 
 /// How a call gets its answer.
-pub(crate) enum Turn {
-    /// It packs the list itself, and holds this meanwhile.
+pub(crate) enum Sharing {
+    /// It packs the list itself, and holds this so that the next call knows to share.
     Alone(Alone),
     Shared(Reader),
 }
@@ -63,25 +63,21 @@ impl SharedAnswers {
         self.bytes.available_permits()
     }
 
-    fn lists(&self) -> MutexGuard<'_, HashMap<Digest, Option<watch::Receiver<Packed>>>> {
-        lock(&self.lists)
-    }
-
-    /// `key` must cover all that the answer depends on, the caller's rights included. `blobs` has an
-    /// item for each blob of the list, which it opens when it is asked for it.
+    /// `key` must cover all that the answer depends on, the caller's rights included. `blobs` gives
+    /// an iterator that opens each blob of the list in turn.
     pub fn join<I, R: Read>(
         self: &Arc<Self>,
         key: Digest,
         blobs: impl FnOnce() -> I,
         encode: impl Fn(BlobBatch) -> Vec<u8> + Send + 'static,
-    ) -> Turn
+    ) -> Sharing
     where
         I: Iterator<Item = Option<(BlobHeader, R)>> + Send + 'static,
     {
-        let mut lists = self.lists();
+        let mut lists = lock(&self.lists);
         let Some(list) = lists.get_mut(&key) else {
             lists.insert(key, None);
-            return Turn::Alone(Alone(self.clone(), key));
+            return Sharing::Alone(Alone(self.clone(), key));
         };
         let copy = list.get_or_insert_with(|| {
             let (sender, copy) = watch::channel(Packed::default());
@@ -93,18 +89,18 @@ impl SharedAnswers {
                 drop(turn);
                 match packed.map_err(io::Error::from).flatten() {
                     Ok(true) => tokio::time::sleep(KEPT).await,
-                    // What is missing now may be uploaded at any moment.
+                    // An incomplete copy is not kept, since the rest may be uploaded at any moment.
                     Ok(false) => {}
                     Err(error) => tracing::error!("cannot pack an answer: {error}"),
                 }
-                this.lists().remove(&key);
+                lock(&this.lists).remove(&key);
             });
             copy
         });
-        Turn::Shared(Reader { copy: copy.clone(), position: 0 })
+        Sharing::Shared(Reader { copy: copy.clone(), position: 0 })
     }
 
-    /// Never waits for a reader or for memory. Says whether every blob was found.
+    /// Packs as much as fits the budget, without waiting. Says whether every blob was found.
     fn pack<R: Read>(
         &self,
         blobs: impl Iterator<Item = Option<(BlobHeader, R)>>,
@@ -142,7 +138,7 @@ impl SharedAnswers {
 
 impl Drop for Alone {
     fn drop(&mut self) {
-        let mut lists = self.0.lists();
+        let mut lists = lock(&self.0.lists);
         if matches!(lists.get(&self.1), Some(None)) {
             lists.remove(&self.1);
         }
@@ -151,7 +147,7 @@ impl Drop for Alone {
 
 impl Reader {
     /// The next message, as soon as it is packed.
-    pub async fn next(&mut self) -> CallResult<Option<Bytes>> {
+    pub async fn next(&mut self) -> io::Result<Option<Bytes>> {
         let position = self.position;
         let is_ready = |copy: &Packed| position < copy.messages.len() || copy.is_finished;
         let copy = self.copy.wait_for(is_ready).await;

@@ -3,28 +3,30 @@
 //! Each message owns its part of a fixed budget until the last socket has taken it. So slow readers
 //! can make others wait, but cannot make the server grow.
 
-use std::sync::Arc;
+mod shared;
+
+use std::{io, sync::Arc};
 
 use bytes::Bytes;
-use prost::Message;
 use tokio::sync::{OwnedSemaphorePermit, Semaphore};
 
-use super::SharedAnswers;
-use crate::{LimitsConfig, error::CallResult};
+use self::shared::SharedAnswers;
+pub(crate) use self::shared::Sharing;
+use crate::{LimitsConfig, status::CallResult};
 
 /// Batches that are being read and compressed at once, each in about 1 MiB outside the budget.
 const PACKERS: usize = 64;
 
-pub(crate) struct Outflow {
-    /// Has one half of the budget.
+pub(crate) struct AnswerMemory {
+    /// Has half of the budget, for answers that several calls send.
     pub shared: Arc<SharedAnswers>,
-    /// The other half, in bytes, for answers that have one reader.
+    /// The other half, with a permit for each byte, for answers that have one reader.
     private: Arc<Semaphore>,
     packers: Arc<Semaphore>,
     budget: usize,
 }
 
-impl Outflow {
+impl AnswerMemory {
     pub fn new(limits: &LimitsConfig) -> Self {
         // Even half of one MiB holds the largest batch.
         let budget = usize::from(limits.answers_mib.get()) << 20;
@@ -37,31 +39,31 @@ impl Outflow {
         self.budget - self.private.available_permits() - self.shared.bytes_free()
     }
 
-    /// Whether a call is waiting for memory. The first in line takes all that is free.
+    /// Whether a call is waiting for memory. The first in line takes all permits that are free.
     pub fn is_starved(&self) -> bool {
         self.private.available_permits() == 0
     }
 
-    /// Runs `pack` off the async threads, and waits until the message that it makes fits the budget.
-    pub async fn pack<P: Send + 'static>(
-        &self,
-        mut packer: P,
-        pack: fn(&mut P) -> CallResult<Option<Vec<u8>>>,
-    ) -> CallResult<Option<(Bytes, P)>> {
+    /// Makes a message off the async threads, and waits until it fits the budget. `pack` is given
+    /// back for the next one.
+    pub async fn pack<P>(&self, mut pack: P) -> CallResult<Option<(Bytes, P)>>
+    where
+        P: FnMut() -> io::Result<Option<Vec<u8>>> + Send + 'static,
+    {
         let turn = acquire(&self.packers, 1).await;
-        let packing = tokio::task::spawn_blocking(move || (pack(&mut packer), packer, turn));
-        let (message, packer, _turn) = packing.await?;
+        let packing = tokio::task::spawn_blocking(move || (pack(), pack, turn));
+        let (message, pack, _turn) = packing.await?;
         let Some(message) = message? else { return Ok(None) };
         let permit = acquire(&self.private, message.len()).await;
-        Ok(Some((budgeted(message, permit), packer)))
+        Ok(Some((budgeted(message, permit), pack)))
     }
 }
 
-pub(super) async fn acquire(from: &Arc<Semaphore>, count: usize) -> OwnedSemaphorePermit {
+async fn acquire(from: &Arc<Semaphore>, count: usize) -> OwnedSemaphorePermit {
     from.clone().acquire_many_owned(count as u32).await.expect("nothing closes the semaphore")
 }
 
-pub(super) fn budgeted(message: Vec<u8>, permit: OwnedSemaphorePermit) -> Bytes {
+fn budgeted(message: Vec<u8>, permit: OwnedSemaphorePermit) -> Bytes {
     struct Budgeted {
         message: Vec<u8>,
         _permit: OwnedSemaphorePermit,
@@ -72,14 +74,4 @@ pub(super) fn budgeted(message: Vec<u8>, permit: OwnedSemaphorePermit) -> Bytes 
         }
     }
     Bytes::from_owner(Budgeted { message, _permit: permit })
-}
-
-/// A message as gRPC sends it: a flag for "not compressed", its length, and then itself.
-pub(crate) fn framed(message: &impl Message) -> Vec<u8> {
-    let length = message.encoded_len();
-    let mut bytes = Vec::with_capacity(5 + length);
-    bytes.push(0);
-    bytes.extend((length as u32).to_be_bytes());
-    message.encode(&mut bytes).expect("a vector takes any message");
-    bytes
 }

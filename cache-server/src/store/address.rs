@@ -4,11 +4,11 @@ use std::fmt;
 
 use preheat_proto::{Digest, Namespace};
 
-/// Each kind has a folder of its name.
+/// Blobs, or one kind of reference. Each has a folder of its name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[derive(strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
-pub(super) enum Kind {
+pub(crate) enum Kind {
     Blobs,
     Cleared,
     Entries,
@@ -17,19 +17,33 @@ pub(super) enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Name {
+pub(crate) struct Name {
     pub kind: Kind,
-    /// Of a blob's content, or of what a reference is found by.
+    /// The hash of a blob's content, or of the key that a reference is found by.
     pub digest: Digest,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
-pub(super) struct Address {
+pub(crate) struct Address {
     pub namespace: Namespace,
     pub name: Name,
 }
 
+impl Name {
+    pub fn blob(digest: Digest) -> Self {
+        Self { kind: Kind::Blobs, digest }
+    }
+}
+
 impl Address {
+    pub fn new(namespace: &Namespace, kind: Kind, digest: Digest) -> Self {
+        Self { namespace: namespace.clone(), name: Name { kind, digest } }
+    }
+
+    pub fn blob(namespace: &Namespace, digest: Digest) -> Self {
+        Self::new(namespace, Kind::Blobs, digest)
+    }
+
     pub fn parse(namespace: &str, kind: &str, digest: &str) -> Option<Self> {
         let name = Name { kind: kind.parse().ok()?, digest: Digest::from_hex(digest)? };
         Some(Self { namespace: namespace.parse().ok()?, name })

@@ -1,6 +1,15 @@
-//! The right that each call needs on its namespace.
+//! The gRPC methods, and the right that each needs on its namespace.
 
-use super::Right::{self, Admin, Read, Write};
+use Right::{Admin, Read, Write};
+
+/// Each includes those before it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, strum::Display)]
+#[strum(serialize_all = "lowercase")]
+pub(crate) enum Right {
+    Read,
+    Write,
+    Admin,
+}
 
 /// `None` is for calls that reveal nothing of the cache, and so need no token and no namespace.
 const CALLS: &[(&str, Option<Right>)] = &[
@@ -25,11 +34,17 @@ const CALLS: &[(&str, Option<Right>)] = &[
 ];
 
 /// A call that is not listed needs the highest right, so that forgetting one opens nothing.
-pub(super) fn right_needed(path: &str) -> Option<Right> {
+pub(crate) fn right_needed(path: &str) -> Option<Right> {
     CALLS.iter().find(|(listed, _)| *listed == path).map_or(Some(Admin), |&(_, right)| right)
 }
 
 /// The call's name for metrics and logs. Unknown paths share one, as a client can invent any number.
 pub(crate) fn method_name(path: &str) -> &'static str {
     CALLS.iter().find(|(listed, _)| *listed == path).map_or("other", |(listed, _)| &listed[1..])
+}
+
+/// A watch is meant to stay open and silent. It has no deadline, takes no slot, and does not hold
+/// up a server that is stopping.
+pub(crate) fn is_watch(path: &str) -> bool {
+    path.ends_with("/Watch")
 }

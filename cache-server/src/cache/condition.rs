@@ -5,18 +5,15 @@ use preheat_proto::{
     grpc::{WireError, digest, limits, v1::Replaceable},
 };
 
-use crate::error::CallResult;
-
 /// The manifests that a client has seen, or `None` if it replaces whatever is there.
-#[derive(Clone)]
 pub(crate) struct Condition(Option<Vec<Digest>>);
 
 impl Condition {
-    pub fn of(replaceable: Option<Replaceable>) -> CallResult<Self> {
+    pub fn of(replaceable: Option<Replaceable>) -> Result<Self, WireError> {
         let Some(Replaceable { manifests }) = replaceable else { return Ok(Self(None)) };
         limits::TAG_PROGRAMS.check(manifests.len() as u64)?;
         let seen = manifests.iter().map(|bytes| digest("a replaceable manifest's digest", bytes));
-        Ok(Self(Some(seen.collect::<Result<_, WireError>>()?)))
+        Ok(Self(Some(seen.collect::<Result<_, _>>()?)))
     }
 
     /// A manifest may always replace itself, so that a call can be repeated.

@@ -1,0 +1,136 @@
+//! What the services mean by programs, tags and payloads, in terms of the store's blobs and
+//! references. Nearly everything here blocks, and so has to run off the async threads.
+
+mod choices;
+mod condition;
+mod index;
+mod payloads;
+mod programs;
+mod tags;
+mod upkeep;
+mod upload;
+
+use std::{
+    collections::HashSet,
+    sync::{Arc, Mutex},
+};
+
+use preheat_proto::{
+    Digest, Manifest, Namespace, ProgramKey,
+    grpc::{WireError, v1::StatsResponse},
+};
+use tokio::sync::{Notify, broadcast};
+
+pub(crate) use self::{choices::Choice, condition::Condition, upload::Upload};
+use self::{choices::Choices, index::Index};
+use crate::{
+    Config, Quota, ServerError,
+    store::{self, Address, Blob, Disk, Store, StoreError, StoreResult, Usage},
+};
+
+/// The store, and what is derived from it.
+pub(crate) struct Cache {
+    pub store: Arc<dyn Store>,
+    pub disk: Arc<Disk>,
+    pub choices: Choices,
+    index: Index,
+    index_needs_rebuild: Notify,
+    quotas: Vec<Quota>,
+    /// Applying a delta takes memory in proportion to its size, so only one is applied at a time.
+    applying_delta: Mutex<()>,
+    tag_changes: broadcast::Sender<Address>,
+}
+
+/// One namespace's part of the cache. Handlers get only these, and so see no other namespace.
+#[derive(Clone)]
+pub(crate) struct Space {
+    cache: Arc<Cache>,
+    namespace: Namespace,
+}
+
+impl Cache {
+    /// Leaves the slow work, such as checking the index, to [`Self::maintain`].
+    pub fn open(config: &Config) -> Result<Arc<Self>, ServerError> {
+        let (store, disk) = store::open(config)?;
+        let cache = Arc::new(Self {
+            store,
+            index: Index::open(disk.clone()),
+            disk,
+            choices: Choices::default(),
+            index_needs_rebuild: Notify::new(),
+            quotas: config.quota.clone(),
+            applying_delta: Mutex::default(),
+            tag_changes: broadcast::Sender::new(64),
+        });
+        cache.disk.set_observer(Arc::<Self>::downgrade(&cache));
+        cache.disk.trim();
+        Ok(cache)
+    }
+
+    pub fn space(self: &Arc<Self>, namespace: &Namespace) -> Space {
+        Space { cache: self.clone(), namespace: namespace.clone() }
+    }
+}
+
+impl Space {
+    pub fn stats(&self) -> StatsResponse {
+        let Cache { store, disk, quotas, .. } = &*self.cache;
+        let Usage { blobs, programs, tags, bytes, pinned_bytes } = disk.usage(&self.namespace);
+        let quota_bytes = Quota::of(quotas, &self.namespace);
+        let has_bucket = store.is_bucket_up().is_some();
+        StatsResponse { blobs, programs, tags, bytes, pinned_bytes, quota_bytes, has_bucket }
+    }
+
+    pub fn clear(&self) -> StoreResult<()> {
+        self.cache.store.clear(&self.namespace)
+    }
+
+    pub async fn last_sweep(&self) -> StoreResult<u32> {
+        self.cache.store.last_sweep().await
+    }
+
+    /// The others count as used, because the client will now rely on them instead of uploading.
+    pub fn find_missing(&self, blobs: &[Digest]) -> StoreResult<HashSet<Digest>> {
+        let missing = self.cache.store.missing(&self.namespace, blobs)?;
+        self.cache.disk.mark_used(&self.namespace, blobs);
+        Ok(missing)
+    }
+
+    pub fn is_on_disk(&self, digest: Digest) -> bool {
+        self.cache.disk.contains(&Address::blob(&self.namespace, digest))
+    }
+
+    /// Brings blobs to the disk, as far as that is possible, for [`Self::open_blob`].
+    pub fn prefetch(&self, blobs: &[Digest]) {
+        self.cache.store.prefetch(&self.namespace, blobs).unwrap_or_else(StoreError::log_as_miss);
+    }
+
+    /// Opens a blob if it is on the disk, which counts as a use.
+    pub fn open_blob(&self, digest: Digest) -> Option<Blob> {
+        let blob = self.cache.disk.open_blob_or_miss(&self.namespace, digest)?;
+        self.cache.disk.mark_used(&self.namespace, &[digest]);
+        Some(blob)
+    }
+
+    /// Holds the blobs that a new reference is to name, and gives those that are missing.
+    fn hold(&self, blobs: &[Digest]) -> StoreResult<HashSet<Digest>> {
+        self.cache.store.hold(&self.namespace, blobs);
+        self.cache.store.missing(&self.namespace, blobs)
+    }
+
+    /// Ends [`Self::hold`], and counts as a use.
+    fn release(&self, blobs: &[Digest]) {
+        self.cache.disk.mark_used(&self.namespace, blobs);
+        self.cache.disk.release(&self.namespace, blobs);
+    }
+
+    /// Reads a manifest that is about to be saved under `key`, and checks that it belongs there.
+    fn manifest_for(&self, key: &ProgramKey, digest: Digest) -> StoreResult<Option<Manifest>> {
+        let manifest = self.cache.store.manifest(&self.namespace, digest)?;
+        if manifest.as_ref().is_some_and(|m| (m.engine, m.resolver) != (key.engine, key.resolver)) {
+            let fault = "the manifest's engine id and resolver id are not the key's";
+            return Err(WireError::Inconsistent(fault).into());
+        }
+        Ok(manifest)
+    }
+}

@@ -1,0 +1,129 @@
+//! Program keys, each with a short list of its manifests.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use preheat_proto::{
+    Affinity, Digest, ProgramKey,
+    grpc::{
+        Bitmap,
+        v1::{ProgramParts, PublishProgramResponse},
+    },
+};
+
+use super::{Cache, Choice, Choices, Condition, Space};
+use crate::store::{Address, Kind, Reference, StoreError, StoreResult, Time, Version, blobs_of};
+
+const MANIFESTS_PER_KEY: usize = 16;
+
+fn versions(reference: Option<Reference>) -> Vec<Version> {
+    match reference {
+        Some(Reference::Program { newest_first, .. }) => newest_first,
+        _ => Vec::new(),
+    }
+}
+
+impl Space {
+    fn key_address(&self, ProgramKey { engine, resolver, package, entry }: &ProgramKey) -> Address {
+        let parts = [&engine.0.0, &resolver.0.0, package.as_bytes(), entry.as_bytes()];
+        let digest = Digest::of_parts("preheat server program key v1", &parts);
+        Address::new(&self.namespace, Kind::Programs, digest)
+    }
+
+    pub fn choices(&self) -> &Choices {
+        &self.cache.choices
+    }
+
+    /// A manifest, if its graph and string table are there too. All its blobs count as used, even
+    /// those that this client already has, since the next client may need them.
+    pub fn linkable(&self, digest: Digest) -> Option<Choice> {
+        let Cache { store, disk, .. } = &*self.cache;
+        let manifest = store.manifest(&self.namespace, digest);
+        let manifest = manifest.map_err(StoreError::log_as_miss).ok()??;
+        for table in [manifest.graph, manifest.strings] {
+            store.blob(&self.namespace, table).map_err(StoreError::log_as_miss).ok()??;
+        }
+        disk.mark_used(&self.namespace, &blobs_of(digest, &manifest));
+        Some(Arc::new((digest, manifest)))
+    }
+
+    /// The key's best manifest that can still be linked.
+    pub fn best_manifest(
+        &self,
+        key: &ProgramKey,
+        wanted: &Affinity,
+    ) -> StoreResult<Option<Choice>> {
+        let address = self.key_address(key);
+        let mut versions = versions(self.cache.store.reference(&address)?);
+        // The sort is stable, so the newest stays first among equals.
+        versions.sort_by_key(|Version { affinity, .. }| {
+            Reverse((affinity.lockfile == wanted.lockfile, affinity.entry == wanted.entry))
+        });
+        let best = versions.iter().find_map(|v| Some((v, self.linkable(v.manifest)?)));
+        let Some((version, choice)) = best else { return Ok(None) };
+        self.cache.disk.mark_reference_used(&address);
+        self.cache.store.mark_fetched(address, version);
+        Ok(Some(choice))
+    }
+
+    /// Saves a manifest in place of any with the same affinity, or says which blobs to upload first.
+    pub fn publish(
+        &self,
+        key: &ProgramKey,
+        affinity: Affinity,
+        digest: Digest,
+        condition: &Condition,
+    ) -> StoreResult<PublishProgramResponse> {
+        let Some(manifest) = self.manifest_for(key, digest)? else {
+            return Ok(PublishProgramResponse { manifest_missing: true, ..Default::default() });
+        };
+        let blobs = blobs_of(digest, &manifest);
+        let absent = self.hold(&blobs)?;
+        if !absent.is_empty() {
+            let mut payloads = Bitmap::default();
+            let entries = manifest.payloads.iter().enumerate();
+            payloads.extend(entries.filter(|(_, e)| absent.contains(&e.payload)).map(|(n, _)| n));
+            let [graph, strings, manifest_missing] =
+                [manifest.graph, manifest.strings, digest].map(|blob| absent.contains(&blob));
+            let missing = Some(ProgramParts { graph, strings, payloads: payloads.0 });
+            return Ok(PublishProgramResponse { manifest_missing, missing, ..Default::default() });
+        }
+
+        let now = Time::now();
+        let version = Version { affinity, manifest: digest, published: now, used: now };
+        let mut conflict = None;
+        let saved = self.cache.store.update(&self.key_address(key), &mut |old| {
+            let old = versions(old);
+            let current = old.iter().find(|old| old.affinity == affinity).map(|old| old.manifest);
+            conflict = current.filter(|&current| !condition.lets_replace(current, digest));
+            let newest_first = with_version(old, version.clone());
+            Ok(conflict.is_none().then(|| Reference::Program { key: key.clone(), newest_first }))
+        });
+        if let Some(current) = conflict {
+            self.release(&blobs);
+            return Ok(PublishProgramResponse { conflict: current.into(), ..Default::default() });
+        }
+        let list = Address::blob(&self.namespace, digest);
+        let indexed =
+            saved.and_then(|_| self.cache.index(&list, manifest.engine, manifest.entries(), now));
+        self.release(&blobs);
+        indexed.map(|()| PublishProgramResponse { published: true, ..Default::default() })
+    }
+}
+
+/// Adds a version. A full list drops the oldest version of whichever lockfile has the most, so that
+/// many edits on one branch push out that branch's old versions, and not those of other branches.
+fn with_version(mut newest_first: Vec<Version>, new: Version) -> Vec<Version> {
+    newest_first.retain(|version| version.affinity != new.affinity);
+    newest_first.insert(0, new);
+    let with_same_lockfile = |position: &usize| {
+        let lockfile = newest_first[*position].affinity.lockfile;
+        newest_first.iter().filter(|other| other.affinity.lockfile == lockfile).count()
+    };
+    // Of equals, `max_by_key` takes the last.
+    if newest_first.len() > MANIFESTS_PER_KEY
+        && let Some(position) = (0..newest_first.len()).max_by_key(with_same_lockfile)
+    {
+        newest_first.remove(position);
+    }
+    newest_first
+}

@@ -1,0 +1,115 @@
+//! The kinds of value that settings have, and how each is read from text.
+
+use std::{fmt, num::NonZeroU64, str::FromStr, time::Duration};
+
+use http::Uri;
+use object_store::path::Path;
+use preheat_proto::{InvalidNamespace, Namespace};
+use serde::{Deserialize, Deserializer, de::Error};
+
+/// A whole number of seconds that is not zero.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(transparent)]
+pub struct Seconds<N>(pub N);
+
+impl<N: Into<NonZeroU64>> Seconds<N> {
+    pub(crate) fn get(self) -> Duration {
+        Duration::from_secs(self.0.into().get())
+    }
+}
+
+/// An `http` or `https` URL with no path.
+#[derive(Clone, Debug)]
+pub struct Endpoint(Uri);
+
+impl Endpoint {
+    pub(crate) fn is_https(&self) -> bool {
+        self.0.scheme_str() == Some("https")
+    }
+}
+
+impl FromStr for Endpoint {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let is_usable =
+            |url: &Uri| matches!(url.scheme_str(), Some("http" | "https")) && url.path() == "/";
+        let url = text.parse().ok().filter(is_usable);
+        url.map(Self).ok_or("it has to start with http:// or https:// and have no path")
+    }
+}
+
+impl fmt::Display for Endpoint {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        self.0.fmt(f)
+    }
+}
+
+/// `s3://BUCKET`, or `s3://BUCKET/PREFIX`.
+#[derive(Clone, Debug)]
+pub struct BucketUrl {
+    pub(crate) bucket: String,
+    pub(crate) prefix: Path,
+}
+
+impl FromStr for BucketUrl {
+    type Err = &'static str;
+
+    fn from_str(text: &str) -> Result<Self, Self::Err> {
+        let parse = || {
+            let rest = text.strip_prefix("s3://")?;
+            let (bucket, prefix) = rest.split_once('/').unwrap_or((rest, ""));
+            let is_plain = |byte: u8| byte.is_ascii_alphanumeric() || b"-_.".contains(&byte);
+            let bucket = Some(bucket).filter(|b| !b.is_empty() && b.bytes().all(is_plain))?;
+            Some(Self { bucket: bucket.into(), prefix: Path::parse(prefix).ok()? })
+        };
+        parse().ok_or("it has to be s3://BUCKET or s3://BUCKET/PREFIX; the host is the endpoint")
+    }
+}
+
+/// A namespace's name, or the start of one and then `*`.
+#[derive(Clone, Debug)]
+pub struct Pattern(String);
+
+impl Pattern {
+    pub(crate) fn matches(&self, namespace: &Namespace) -> bool {
+        match self.0.strip_suffix('*') {
+            Some(start) => namespace.as_str().starts_with(start),
+            None => namespace.as_str() == self.0,
+        }
+    }
+
+    pub(crate) fn as_str(&self) -> &str {
+        &self.0
+    }
+}
+
+impl FromStr for Pattern {
+    type Err = InvalidNamespace;
+
+    fn from_str(text: &str) -> Result<Self, InvalidNamespace> {
+        if text != "*" {
+            text.strip_suffix('*').unwrap_or(text).parse::<Namespace>()?;
+        }
+        Ok(Self(text.into()))
+    }
+}
+
+/// Reads a value from a string, with the parser that its flag uses.
+pub(super) fn parsed<'de, D: Deserializer<'de>, T: FromStr<Err: fmt::Display>>(
+    value: D,
+) -> Result<T, D::Error> {
+    String::deserialize(value)?.parse().map_err(D::Error::custom)
+}
+
+macro_rules! deserialize_by_parsing {
+    ($($name:ty),*) => {$(
+        impl<'de> Deserialize<'de> for $name {
+            fn deserialize<D: Deserializer<'de>>(value: D) -> Result<Self, D::Error> {
+                parsed(value)
+            }
+        }
+    )*};
+}
+
+deserialize_by_parsing!(BucketUrl, Endpoint, Pattern);
