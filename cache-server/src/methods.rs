@@ -38,7 +38,7 @@ pub(crate) fn right_needed(path: &str) -> Option<Right> {
     CALLS.iter().find(|(listed, _)| *listed == path).map_or(Some(Admin), |&(_, right)| right)
 }
 
-/// The call's name for metrics and logs. Unknown paths share one, as a client can invent any number.
+/// The name for metrics and logs. Unknown paths share one, as a client can invent any number.
 pub(crate) fn method_name(path: &str) -> &'static str {
     CALLS.iter().find(|(listed, _)| *listed == path).map_or("other", |(listed, _)| &listed[1..])
 }

@@ -55,7 +55,7 @@ impl AnswerMemory {
         let (message, pack, _turn) = packing.await?;
         let Some(message) = message? else { return Ok(None) };
         let permit = acquire(&self.private, message.len()).await;
-        Ok(Some((budgeted(message, permit), pack)))
+        Ok(Some((guarded(message, permit), pack)))
     }
 }
 
@@ -63,15 +63,13 @@ async fn acquire(from: &Arc<Semaphore>, count: usize) -> OwnedSemaphorePermit {
     from.clone().acquire_many_owned(count as u32).await.expect("nothing closes the semaphore")
 }
 
-fn budgeted(message: Vec<u8>, permit: OwnedSemaphorePermit) -> Bytes {
-    struct Budgeted {
-        message: Vec<u8>,
-        _permit: OwnedSemaphorePermit,
-    }
-    impl AsRef<[u8]> for Budgeted {
+/// Bytes that keep `guard` alive until the last copy of them is dropped.
+pub(crate) fn guarded(bytes: impl Into<Bytes>, guard: impl Send + 'static) -> Bytes {
+    struct Guarded<G>(Bytes, G);
+    impl<G> AsRef<[u8]> for Guarded<G> {
         fn as_ref(&self) -> &[u8] {
-            &self.message
+            &self.0
         }
     }
-    Bytes::from_owner(Budgeted { message, _permit: permit })
+    Bytes::from_owner(Guarded(bytes.into(), guard))
 }

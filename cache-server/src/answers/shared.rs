@@ -19,7 +19,7 @@ use preheat_proto::{
 };
 use tokio::sync::{Semaphore, watch};
 
-use super::{acquire, budgeted};
+use super::{acquire, guarded};
 use crate::locks::lock;
 
 /// How long a finished copy is kept for further calls, which then do not read the store at all.
@@ -129,7 +129,7 @@ impl SharedAnswers {
             let message = encode(batch);
             let permit = reserved.borrow_mut().split(message.len());
             let permit = permit.ok_or_else(|| io::Error::other("it outgrew its reservation"))?;
-            copy.send_modify(|copy| copy.messages.push(budgeted(message, permit)));
+            copy.send_modify(|copy| copy.messages.push(guarded(message, permit)));
         }
         copy.send_modify(|copy| (copy.is_finished, copy.rest) = (true, rest.get()));
         Ok(is_whole.get())

@@ -77,7 +77,7 @@ impl Policy {
 
         let name = headers.get(NAMESPACE_HEADER).ok_or(CallError::NoNamespace)?;
         let namespace: Namespace = String::from_utf8_lossy(name.as_bytes()).parse()?;
-        if let Some(record) = request.extensions().get::<CallRecord>() {
+        if let Some(record) = request.extensions().get::<Arc<CallRecord>>() {
             record.identify(&namespace, holder.as_ref().map(|holder| &*holder.name));
         }
         let right = match right_on(&namespace) {

@@ -25,7 +25,7 @@ pub(crate) use self::{choices::Choice, condition::Condition, upload::Upload};
 use self::{choices::Choices, index::Index};
 use crate::{
     Config, Quota, ServerError,
-    store::{self, Address, Blob, Disk, Store, StoreError, StoreResult, Usage},
+    store::{self, Address, Blob, Disk, Store, StoreError, StoreResult},
 };
 
 /// The store, and what is derived from it.
@@ -75,10 +75,9 @@ impl Cache {
 impl Space {
     pub fn stats(&self) -> StatsResponse {
         let Cache { store, disk, quotas, .. } = &*self.cache;
-        let Usage { blobs, programs, tags, bytes, pinned_bytes } = disk.usage(&self.namespace);
         let quota_bytes = Quota::of(quotas, &self.namespace);
         let has_bucket = store.is_bucket_up().is_some();
-        StatsResponse { blobs, programs, tags, bytes, pinned_bytes, quota_bytes, has_bucket }
+        StatsResponse { quota_bytes, has_bucket, ..disk.usage(&self.namespace) }
     }
 
     pub fn clear(&self) -> StoreResult<()> {
@@ -89,7 +88,7 @@ impl Space {
         self.cache.store.last_sweep().await
     }
 
-    /// The others count as used, because the client will now rely on them instead of uploading.
+    /// Gives the blobs that are missing. The others count as used, as a client relies on them.
     pub fn find_missing(&self, blobs: &[Digest]) -> StoreResult<HashSet<Digest>> {
         let missing = self.cache.store.missing(&self.namespace, blobs)?;
         self.cache.disk.mark_used(&self.namespace, blobs);

@@ -65,7 +65,7 @@ impl Space {
         Ok(Some(choice))
     }
 
-    /// Saves a manifest in place of any with the same affinity, or says which blobs to upload first.
+    /// Saves a manifest in place of any with the same affinity, or says what to upload first.
     pub fn publish(
         &self,
         key: &ProgramKey,

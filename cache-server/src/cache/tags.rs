@@ -59,8 +59,9 @@ impl Space {
             let blobs = blobs_of(*digest, &manifest);
             // Without a pin, a blob could be evicted between this check and the tag's own pin.
             pins.push(disk.pin(&self.namespace, blobs.clone()));
-            incomplete
-                .extend((!store.missing(&self.namespace, &blobs)?.is_empty()).then_some(position));
+            if !store.missing(&self.namespace, &blobs)?.is_empty() {
+                incomplete.insert(position);
+            }
         }
         if incomplete != Bitmap::default() {
             return Ok(v1::SetTagResponse { incomplete: incomplete.0, ..Default::default() });

@@ -13,7 +13,7 @@ use axum::body::Body;
 use bytes::Bytes;
 use http_body_util::BodyExt;
 
-use crate::locks::lock;
+use crate::{answers::guarded, locks::lock};
 
 #[derive(Clone)]
 pub(super) struct Activity(Arc<Mutex<State>>);
@@ -81,7 +81,7 @@ impl OpenCall {
         state.pieces += 1;
         let serial = state.pieces;
         state.unsent.insert(serial, Instant::now());
-        Bytes::from_owner(Unsent { bytes, serial, activity: self.activity.clone() })
+        guarded(bytes, Unsent { serial, activity: self.activity.clone() })
     }
 }
 
@@ -94,15 +94,8 @@ impl Drop for OpenCall {
 }
 
 struct Unsent {
-    bytes: Bytes,
     serial: u64,
     activity: Activity,
-}
-
-impl AsRef<[u8]> for Unsent {
-    fn as_ref(&self) -> &[u8] {
-        &self.bytes
-    }
 }
 
 impl Drop for Unsent {

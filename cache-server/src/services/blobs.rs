@@ -17,26 +17,26 @@ impl v1::blobs_server::Blobs for Service {
         &self,
         request: Request<Streaming<v1::FindMissingRequest>>,
     ) -> Answer<v1::FindMissingResponse> {
-        let answer = self.answer(request, async |call, mut requests| {
+        self.answer(request, async |call, mut requests| {
             let (mut length, mut positions) = (ListLength::default(), Bitmap::default());
             while let Some(request) = requests.message().await? {
                 let first = length.add(request.digests.len())?;
                 let digests = digests(&request.digests)?;
                 let asked = digests.clone();
                 let missing = call.blocking(move |call| call.own().find_missing(&asked)).await?;
-                let found = (first..).zip(digests).filter(|(_, blob)| missing.contains(blob));
-                positions.extend(found.map(|(position, _)| position));
+                let absent = (first..).zip(digests).filter(|(_, blob)| missing.contains(blob));
+                positions.extend(absent.map(|(position, _)| position));
             }
             Ok(v1::FindMissingResponse { missing: positions.0 })
-        });
-        answer.await
+        })
+        .await
     }
 
     async fn upload(
         &self,
         request: Request<Streaming<v1::UploadRequest>>,
     ) -> Answer<v1::UploadResponse> {
-        let answer = self.answer(request, async |call, mut requests| {
+        self.answer(request, async |call, mut requests| {
             let mut unpacker = Unpacker::new(Upload::new(call.own().clone()));
             while let Some(request) = requests.message().await? {
                 let batch = request.blobs.ok_or(WireError::Missing("an upload's batch"))?;
@@ -48,8 +48,8 @@ impl v1::blobs_server::Blobs for Service {
                 unpacker = store_batch.await?;
             }
             Ok(v1::UploadResponse { missing_base: unpacker.finish()?.finish().0 })
-        });
-        answer.await
+        })
+        .await
     }
 
     async fn download(

@@ -14,7 +14,7 @@ pub(super) struct Call {
     pub spaces: Vec<Space>,
     /// The names of those namespaces.
     pub names: String,
-    pub record: CallRecord,
+    pub record: Arc<CallRecord>,
 }
 
 impl Call {

@@ -26,7 +26,7 @@ impl v1::payloads_server::Payloads for Service {
         &self,
         request: Request<Streaming<v1::PublishPayloadsRequest>>,
     ) -> Answer<v1::PublishPayloadsResponse> {
-        let answer = self.answer(request, async |call, mut requests| {
+        self.answer(request, async |call, mut requests| {
             let (mut length, mut missing) = (ListLength::default(), Bitmap::default());
             while let Some(request) = requests.message().await? {
                 let first = length.add(request.entries.len())?;
@@ -37,8 +37,8 @@ impl v1::payloads_server::Payloads for Service {
                 missing.extend(add.await?.into_iter().map(|position| first + position));
             }
             Ok(v1::PublishPayloadsResponse { missing: missing.0 })
-        });
-        answer.await
+        })
+        .await
     }
 
     async fn lookup(

@@ -27,14 +27,14 @@ impl v1::programs_server::Programs for Service {
         &self,
         request: Request<v1::PublishProgramRequest>,
     ) -> Answer<v1::PublishProgramResponse> {
-        let answer = self.answer(request, async |call, request| {
+        self.answer(request, async |call, request| {
             let key = required("the program key", request.key)?;
             let affinity = required("the affinity", request.affinity)?;
             let manifest = digest("the manifest's digest", &request.manifest)?;
             let condition = Condition::of(request.replaceable)?;
             call.write_reference(move |it| it.publish(&key, affinity, manifest, &condition)).await
-        });
-        answer.await
+        })
+        .await
     }
 
     async fn fetch(
@@ -84,7 +84,7 @@ async fn choose(call: &Arc<Call>, query: v1::ProgramQuery) -> CallResult<Option<
     let key = required("the program key", query.key)?;
     let affinity = required("the affinity", query.affinity)?;
     let exact = optional_digest("the manifest's digest", &query.manifest)?;
-    let choosing = call.blocking(move |call| {
+    call.blocking(move |call| {
         // Another call may have chosen while this one waited for a thread.
         if let Some(choice) = call.own().choices().get(id) {
             return Ok(Some(choice));
@@ -94,8 +94,8 @@ async fn choose(call: &Arc<Call>, query: v1::ProgramQuery) -> CallResult<Option<
             None => space.best_manifest(&key, &affinity),
         })?;
         Ok(best.inspect(|choice| call.own().choices().insert(id, choice)))
-    });
-    choosing.await
+    })
+    .await
 }
 
 fn wanted_blobs(manifest: &Manifest, tables: [bool; 2], payloads: &Bitmap) -> Vec<Digest> {

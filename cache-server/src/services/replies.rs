@@ -29,7 +29,7 @@ use crate::{
     status::{CallError, CallResult, trailers},
 };
 
-/// Messages that are made before the client has read earlier ones. A slow reader holds this many, and no thread.
+/// How many messages are made ahead of the client. A slow reader holds this many, and no thread.
 const READ_AHEAD: usize = 2;
 
 /// What tonic is given in place of the messages.
@@ -114,7 +114,7 @@ impl<T: Message + 'static> Replies<T> {
         let (rest, _alone) = match self.memory.shared.join(key, || opened(0), encode) {
             Sharing::Alone(alone) => (0, Some(alone)),
             Sharing::Shared(mut reader) => {
-                call.record.metrics().shared_answers.add(1, &[]);
+                call.record.metrics.shared_answers.add(1, &[]);
                 while let Some(message) = reader.next().await? {
                     self.send_encoded(message).await?;
                 }

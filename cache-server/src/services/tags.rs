@@ -21,15 +21,15 @@ impl v1::tags_server::Tags for Service {
     type WatchStream = ReplyStream<v1::WatchTagResponse>;
 
     async fn set(&self, request: Request<v1::SetTagRequest>) -> Answer<v1::SetTagResponse> {
-        let answer = self.answer(request, async |call, request| {
+        self.answer(request, async |call, request| {
             let condition = Condition::of(request.replaceable)?;
             let (name, keep_others) = (tag_name(&request.name)?, request.keep_others);
             let programs = request.programs.into_iter().map(TaggedProgram::try_from);
             let programs: Vec<_> = programs.collect::<Result<_, _>>()?;
             call.write_reference(move |it| it.set_tag(&name, &programs, keep_others, &condition))
                 .await
-        });
-        answer.await
+        })
+        .await
     }
 
     async fn get(&self, request: Request<v1::GetTagRequest>) -> Answer<v1::GetTagResponse> {

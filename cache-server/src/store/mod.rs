@@ -24,7 +24,7 @@ use preheat_proto::{Digest, Manifest, Namespace};
 
 pub(crate) use self::{
     address::{Address, Kind},
-    disk::{Blob, Disk, Draft, Usage},
+    disk::{Blob, Disk, Draft},
     error::{StoreError, StoreResult},
     reference::{Entries, Reference, Root, Target, Version, blobs_of},
     time::Time,

@@ -23,12 +23,9 @@ use tonic::{Code, Status};
 use super::{Lookup, Metrics, Refusal, Telemetry, traces::Spans};
 use crate::methods::method_name;
 
-/// What is known of one call. The layers further in find it among the request's extensions.
-#[derive(Clone)]
-pub(crate) struct CallRecord(Arc<CallData>);
-
-struct CallData {
-    metrics: Arc<Metrics>,
+/// What is known of one call. Inner layers find it, in an `Arc`, among the request's extensions.
+pub(crate) struct CallRecord {
+    pub metrics: Arc<Metrics>,
     /// The namespace, and the name of the token if it is a known one.
     caller: OnceLock<(Namespace, Option<String>)>,
     received: AtomicU64,
@@ -37,26 +34,22 @@ struct CallData {
 }
 
 impl CallRecord {
-    pub fn metrics(&self) -> &Metrics {
-        &self.0.metrics
-    }
-
     pub fn identify(&self, namespace: &Namespace, token_name: Option<&str>) {
-        self.0.caller.get_or_init(|| (namespace.clone(), token_name.map(String::from)));
+        self.caller.get_or_init(|| (namespace.clone(), token_name.map(String::from)));
     }
 
     /// Counts `asked` things that were looked for, of which `found` were there.
     pub fn looked_up(&self, kind: Lookup, asked: usize, found: usize) {
         let (hits, misses) = (found as u64, (asked - found) as u64);
-        self.0.metrics.look_up(kind, hits, misses);
-        self.0.hits.fetch_add(hits, Relaxed);
-        self.0.misses.fetch_add(misses, Relaxed);
+        self.metrics.look_up(kind, hits, misses);
+        self.hits.fetch_add(hits, Relaxed);
+        self.misses.fetch_add(misses, Relaxed);
     }
 }
 
 /// Reports the call when it is dropped: at the end of the answer, or when the client goes.
 struct Reporter {
-    record: CallRecord,
+    record: Arc<CallRecord>,
     method: &'static str,
     began: Instant,
     spans: Option<Spans>,
@@ -72,7 +65,7 @@ pub(crate) async fn observe(
     let (caller, received, hits, misses) = Default::default();
     let metrics = telemetry.metrics.clone();
     metrics.open_calls.add(1, &[]);
-    let record = CallRecord(Arc::new(CallData { metrics, caller, received, hits, misses }));
+    let record = Arc::new(CallRecord { metrics, caller, received, hits, misses });
     let method = method_name(request.uri().path());
     // Health checks and reflection are not traced, as they would outnumber the real calls.
     let traces = telemetry.traces.as_ref().filter(|_| method.starts_with("preheat."));
@@ -83,7 +76,7 @@ pub(crate) async fn observe(
     request.extensions_mut().insert(record.clone());
     let request = request.map(|body| {
         Body::new(body.inspect_frame(move |frame| {
-            record.0.received.fetch_add(frame.data_ref().map_or(0, |d| d.len() as u64), Relaxed);
+            record.received.fetch_add(frame.data_ref().map_or(0, |d| d.len() as u64), Relaxed);
         }))
     });
     let response = next.run(request).await;
@@ -106,7 +99,7 @@ impl Reporter {
 
 impl Drop for Reporter {
     fn drop(&mut self) {
-        let CallData { metrics, caller, received, hits, misses } = &*self.record.0;
+        let CallRecord { metrics, caller, received, hits, misses } = &*self.record;
         let [received, hits, misses] = [received, hits, misses].map(|count| count.load(Relaxed));
         let status = self.status.take().unwrap_or_else(|| Status::cancelled("the client left"));
         let (method, sent, seconds) = (self.method, self.sent, self.began.elapsed().as_secs_f64());

@@ -98,7 +98,7 @@ impl Metrics {
             refusals: counter("preheat.refusals", "", "Calls and connections turned away"),
             meter: meter.clone(),
         };
-        // Each series starts at 0, because Prometheus sees no increase in one that first appears at 1.
+        // Each series starts at 0, as Prometheus sees no increase in one that first appears at 1.
         use strum::VariantArray;
         Lookup::VARIANTS.iter().for_each(|&kind| metrics.look_up(kind, 0, 0));
         Refusal::VARIANTS.iter().for_each(|&why| metrics.refusals.add(0, &[label("reason", why)]));

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use axum::{Router, response::IntoResponse, routing::get};
+use axum::{Router, extract::State, routing::get};
 use http::{StatusCode, header::CONTENT_TYPE};
 use prometheus::{TEXT_FORMAT, TextEncoder, proto};
 use serde_json::{Value, json};
@@ -10,28 +10,22 @@ use tokio_util::sync::CancellationToken;
 
 use super::{Telemetry, VERSION};
 
+type Shown = State<(prometheus::Registry, CancellationToken)>;
+
 pub(crate) fn pages(telemetry: &Telemetry, stopping: &CancellationToken) -> Router {
-    let health = {
-        let stopping = stopping.clone();
-        async move || match stopping.is_cancelled() {
-            false => (StatusCode::OK, "serving\n"),
-            true => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
-        }
+    let (registry, started) = (telemetry.registry.clone(), Instant::now());
+    let health = async |State((_, stopping)): Shown| match stopping.is_cancelled() {
+        false => (StatusCode::OK, "serving\n"),
+        true => (StatusCode::SERVICE_UNAVAILABLE, "stopping\n"),
     };
-    let metrics = {
-        let registry = telemetry.registry.clone();
-        async move || match TextEncoder::new().encode_to_string(&registry.gather()) {
-            Ok(text) => ([(CONTENT_TYPE, TEXT_FORMAT)], text).into_response(),
-            Err(error) => (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()).into_response(),
-        }
+    let metrics = async |State((registry, _)): Shown| {
+        let text = TextEncoder::new().encode_to_string(&registry.gather());
+        text.map(|text| ([(CONTENT_TYPE, TEXT_FORMAT)], text))
+            .map_err(|error| (StatusCode::INTERNAL_SERVER_ERROR, error.to_string()))
     };
-    let status = {
-        let (registry, stopping) = (telemetry.registry.clone(), stopping.clone());
-        let started = Instant::now();
-        async move || {
-            let status = status(&registry.gather(), started.elapsed(), stopping.is_cancelled());
-            ([(CONTENT_TYPE, "application/json")], format!("{status:#}\n"))
-        }
+    let status = async move |State((registry, stopping)): Shown| {
+        let status = status(&registry.gather(), started.elapsed(), stopping.is_cancelled());
+        ([(CONTENT_TYPE, "application/json")], format!("{status:#}\n"))
     };
     Router::new()
         .route("/healthz", get(health))
@@ -40,6 +34,7 @@ pub(crate) fn pages(telemetry: &Telemetry, stopping: &CancellationToken) -> Rout
         .fallback(async || {
             (StatusCode::NOT_FOUND, "The pages are /healthz, /metrics and /status.\n")
         })
+        .with_state((registry, stopping.clone()))
 }
 
 /// The metrics as JSON. Each is under its short name, and then under the value of each label.

@@ -3,12 +3,15 @@
 //! A client must start fast and so has no exporter. It sends its trace context and the time that it
 //! spent connecting, and the server records the client's span as well as its own.
 
-use std::time::{Duration, SystemTime};
+use std::{
+    collections::HashMap,
+    time::{Duration, SystemTime},
+};
 
 use http::HeaderMap;
 use opentelemetry::{
     Context, KeyValue, TraceId,
-    propagation::{Extractor, TextMapPropagator},
+    propagation::TextMapPropagator,
     trace::{self, SpanBuilder, SpanKind, TraceContextExt, TracerProvider},
 };
 use opentelemetry_otlp::{ExporterBuildError, SpanExporter};
@@ -26,18 +29,6 @@ pub(super) struct Traces {
 
 /// The server's span, and then the client's if it has one.
 pub(super) struct Spans(Context, Option<Context>);
-
-struct Headers<'a>(&'a HeaderMap);
-
-impl Extractor for Headers<'_> {
-    fn get(&self, key: &str) -> Option<&str> {
-        self.0.get(key)?.to_str().ok()
-    }
-
-    fn keys(&self) -> Vec<&str> {
-        self.0.keys().map(|key| key.as_str()).collect()
-    }
-}
 
 impl Traces {
     pub fn new(endpoint: &Endpoint) -> Result<Self, ExporterBuildError> {
@@ -57,7 +48,7 @@ impl Traces {
     }
 
     pub fn begin(&self, method: &'static str, headers: &HeaderMap) -> Spans {
-        let (headers, now) = (Headers(headers), SystemTime::now());
+        let now = SystemTime::now();
         let child = |parent: &Context, provider: &SdkTracerProvider, kind, start: SystemTime| {
             let span = SpanBuilder::from_name(method).with_kind(kind).with_start_time(start);
             let about =
@@ -65,8 +56,12 @@ impl Traces {
             let span = span.with_attributes(about);
             parent.with_span(span.start_with_context(&provider.tracer("preheat"), parent))
         };
-        let caller = TraceContextPropagator::new().extract_with_context(&Context::new(), &headers);
-        let connecting = headers.get(CONNECTING_HEADER).and_then(|text| text.parse::<u32>().ok());
+        let header = |name: &str| headers.get(name)?.to_str().ok();
+        let propagator = TraceContextPropagator::new();
+        let fields = propagator.fields().filter_map(|it| Some((it.into(), header(it)?.into())));
+        let fields: HashMap<String, String> = fields.collect();
+        let caller = propagator.extract_with_context(&Context::new(), &fields);
+        let connecting = header(CONNECTING_HEADER).and_then(|text| text.parse::<u32>().ok());
         let began = connecting.map(|micros| now - Duration::from_micros(micros.into()));
         let client = began.map(|began| child(&caller, &self.client, SpanKind::Client, began));
         let server = child(client.as_ref().unwrap_or(&caller), &self.server, SpanKind::Server, now);

@@ -44,8 +44,7 @@ impl Generations {
     pub fn remove_all_but(&self, kept: Option<&Table>) {
         // In case something else has taken the folder's place.
         let _ = fs_err::remove_file(self.0.index_folder());
-        for (_, path) in self.all().filter(|(_, path)| kept.is_none_or(|kept| kept.path() != path))
-        {
+        for (_, path) in self.all().filter(|(_, path)| kept.is_none_or(|it| *it.path != **path)) {
             // What stays still counts against the cap, and the next start tries again.
             let _ = fs_err::remove_dir_all(&path).or_else(|_| fs_err::remove_file(&path));
         }

@@ -5,7 +5,7 @@
 //! NAMESPACE "/m" digest | written                       ->  nothing: it marks a list as indexed
 //! "/"                                                   ->  its size when it had just been filled
 //! ```
-//! Numbers are big-endian. No namespace holds a `/`, so the keys of each have a prefix of their own.
+//! Numbers are big-endian. No namespace holds a `/`, so each has a prefix of its own.
 
 use std::{
     io,
@@ -29,7 +29,7 @@ const FIRST_SIZE: &[u8] = b"/";
 #[derive(Clone)]
 pub(super) struct Table {
     db: sled::Db,
-    path: Arc<Path>,
+    pub path: Arc<Path>,
     /// When it was created, or 1970 if that was before this start.
     pub began: Time,
 }
@@ -99,10 +99,6 @@ impl Table {
         let is_held = |error: &sled::Error| error.to_string().contains("could not acquire lock");
         let db = guarded(|| while_busy(|| config.open(), is_held))?;
         Ok(Self { db, path: path.into(), began })
-    }
-
-    pub fn path(&self) -> &Path {
-        &self.path
     }
 
     pub fn size(&self) -> u64 {

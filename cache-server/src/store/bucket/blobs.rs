@@ -6,7 +6,7 @@ use std::{
 };
 
 use futures_util::TryStreamExt;
-use object_store::{MultipartUpload, ObjectStoreExt};
+use object_store::ObjectStoreExt;
 use preheat_proto::grpc::limits;
 
 use super::{Bucket, unless_absent};
@@ -50,24 +50,18 @@ impl Bucket {
             return Ok(());
         }
         let mut upload = self.request(self.s3.put_multipart(&path)).await?;
-        let sent = self.upload_parts(&mut *upload, &mut blob).await;
+        let send_parts = async {
+            for start in (0..size).step_by(PART as usize) {
+                let mut part = vec![0; PART.min(size - start) as usize];
+                blob.body.read_exact(&mut part)?;
+                self.request(upload.put_part(part.into())).await?;
+            }
+            self.request(upload.complete()).await.map(drop)
+        };
+        let sent = send_parts.await;
         if sent.is_err() {
             let _ = self.request(upload.abort()).await;
         }
         sent
-    }
-
-    async fn upload_parts(
-        &self,
-        upload: &mut dyn MultipartUpload,
-        blob: &mut Blob,
-    ) -> StoreResult<()> {
-        for start in (0..blob.header.size).step_by(PART as usize) {
-            let mut part = vec![0; PART.min(blob.header.size - start) as usize];
-            blob.body.read_exact(&mut part)?;
-            self.request(upload.put_part(part.into())).await?;
-        }
-        self.request(upload.complete()).await?;
-        Ok(())
     }
 }

@@ -66,7 +66,7 @@ impl Bucket {
 }
 
 impl Snapshot {
-    /// Reads the references that have changed, and gives their addresses. A failure changes nothing.
+    /// Reads the references that changed, and gives their addresses. A failure changes nothing.
     pub async fn refresh(&mut self, bucket: &Bucket) -> StoreResult<Vec<Address>> {
         let listed = bucket.list_references(&[]).await?;
         let is_known = |address: &Address, e_tag: &Option<String>| {

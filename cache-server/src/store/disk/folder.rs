@@ -29,12 +29,6 @@ pub(super) struct Folder {
     _lock: fs_err::File,
 }
 
-pub(super) struct FoundFile {
-    pub address: Address,
-    pub length: u64,
-    pub used: Time,
-}
-
 impl Folder {
     pub fn open(data: &Path, name: &str) -> Result<Self, ServerError> {
         let root = data.join(name);
@@ -65,18 +59,18 @@ impl Folder {
         self.of_namespace(namespace).join(format!("{}/{}", name.kind, name.digest))
     }
 
-    /// Lists the blobs and references, the least recently used first. Other files are ignored.
-    pub fn scan(&self) -> io::Result<Vec<FoundFile>> {
+    /// Each blob and reference with its length and last use, oldest first. Other files are ignored.
+    pub fn scan(&self) -> io::Result<Vec<(Address, u64, Time)>> {
         let (now, mut found) = (Time::now(), Vec::new());
         for entry in WalkDir::new(self.root.join("namespaces")).min_depth(3).max_depth(3) {
             let entry = entry?;
             if let Some(address) = self.address_of(&entry) {
                 let metadata = entry.metadata()?;
                 let used = Time::from(metadata.modified()?).min(now);
-                found.push(FoundFile { address, length: metadata.len(), used });
+                found.push((address, metadata.len(), used));
             }
         }
-        found.sort_unstable_by_key(|file| file.used);
+        found.sort_unstable_by_key(|&(_, _, used)| used);
         Ok(found)
     }
 

@@ -9,7 +9,7 @@ use std::{
 };
 
 use bytesize::ByteSize;
-use preheat_proto::Namespace;
+use preheat_proto::{Namespace, grpc::v1::StatsResponse};
 
 use crate::store::{Address, Kind, StoreError, StoreResult, Time, address::Name};
 
@@ -26,15 +26,6 @@ const USE_RESOLUTION: Duration = Duration::from_secs(600);
 /// The room that a file of this length takes.
 pub(super) fn cost(length: u64) -> u64 {
     length.next_multiple_of(BLOCK) + FOLDER_ENTRY
-}
-
-#[derive(Default)]
-pub(crate) struct Usage {
-    pub blobs: u64,
-    pub programs: u64,
-    pub tags: u64,
-    pub bytes: u64,
-    pub pinned_bytes: u64,
 }
 
 #[derive(Default)]
@@ -131,12 +122,12 @@ impl Ledger {
         self.accounts.keys().cloned().collect()
     }
 
-    pub fn usage(&self, namespace: &Namespace) -> Usage {
-        let Some(account) = self.accounts.get(namespace) else { return Usage::default() };
+    pub fn usage(&self, namespace: &Namespace) -> StatsResponse {
+        let Some(account) = self.accounts.get(namespace) else { return StatsResponse::default() };
         let count = |kind| account.files.keys().filter(|name| name.kind == kind).count() as u64;
         let [blobs, programs, tags] = [Kind::Blobs, Kind::Programs, Kind::Tags].map(count);
         let Account { bytes, pinned_bytes, .. } = *account;
-        Usage { blobs, programs, tags, bytes, pinned_bytes }
+        StatsResponse { blobs, programs, tags, bytes, pinned_bytes, ..Default::default() }
     }
 
     /// Adds a file, in place of any with its name. It counts as used after all the others.

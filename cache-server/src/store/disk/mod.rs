@@ -15,10 +15,13 @@ use std::{
     time::SystemTime,
 };
 
-use preheat_proto::{Digest, DigestMismatch, Namespace, grpc::WireError};
+use preheat_proto::{
+    Digest, DigestMismatch, Namespace,
+    grpc::{WireError, v1},
+};
 use tempfile::NamedTempFile;
 
-pub(crate) use self::{blobs::Blob, ledger::Usage};
+pub(crate) use self::blobs::Blob;
 use self::{
     folder::Folder,
     ledger::{Ledger, cost},
@@ -72,8 +75,8 @@ impl Disk {
         let cap = config.storage.checked_max_size()?;
         let folder = Folder::open(&config.data, name)?;
         let mut ledger = Ledger::default();
-        for found in folder.scan()? {
-            ledger.insert(&found.address, cost(found.length), found.used);
+        for (address, length, used) in folder.scan()? {
+            ledger.insert(&address, cost(length), used);
         }
         let (ledger, quotas) = (ledger.into(), quotas.into());
         let (changing, updating, observer) = Default::default();
@@ -102,7 +105,7 @@ impl Disk {
         self.ledger().total()
     }
 
-    pub fn usage(&self, namespace: &Namespace) -> Usage {
+    pub fn usage(&self, namespace: &Namespace) -> v1::StatsResponse {
         self.ledger().usage(namespace)
     }
 
