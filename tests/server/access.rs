@@ -147,7 +147,7 @@ fn a_change_to_the_tokens_file_applies_to_the_next_call_of_an_open_connection() 
     let server = Guarded::start("");
     let token = server.token("ci", ["", "*", ""]);
     let remote = server.remote("main", Some(&token));
-    let is_admitted = || match remote.lookup_payloads(ENGINE, &[source(1)], PATIENT) {
+    let is_accepted = || match remote.lookup_payloads(ENGINE, &[source(1)], PATIENT) {
         Err(RemoteError::Refused(_)) => false,
         answer => answer.unwrap().is_empty(),
     };
@@ -156,13 +156,13 @@ fn a_change_to_the_tokens_file_applies_to_the_next_call_of_an_open_connection() 
 
     for edited in ["", &text.replace('*', "x"), &format!("{text}oops"), &text.replace("write", "w")]
     {
-        assert!(is_admitted());
+        assert!(is_accepted());
         fs::write(server.file(), edited).unwrap();
-        assert!(!is_admitted(), "{edited}");
+        assert!(!is_accepted(), "{edited}");
         fs::write(server.file(), &text).unwrap();
     }
     fs::remove_file(server.file()).unwrap();
-    assert!(!is_admitted());
+    assert!(!is_accepted());
 }
 
 #[test]

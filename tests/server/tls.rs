@@ -76,7 +76,7 @@ fn a_client_talks_only_to_the_server_that_its_authority_names() {
 }
 
 #[test]
-fn mutual_tls_admits_only_the_authoritys_clients() {
+fn mutual_tls_accepts_only_the_authoritys_clients() {
     let server = TestServer::configured(&format!("{TLS}client_ca = 'member.ca'"), |data| {
         ["server", "member", "stranger"].iter().for_each(|name| issue(data, name, "localhost"));
     });
