@@ -1,4 +1,4 @@
-//! The layer that counts, times, traces and logs each call, whatever becomes of it.
+//! The layer that counts, times, traces and logs each call, however it ends.
 
 use std::{
     sync::{
@@ -21,14 +21,11 @@ use preheat_proto::Namespace;
 use tonic::{Code, Status};
 
 use super::{Lookup, Metrics, Refusal, Telemetry, traces::Spans};
-use crate::auth::method_name;
+use crate::methods::method_name;
 
-/// What is known of one call. The layers further in find it among the request's extensions.
-#[derive(Clone)]
-pub(crate) struct CallRecord(Arc<Facts>);
-
-struct Facts {
-    metrics: Arc<Metrics>,
+/// What is known of one call. Inner layers find it, in an `Arc`, among the request's extensions.
+pub(crate) struct CallRecord {
+    pub metrics: Arc<Metrics>,
     /// The namespace, and the name of the token if it is a known one.
     caller: OnceLock<(Namespace, Option<String>)>,
     received: AtomicU64,
@@ -37,26 +34,22 @@ struct Facts {
 }
 
 impl CallRecord {
-    pub fn metrics(&self) -> &Metrics {
-        &self.0.metrics
-    }
-
     pub fn identify(&self, namespace: &Namespace, token_name: Option<&str>) {
-        self.0.caller.get_or_init(|| (namespace.clone(), token_name.map(String::from)));
+        self.caller.get_or_init(|| (namespace.clone(), token_name.map(String::from)));
     }
 
     /// Counts `asked` things that were looked for, of which `found` were there.
     pub fn looked_up(&self, kind: Lookup, asked: usize, found: usize) {
         let (hits, misses) = (found as u64, (asked - found) as u64);
-        self.0.metrics.look_up(kind, hits, misses);
-        self.0.hits.fetch_add(hits, Relaxed);
-        self.0.misses.fetch_add(misses, Relaxed);
+        self.metrics.look_up(kind, hits, misses);
+        self.hits.fetch_add(hits, Relaxed);
+        self.misses.fetch_add(misses, Relaxed);
     }
 }
 
 /// Reports the call when it is dropped: at the end of the answer, or when the client goes.
-struct OpenCall {
-    record: CallRecord,
+struct Reporter {
+    record: Arc<CallRecord>,
     method: &'static str,
     began: Instant,
     spans: Option<Spans>,
@@ -72,18 +65,18 @@ pub(crate) async fn observe(
     let (caller, received, hits, misses) = Default::default();
     let metrics = telemetry.metrics.clone();
     metrics.open_calls.add(1, &[]);
-    let record = CallRecord(Arc::new(Facts { metrics, caller, received, hits, misses }));
+    let record = Arc::new(CallRecord { metrics, caller, received, hits, misses });
     let method = method_name(request.uri().path());
-    // Probes would drown the traces of real work.
+    // Health checks and reflection are not traced, as they would outnumber the real calls.
     let traces = telemetry.traces.as_ref().filter(|_| method.starts_with("preheat."));
     let spans = traces.map(|traces| traces.begin(method, request.headers()));
     let began = Instant::now();
-    let mut call = OpenCall { record: record.clone(), method, began, spans, sent: 0, status: None };
+    let mut call = Reporter { record: record.clone(), method, began, spans, sent: 0, status: None };
 
     request.extensions_mut().insert(record.clone());
     let request = request.map(|body| {
         Body::new(body.inspect_frame(move |frame| {
-            record.0.received.fetch_add(frame.data_ref().map_or(0, |d| d.len() as u64), Relaxed);
+            record.received.fetch_add(frame.data_ref().map_or(0, |d| d.len() as u64), Relaxed);
         }))
     });
     let response = next.run(request).await;
@@ -97,16 +90,16 @@ pub(crate) async fn observe(
     })
 }
 
-impl OpenCall {
+impl Reporter {
     fn note(&mut self, sent: usize, headers: Option<&HeaderMap>) {
         self.sent += sent as u64;
         self.status = self.status.take().or_else(|| Status::from_header_map(headers?));
     }
 }
 
-impl Drop for OpenCall {
+impl Drop for Reporter {
     fn drop(&mut self) {
-        let Facts { metrics, caller, received, hits, misses } = &*self.record.0;
+        let CallRecord { metrics, caller, received, hits, misses } = &*self.record;
         let [received, hits, misses] = [received, hits, misses].map(|count| count.load(Relaxed));
         let status = self.status.take().unwrap_or_else(|| Status::cancelled("the client left"));
         let (method, sent, seconds) = (self.method, self.sent, self.began.elapsed().as_secs_f64());
@@ -155,7 +148,7 @@ impl Drop for OpenCall {
             };
         }
         match status {
-            // A line for each call that is shed would add to the overload.
+            // A line for each call that is refused as too many would add to the overload.
             Code::Ok | Code::Cancelled | Code::Unavailable => log!(debug),
             _ => log!(info),
         }
