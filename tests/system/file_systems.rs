@@ -77,7 +77,7 @@ fn stamp(path: &Path) -> [i64; 6] {
 
 /// Both engines print `expected`, and then start warm without saving anything.
 #[track_caller]
-fn settles_on(machine: &Machine, expected: &str) {
+fn comes_to_rest_on(machine: &Machine, expected: &str) {
     // A record's stamp changes with each save.
     let records = || machine.stored("/record").iter().map(|path| stamp(path)).collect::<Vec<_>>();
     for engine in ENGINES {
@@ -99,7 +99,7 @@ fn follows_a_rebuild(build: &str, is_below_an_overlay: bool) {
         let folder = if is_below_an_overlay { "lower" } else { "project" };
         let _image = Mount::new(&machine, "mount -o loop,ro image", folder);
         let _overlay = is_below_an_overlay.then(|| Mount::overlay(&machine, "lower"));
-        settles_on(&machine, version);
+        comes_to_rest_on(&machine, version);
         stamp(&machine.root.join("lazy.mjs"))
     });
     assert_eq!(stamps[0], stamps[1], "the build is not reproducible");
@@ -137,9 +137,9 @@ fn an_edit_that_an_attribute_cache_hides_is_seen() {
             let folder = if is_below_an_overlay { "lower" } else { "project" };
             let _fuse = Mount::fuse(&machine, "source", folder);
             let _overlay = is_below_an_overlay.then(|| Mount::overlay(&machine, "lower"));
-            settles_on(&machine, "1");
+            comes_to_rest_on(&machine, "1");
             shell(&machine, "printf 'export default 2;' > source/lazy.mjs");
-            settles_on(&machine, "2");
+            comes_to_rest_on(&machine, "2");
         }
     });
 }
@@ -186,7 +186,7 @@ fn stamps_hold_in_each_new_container_over_the_same_layers() {
         let machine = lazy_program();
         shell(&machine, "cp -r project layer; sleep 0.05");
         let first = Mount::overlay(&machine, "layer");
-        settles_on(&machine, "1");
+        comes_to_rest_on(&machine, "1");
         drop(first);
         let _second = Mount::overlay(&machine, "layer");
         let warm_start = || _ = start(&machine, "run").prints("1").is_warm();
@@ -202,7 +202,7 @@ fn a_program_outlives_an_image_that_another_host_takes_away() {
             let machine = lazy_program();
             shell(&machine, "mkdir -m 700 remote");
             let _fuse = Mount::new(&machine, "bindfs remote", "store");
-            settles_on(&machine, "1");
+            comes_to_rest_on(&machine, "1");
             let waiting = Waiting::warm(&machine, engine);
             // Opening the images again makes the kernel drop their pages.
             shell(&machine, "truncate -s 0 remote/v1/programs/*/*.image");
@@ -237,10 +237,10 @@ fn damage_to_an_image_that_an_attribute_cache_hides_is_found() {
 fn a_store_that_is_baked_into_a_squashfs_image_starts_warm() {
     in_own_namespace(|| {
         let machine = lazy_program();
-        settles_on(&machine, "1");
+        comes_to_rest_on(&machine, "1");
         shell(&machine, "mksquashfs store image");
         let machine = machine.with("PREHEAT_READ_ONLY", "1");
         let _image = Mount::new(&machine, "mount -o loop,ro image", "store");
-        settles_on(&machine, "1");
+        comes_to_rest_on(&machine, "1");
     });
 }

@@ -1,4 +1,4 @@
-//! Stale code never runs, and relinking settles.
+//! Stale code never runs, and relinking comes to an end.
 
 use preheat_quickjs::{Ending, Options, Runtime, rquickjs::Function};
 

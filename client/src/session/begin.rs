@@ -32,7 +32,6 @@ impl Session {
             updates: Vec::new(),
             added: Default::default(),
             saver: None,
-            saves_when_quiet: false,
             has_new_image_stamp: false,
             has_renewed_stamps: false,
             today: Day::today(),

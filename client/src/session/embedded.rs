@@ -52,8 +52,7 @@ impl EmbeddedSession {
         resolver: Resolver,
         entry: &Path,
     ) -> Result<Self, EntryError> {
-        let mut session = Session::begin(config, engine, resolver, entry)?;
-        session.saves_when_quiet = true;
+        let session = Session::begin(config, engine, resolver, entry)?;
         Ok(Self { session, waiting: FxHashMap::default() })
     }
 

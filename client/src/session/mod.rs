@@ -55,8 +55,6 @@ pub struct Session {
     added: FxHashSet<Place>,
     /// Started by the first task, so that a warm start has no such thread.
     saver: Option<Saver>,
-    /// Whether the saver chooses when to save. Otherwise the loader does.
-    saves_when_quiet: bool,
     /// Whether the image's own file has a new stamp, as it has in a copied store.
     has_new_image_stamp: bool,
     has_renewed_stamps: bool,
@@ -122,25 +120,22 @@ impl Session {
     }
 
     /// Call this before any program code runs. It may change files, so they are checked afresh.
+    /// Whatever has been added so far is saved once nothing more has come for a while.
     pub fn yield_to_program(&mut self) {
         self.finder.next_moment();
-        if self.saves_when_quiet {
-            self.send_updates();
-        }
+        self.send_updates();
     }
 
     /// Starts saving, and then publishing, in the background.
     pub fn save(&mut self) {
-        self.finder.next_moment();
-        self.send_updates();
+        self.yield_to_program();
         self.saver.iter().for_each(|saver| saver.send(Task::Save));
     }
 
     /// Waits for the local save, and for publishing too under [`crate::Config::sync`].
     /// It gives up at `deadline`, which leaves the store as a crash would.
     pub fn wait_until_saved(&mut self, deadline: Option<Instant>) {
-        self.finder.next_moment();
-        self.send_updates();
+        self.yield_to_program();
         if let Some(saver) = self.saver.take() {
             saver.finish(&mut self.report, deadline);
         }

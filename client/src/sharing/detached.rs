@@ -1,6 +1,6 @@
 //! Leaves publishing to a process of its own, so that one which has ended need not wait for it.
 
-use std::{collections::HashSet, ffi::OsStr, io, path::Path, process::Command, time::Duration};
+use std::{collections::HashSet, env, ffi::OsStr, io, path::Path, process::Command, time::Duration};
 
 use crate::{os::run_detached, program::ProgramId, report::log};
 
@@ -17,6 +17,8 @@ pub fn publish_detached<'a>(
 ) -> io::Result<()> {
     let mut command = Command::new(preheat);
     command.arg(PUBLISH_COMMAND).env_clear().envs(variables);
+    // The command may need this in order to start at all.
+    command.envs(env::var_os("LD_LIBRARY_PATH").map(|path| ("LD_LIBRARY_PATH", path)));
     for program in HashSet::<_>::from_iter(programs) {
         log(format_args!("leaving {} to a detached publisher", program.entry));
         command.arg(serde_json::to_string(&program)?);

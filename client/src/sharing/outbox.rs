@@ -31,7 +31,9 @@ impl Outbox {
         let paths = self.0.read_dir().into_iter().flatten().flatten().map(|file| file.path());
         let jobs = paths.filter(|path| path.extension().is_some_and(|end| end == EXTENSION));
         jobs.filter_map(|path| {
-            Some((serde_json::from_slice(&std::fs::read(&path).ok()?).ok()?, path))
+            let program = serde_json::from_slice(&std::fs::read(&path).ok()?);
+            // What names no program would be read again at every look.
+            Some((program.map_err(|_| std::fs::remove_file(&path)).ok()?, path))
         })
     }
 }

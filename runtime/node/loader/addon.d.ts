@@ -75,6 +75,7 @@ export interface Cache {
 
   /** Bounds the time that saving may take from now on, unless the user has asked to wait. */
   hurry(): void;
+  hasUnsaved(): boolean;
   shouldSave(isEnding: boolean): boolean;
   save(): void;
   /** Saves the loader's own bytecode, if that is due. */

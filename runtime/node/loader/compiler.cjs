@@ -112,8 +112,9 @@ class Compiler {
   #lookUp(path, name, text, isModule) {
     this.#run.v8.refreshFlags();
     this.#compileCache.bypass(name, isModule);
+    const id = this.#run.cache.lookUp(path, text, isModule);
     this.#run.scheduleSave();
-    return this.#run.cache.lookUp(path, text, isModule);
+    return id;
   }
 }
 

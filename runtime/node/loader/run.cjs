@@ -95,10 +95,11 @@ class Run {
     else this.#units.add(unit);
   }
 
-  /** Call this for whatever the image did not serve. Services never exit, so it is saved soon. */
+  /** Call this after whatever the image did not serve. Services never exit, so it is saved soon. */
   scheduleSave() {
+    if (!this.cache.hasUnsaved()) return;
     this.#hasMissedSinceWait = true;
-    if (!this.#isReadOnly && !this.#isWaiting) this.#wait(MAX_WAITS);
+    if (!this.#isWaiting) this.#wait(MAX_WAITS);
   }
 
   /** @param {number} waitsLeft */

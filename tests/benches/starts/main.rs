@@ -47,5 +47,5 @@ fn main() -> Result<()> {
             run(&mut targets)?;
         }
     }
-    targets.verdict()
+    targets.check()
 }

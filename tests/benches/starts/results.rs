@@ -66,7 +66,7 @@ impl Targets {
         }
     }
 
-    pub fn verdict(self) -> Result<()> {
+    pub fn check(self) -> Result<()> {
         ensure!(self.0.is_empty(), "targets were missed\n{}", self.0.join("\n"));
         Ok(())
     }

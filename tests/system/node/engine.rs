@@ -50,11 +50,11 @@ fn flags_set_while_running_spoil_neither_this_start_nor_the_next() {
         p.write("main.mjs", main);
         p.write("native.mjs", "export default %IsSmi(1);");
         p.twice("main.mjs --allow-natives-syntax").prints("true\n5");
-        let settled = p.twice("main.mjs");
-        assert!(settled.prints("SyntaxError\n5").count("cached") >= 23, "{}", settled.report);
+        let last = p.twice("main.mjs");
+        assert!(last.prints("SyntaxError\n5").count("cached") >= 23, "{}", last.report);
         p.once("main.mjs --allow-natives-syntax").prints("true\n5");
         let after = p.cached("main.mjs");
-        assert_eq!(after.prints("SyntaxError\n5").count("cached"), settled.count("cached"));
+        assert_eq!(after.prints("SyntaxError\n5").count("cached"), last.count("cached"));
     }
 }
 

@@ -105,7 +105,7 @@ fn a_deleted_module_is_nodes_own_error_until_it_returns() {
 }
 
 #[test]
-fn a_checkout_that_moves_keeps_its_bytecode_and_learns_its_new_paths() {
+fn a_checkout_that_moves_keeps_its_bytecode_and_saves_its_new_paths() {
     let files = [
         ("main.mjs", "import './ballast/index.mjs'; import './where.mjs';"),
         ("where.mjs", "console.log(import.meta.filename, new Error().stack.split('\\n')[1]);"),

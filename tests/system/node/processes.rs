@@ -173,6 +173,22 @@ fn a_service_that_is_killed_is_warm_the_next_time() {
 }
 
 #[test]
+fn a_warm_service_saves_the_new_stamps_of_touched_files_while_it_runs() {
+    let main = format!("import './job.mjs'; if (process.argv[2]) {{ {} }}", Paused::SCRIPT);
+    for p in Either::each(&[("main.mjs", &main), JOB]) {
+        p.warm("main.mjs");
+        let record = || fs_err::read(&p.stored("/record")[0]).unwrap();
+        let before = record();
+        p.write(JOB.0, JOB.1);
+        // A file that has only just changed gets no stamp.
+        std::thread::sleep(std::time::Duration::from_millis(50));
+        let mut command = p.cached_command(&p.spell("PREHEAT_SYNC= main.mjs stay"));
+        let _service = Paused::start(&mut command).unwrap();
+        eventually(|| record() != before);
+    }
+}
+
+#[test]
 fn pool_workers_that_flush_and_are_then_killed_are_warm_the_next_time() {
     let files = [
         (

@@ -52,7 +52,7 @@ fn a_refused_token_is_never_shown_and_rests_the_server_for_no_other_token() {
 }
 
 #[test]
-fn exec_keeps_its_secrets_from_its_children_and_publishes_what_they_learn() {
+fn exec_keeps_its_secrets_from_its_children_and_publishes_what_they_save() {
     let host = Machine::new(&[]);
     let server = serve_with_tokens(&host);
     let (secret, public) = (token(&host, "ci --write default"), output(&host, "keygen key"));

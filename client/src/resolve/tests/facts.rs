@@ -48,7 +48,7 @@ fn nothing_is_asked_beneath_an_absent_node_modules() {
 }
 
 #[test]
-fn an_extension_that_settles_the_format_asks_nothing() {
+fn an_extension_that_decides_the_format_asks_nothing() {
     let tree = Tree::new(&["package.json = {}"]);
     let mut view = Recorder::default();
     resolver().format(&mut view, &tree.root.join("a.mjs")).unwrap();

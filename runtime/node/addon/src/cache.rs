@@ -325,6 +325,11 @@ impl Cache {
     }
 
     #[napi]
+    pub fn has_unsaved(&mut self) -> bool {
+        self.with(|program| program.has_unsaved())
+    }
+
+    #[napi]
     pub fn should_save(&mut self, is_ending: bool) -> bool {
         self.with(|program| program.should_save(is_ending))
     }

@@ -4,7 +4,7 @@
 //! module here, from bytecode and with the origin that Node will give it, leaves Node nothing to do.
 //!
 //! The layouts are those of `v8-script.h` and `v8-message.h` in Node 20 to 26. Node keeps them
-//! within a major release, and the preload admits no other. A mangled name spells out its
+//! within a major release, and the preload accepts no other. A mangled name spells out its
 //! parameters, so under a V8 with other ones the addon does not load.
 
 #![allow(unsafe_code, reason = "calls into V8's C++ interface")]

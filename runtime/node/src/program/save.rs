@@ -19,6 +19,11 @@ use crate::{
 pub(super) type NewFiles = FxHashMap<Place, (Source, Option<Arc<Verified>>)>;
 
 impl Program {
+    /// Whether anything has loaded since the last save that the image lacks.
+    pub fn has_unsaved(&self) -> bool {
+        self.has_unsaved && !self.thread.settings.config.read_only
+    }
+
     /// Whether there is anything to save. If so, the loader serializes the units that it holds,
     /// has Node write its own cache, and calls [`Program::save`].
     pub fn should_save(&mut self, is_ending: bool) -> bool {
@@ -37,9 +42,9 @@ impl Program {
             && (self.is_pooled || !self.has_first_flags() || self.training.changes_v8_flags())
     }
 
-    /// Whether a unit that has run is worth serializing, and there is time for that.
-    pub fn wants_bytecode(&self, id: UnitId) -> bool {
-        !self.units[id.0 as usize].is_trained
+    /// Whether a unit that has run is worth serializing, and there is time for that. It is only once.
+    pub fn wants_bytecode(&mut self, id: UnitId) -> bool {
+        !std::mem::replace(&mut self.units[id.0 as usize].is_trained, true)
             && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
 
