@@ -129,6 +129,8 @@ pub enum Reason {
     NotSaved,
     /// Caching could have changed what the program does, so the process ran without it.
     SteppedAside,
+    /// This release of the engine has the modules cached, but loads them in a slower way.
+    SlowerPath,
     /// Another tool's hooks decide where specifiers lead or what is compiled.
     ForeignHooks,
     /// Node's own compile cache, which keeps what only Node can compile, is not Preheat's.

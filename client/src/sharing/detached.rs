@@ -1,6 +1,8 @@
 //! Leaves publishing to a process of its own, so that one which has ended need not wait for it.
 
-use std::{collections::HashSet, env, ffi::OsStr, io, path::Path, process::Command, time::Duration};
+use std::{
+    collections::HashSet, env, ffi::OsStr, io, path::Path, process::Command, time::Duration,
+};
 
 use crate::{os::run_detached, program::ProgramId, report::log};
 

@@ -14,6 +14,10 @@ use tempfile::NamedTempFile;
 
 use crate::workplace::Workplace;
 
+/// The import shows how this release links ES modules. A preload among the options may have started
+/// something that never ends.
+const SCRIPT: &str = "import('./probe.mjs').finally(() => process.exit(0));\n";
+
 #[derive(Default, Deserialize)]
 #[serde(default)]
 pub struct Probe {
@@ -31,9 +35,10 @@ impl Probe {
         let catalog = place.catalog()?;
         let folder = scratch.as_ref().map_or(catalog.folder(), |scratch| scratch.path());
         let script = folder.join("probe.cjs");
-        if !script.exists() {
-            // A preload among the options may have started something that never ends.
-            fs_err::write(&script, "process.exit(0);\n")?;
+        for (path, text) in [(&script, SCRIPT), (&folder.join("probe.mjs"), "")] {
+            if !std::fs::read(path).is_ok_and(|found| found == text.as_bytes()) {
+                fs_err::write(path, text)?;
+            }
         }
         let report = NamedTempFile::new_in(folder)?;
         let mut node = Command::new(env::current_exe()?);

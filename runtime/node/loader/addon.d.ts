@@ -1,15 +1,10 @@
 // What `addon/` exports. The Rust functions of the same names say more.
 
-/** Names one compilation of one text. */
-export type UnitId = number;
+/** A module's position in the image. */
+export type ModuleId = number;
 
-/** A module from the image. */
-export interface Served {
-  unit: UnitId;
-  text: string;
-  /** Whether its name or its package says that it is CommonJS. */
-  isDeclared: boolean;
-}
+/** Names one compilation of one text. For a module with the image's text, it is its `ModuleId`. */
+export type UnitId = number;
 
 /** What gives a script the origin that Node would: a function of CommonJS, or Node's mark of ES modules. */
 export type Model = Function | symbol;
@@ -47,16 +42,27 @@ export interface Cache {
   setIsLoading(isLoading: boolean): boolean;
   yieldToProgram(): void;
   refreshFlags(): void;
-  miss(reason: "foreign_hooks" | "compile_cache_taken" | "stepped_aside", detail: string): void;
+  miss(
+    reason: "foreign_hooks" | "slower_path" | "compile_cache_taken" | "stepped_aside",
+    detail: string,
+  ): void;
 
-  replayRequire(importer: string, specifier: string): string | null;
-  replayImport(importer: string, specifier: string): string | null;
+  find(path: string): ModuleId | null;
+  pathOf(module: ModuleId): string;
+  replayRequire(importer: ModuleId, specifier: string): ModuleId | null;
+  replayImport(importer: ModuleId, specifier: string): ModuleId | null;
+  /** False for a unit that is no module of the image. */
+  canLink(module: UnitId): boolean;
+  /** For each request, its target, or null if it is left to Node. Null once caching has ended. */
+  link(module: ModuleId): (ModuleId | null)[] | null;
   recordAnswer(importer: string, specifier: string, isImport: boolean, target: string): void;
 
-  serve(path: string, isModule: boolean): Served | null;
+  /** The text, if the file is unchanged. */
+  serve(module: ModuleId, isModule: boolean): string | null;
+  serveTarget(module: ModuleId): string | null;
   /** Null unless the image is sure of it. */
-  formatOf(path: string): string | null;
-  isCommonJs(path: string): boolean;
+  formatOf(module: ModuleId): string | null;
+  isCommonJs(module: ModuleId): boolean;
   /** Null if Node has to compile the text itself. */
   lookUp(path: string, text: string, isModule: boolean): UnitId | null;
   /** `true` stands for an ES module. Null if V8 refused the bytecode, which is then forgotten. */

@@ -15,7 +15,7 @@ const { defineProperty, setPrototypeOf } = Object;
 const { delete: remove, forEach, get, set } = Map.prototype;
 const TABLE = { __proto__: null, delete: remove, forEach, get, set };
 
-/** A map that has only those methods. @returns {Map<string, any>} */
+/** A map that has only those methods. @returns {Map<any, any>} */
 const table = () => setPrototypeOf(new Map(), TABLE);
 
 /**
@@ -41,13 +41,25 @@ setPrototypeOf(Plain.prototype, null);
 /** @returns {object} */
 const plain = () => new Plain();
 
+const includes = unbound(String.prototype.includes);
+const sourceOf = unbound(Function.prototype.toString);
+
+/** Whether `code` is a function whose source has each of `lines`. @param {unknown} code @param {string[]} lines */
+function hasLines(code, lines) {
+  const source = typeof code === "function" ? sourceOf(code) : "";
+  for (let n = 0; n < lines.length; n++) if (!includes(source, lines[n])) return false;
+  return true;
+}
+
 module.exports = {
+  Array,
   apply,
   construct,
   define,
   endsWith: unbound(String.prototype.endsWith),
   getPrototypeOf: Object.getPrototypeOf,
-  includes: unbound(String.prototype.includes),
+  hasLines,
+  includes,
   includesItem: unbound(Array.prototype.includes),
   intercepted,
   isArray: Array.isArray,
@@ -57,6 +69,8 @@ module.exports = {
   lastIndexOf: unbound(String.prototype.lastIndexOf),
   matches: unbound(RegExp.prototype.exec),
   plain,
+  resolved: Promise.resolve.bind(Promise),
+  setPrototypeOf,
   slice: unbound(String.prototype.slice),
   sliceArray: unbound(Array.prototype.slice),
   startsWith: unbound(String.prototype.startsWith),

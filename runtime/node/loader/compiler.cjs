@@ -27,6 +27,9 @@ class Compiler {
   #importers;
   /** Node compiles a URL once, however often it is required. @type {Map<string, true>} */
   #urls = table();
+  /** The ES module that was compiled last, on its way to being linked. */
+  #lastUrl = "";
+  #lastUnit = 0;
 
   /**
    * @param {import("./run.cjs").Run} run
@@ -43,7 +46,7 @@ class Compiler {
    * The function of a CommonJS module. Throws if the text is not one.
    * @param {string} filename
    * @param {string} text
-   * @param {import("./addon").Served | null} served
+   * @param {number | null} served the image's module, if the text is from there
    * @returns {Function | null} null if it is left to Node
    */
   commonJs(filename, text, served) {
@@ -59,18 +62,40 @@ class Compiler {
    * @param {string} path
    * @param {string} url
    * @param {string} text
-   * @param {import("./addon").Served | null} served
+   * @param {number | null} served
    */
   precompileModule(path, url, text, served) {
+    this.#lastUrl = "";
     if (this.#urls.get(url)) return;
     this.#urls.set(url, true);
-    if (!served && !this.mayCache(text)) return this.skip(path, url, true);
+    if (served === null && !this.mayCache(text)) return this.skip(path, url, true);
     try {
       this.#compile(MODULE_MODEL, path, url, text, served);
     } catch {
       // Node will throw its own error.
       this.skip(path, url, true);
     }
+  }
+
+  /**
+   * The same for a target that the addon has just given for linking.
+   * @param {import("./addon").ModuleId} id
+   * @param {string} url
+   * @returns {string | null} its text
+   */
+  precompileTarget(id, url) {
+    const text = this.#run.cache.serveTarget(id);
+    if (text === null) return null;
+    this.#urls.set(url, true);
+    this.#compile(MODULE_MODEL, "", url, text, id);
+    return text;
+  }
+
+  /** The image's module that was just compiled for `url`, if it can be linked. @param {string} url */
+  takeModule(url) {
+    const isLast = url === this.#lastUrl;
+    this.#lastUrl = "";
+    return isLast && this.#run.cache.canLink(this.#lastUnit) ? this.#lastUnit : null;
   }
 
   /** @param {string} text */
@@ -93,16 +118,20 @@ class Compiler {
    * @param {string} path
    * @param {string} name
    * @param {string} text
-   * @param {import("./addon").Served | null} served
+   * @param {number | null} served
    */
   #compile(model, path, name, text, served) {
     const run = this.#run;
-    const id = served ? served.unit : this.#lookUp(path, name, text, model === MODULE_MODEL);
+    const id = served ?? this.#lookUp(path, name, text, model === MODULE_MODEL);
     if (id === null) return null;
     let compiled = run.cache.compile(id, model, text, name);
     if (compiled === null) {
       run.scheduleSave();
       compiled = run.cache.compile(id, model, text, name);
+    }
+    if (model === MODULE_MODEL) {
+      this.#lastUrl = name;
+      this.#lastUnit = id;
     }
     run.hold({ id, model, text, name, compiled });
     return compiled;

@@ -4,7 +4,7 @@
 const { translators } = require("internal/modules/esm/translators");
 const { stringify } = require("internal/modules/helpers");
 const { isAnyArrayBuffer, isArrayBufferView } = require("internal/util/types");
-const { apply, endsWith, keys, plain } = require("./builtins.cjs");
+const { apply, endsWith } = require("./builtins.cjs");
 const { pathOf } = require("./urls.cjs");
 
 /** @typedef {import("./internals").Loading} Loading */
@@ -14,10 +14,11 @@ const isTypeScript = (path) =>
   endsWith(path, ".ts") || endsWith(path, ".mts") || endsWith(path, ".cts");
 
 /** @param {import("./start.cjs").Parts} parts @param {any} methods those of Node's loader */
-function installLoading({ run, foreign, compileCache, compiler }, methods) {
+function installLoading({ run, foreign, compileCache, compiler, modules }, methods) {
   const { cache, v8 } = run;
-  /** The module on its way from the image to the compiler. @type {import("./addon").Served | null} */
+  /** The module on its way from the image to the compiler. @type {number | null} */
   let served = null;
+  let servedText = "";
   let servedURL = "";
 
   /** Node reads a file unless its context has the source. @param {string} url @param {Loading} context */
@@ -27,37 +28,35 @@ function installLoading({ run, foreign, compileCache, compiler }, methods) {
     // Node may strip types just to tell the format, so its entries are seen to first.
     if (isTypeScript(path)) return compileCache.leave(path, url);
     if (v8.isInspected() || (context.format ?? "module") !== "module") return;
-    served = cache.serve(path, true);
-    servedURL = url;
-    if (served) context.source = served.text;
-    if (served) context.format = "module";
-    else if (!context.format && cache.isCommonJs(path)) context.format = "commonjs";
+    const id = modules.idOf(path);
+    if (id === null) return;
+    const text = cache.serve(id, true);
+    if (text !== null) {
+      served = id;
+      servedURL = url;
+      context.source = servedText = text;
+      context.format = "module";
+    } else if (!context.format && cache.isCommonJs(id)) {
+      context.format = "commonjs";
+    }
   }
 
-  /** @param {any} holder @param {string} name @param {boolean} onlyLoads whether it gives just the source */
-  function interceptLoad(holder, name, onlyLoads) {
+  /** @param {any} holder @param {string} name */
+  function interceptLoad(holder, name) {
     const nodes = holder[name];
     holder[name] = function (/** @type {any} */ resolved, /** @type {Loading} */ context) {
       const url = typeof resolved === "string" ? resolved : resolved.url;
       served = null;
       // Node 22 loads a module again, with no context, to word an error.
       if (context) serve(url, context);
-      // With no attributes to check, Node would only parse the URL.
-      if (served && onlyLoads && keys(context.importAttributes ?? {}).length === 0) {
-        const loaded = /** @type {Loading} */ (plain());
-        loaded.format = "module";
-        loaded.responseURL = url;
-        loaded.source = context.source;
-        return loaded;
-      }
       return apply(nodes, this, arguments);
     };
   }
   if (methods.loadAndTranslateForImportInRequiredESM) {
-    interceptLoad(methods, "loadAndTranslateForImportInRequiredESM", false);
-    interceptLoad(methods, "load", true);
+    interceptLoad(methods, "loadAndTranslateForImportInRequiredESM");
+    interceptLoad(methods, "load");
   } else {
-    interceptLoad(require("internal/modules/esm/load"), "defaultLoadSync", true);
+    interceptLoad(require("internal/modules/esm/load"), "defaultLoadSync");
   }
 
   /** @param {string} format @param {(url: string, context: Loading) => void} before */
@@ -72,14 +71,14 @@ function installLoading({ run, foreign, compileCache, compiler }, methods) {
   // A translator gets the text that V8 will, whatever hooks have done to it.
   interceptTranslator("module", (url, context) => {
     const { format, source } = context;
-    const fromImage = servedURL === url && served?.text === source ? served : null;
+    const fromImage = servedURL === url && servedText === source ? served : null;
     served = null;
     const path = pathOf(url);
     const isText =
       typeof source === "string" || isArrayBufferView(source) || isAnyArrayBuffer(source);
     if (!path || !isText || !run.begin(path)) return compileCache.bypass(url, true);
     if (format === "module-typescript") return;
-    if (!fromImage && foreign.isInTheWay)
+    if (fromImage === null && foreign.isInTheWay)
       cache.miss("foreign_hooks", `${path} was loaded through them`);
     compiler.precompileModule(path, url, (context.source = stringify(source)), fromImage);
   });

@@ -3,28 +3,21 @@
 
 const { defaultGetFormatWithoutErrors } = require("internal/modules/esm/get_format");
 const { URL } = require("internal/url");
-const { apply, plain, startsWith, table } = require("./builtins.cjs");
+const { apply, plain, startsWith } = require("./builtins.cjs");
 const { pathOf, urlOf } = require("./urls.cjs");
 
 /** @typedef {import("./internals").Resolved} Resolved */
 
 /** @param {import("./start.cjs").Parts} parts @param {any} methods those of Node's loader */
-function installResolving({ run, foreign }, methods) {
+function installResolving({ run, foreign, modules }, methods) {
   const { cache } = run;
-  /** By the target's path. @type {Map<string, Resolved>} */
-  const results = table();
   let isFirst = true;
 
-  /** @param {string} path */
-  function resultFor(path) {
-    let result = results.get(path);
-    if (!result) {
-      const url = urlOf(path);
-      result = /** @type {Resolved} */ (plain());
-      result.url = url;
-      result.format = cache.formatOf(path) ?? defaultGetFormatWithoutErrors(new URL(url), {});
-      results.set(path, result);
-    }
+  /** @param {import("./addon").ModuleId} id */
+  function resultFor(id) {
+    const result = /** @type {Resolved} */ (plain());
+    result.url = urlOf(modules.pathOf(id));
+    result.format = cache.formatOf(id) ?? defaultGetFormatWithoutErrors(new URL(result.url), {});
     return result;
   }
 
@@ -34,14 +27,16 @@ function installResolving({ run, foreign }, methods) {
     methods[name] = function (/** @type {any} */ first, /** @type {any} */ second) {
       const specifier = takesRequest ? second.specifier : first;
       const parentURL = takesRequest ? first : second;
-      if (isFirst && parentURL === undefined) run.begin(pathOf(`${specifier}`), true);
+      if (isFirst && parentURL === undefined)
+        run.begin(pathOf(`${specifier}`), !foreign.isPreceded);
       isFirst = false;
       const isPlain = typeof specifier === "string" && !startsWith(specifier, "node:");
       const importer = isPlain && pathOf(parentURL);
       if (!importer || !foreign.leavesFilesAlone || !foreign.leavesPathsAlone)
         return apply(nodes, this, arguments);
 
-      const replayed = cache.replayImport(importer, specifier);
+      const id = modules.idOf(importer);
+      const replayed = id === null ? null : cache.replayImport(id, specifier);
       if (replayed !== null) return resultFor(replayed);
       const result = apply(nodes, this, arguments);
       const target = pathOf(result.url);

@@ -23,6 +23,10 @@ function installImports(parts) {
       isInstalled = true;
       require("./import-resolve.cjs").installResolving(parts, getPrototypeOf(loader));
       require("./import-load.cjs").installLoading(parts, getPrototypeOf(loader));
+      const { installLinking } =
+        "getOrCreateModuleJob" in loader ? require("./link-sync.cjs") : require("./link-async.cjs");
+      if (!installLinking(parts, loader))
+        cache.miss("slower_path", `Node ${process.version} links ES modules in an unknown way`);
     }
     return loader;
   };

@@ -48,3 +48,43 @@ export interface Loading {
   responseURL?: string;
   source?: unknown;
 }
+
+export interface ModuleRequest {
+  specifier: string;
+  attributes: object;
+  phase?: number;
+}
+
+/** V8's record of an ES module. */
+export interface Wrap {
+  isCommonJS?: boolean;
+  getModuleRequests(): ModuleRequest[];
+  getStatus(): number;
+  link(targets: Wrap[]): void;
+}
+
+/** Node's state of one ES module. Releases differ in which of these they have. */
+export interface Job {
+  constructor: new (...parameters: unknown[]) => Job;
+  url: string;
+  module: Wrap;
+  modulePromise: Promise<Wrap>;
+  isMain: boolean;
+  phase?: number;
+  /** The jobs that it needs, or a promise of them. */
+  linked: any;
+  instantiated?: Promise<unknown>;
+  commonJsDeps: unknown[];
+  run?: () => unknown;
+}
+
+/** Node's loader of ES modules. */
+export interface Loader {
+  loadCache: {
+    get(url: string): Job | undefined;
+    set(url: string, type: undefined, job: Job): void;
+    delete(url: string): void;
+  };
+  getOrCreateModuleJob(parentURL: string, request: ModuleRequest, type: unknown): Job;
+  getModuleJobForImport(specifier: string, parentURL: string, attributes: object): Promise<Job>;
+}

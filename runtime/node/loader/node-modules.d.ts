@@ -41,8 +41,25 @@ declare module "internal/modules/esm/load" {
 }
 
 declare module "internal/modules/esm/loader" {
-  const loader: { getOrInitializeCascadedLoader?: () => object };
+  const loader: { getOrInitializeCascadedLoader?: () => import("./internals").Loader };
   export = loader;
+}
+
+declare module "internal/modules/esm/module_job" {
+  type Class = { new (...parameters: unknown[]): import("./internals").Job; prototype: any };
+  export const ModuleJob: Class;
+  export const ModuleJobBase: Class;
+  export const ModuleJobSync: Class;
+}
+
+declare module "internal/modules/esm/utils" {
+  export const SourceTextModuleTypes: { kUser: string } | undefined;
+  export const requestTypes: Record<string, symbol>;
+  export function compileSourceTextModule(
+    url: string,
+    text: string,
+    kind: unknown,
+  ): import("./internals").Wrap;
 }
 
 declare module "internal/modules/esm/translators" {
@@ -52,6 +69,10 @@ declare module "internal/modules/esm/translators" {
 
 declare module "internal/url" {
   export { URL, fileURLToPath, pathToFileURL } from "node:url";
+}
+
+declare module "internal/util" {
+  export const kEmptyObject: object;
 }
 
 declare module "internal/util/types" {

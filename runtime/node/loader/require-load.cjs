@@ -11,32 +11,39 @@ const { urlOf } = require("./urls.cjs");
 const hasMapInUse = (text) => process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
 
 /** @param {import("./start.cjs").Parts} parts */
-function installLoading({ run, foreign, compileCache, compiler }) {
+function installLoading({ run, foreign, compileCache, compiler, modules }) {
   const nodesCompile = Module.prototype._compile;
   const { cache, release, v8 } = run;
   /** Some releases take a flag in place of a format, and would compile an ES module. */
   const declared = nodesCompile.length > 2 ? "commonjs" : undefined;
   const nodesReader = Module._extensions[".js"];
-  /** The module on its way from the reader to the compiler. @type {import("./addon").Served | null} */
+  /** The module on its way from the reader to the compiler, and its text. @type {number | null} */
   let served = null;
+  let servedText = "";
   let servedFile = "";
 
   if (foreign.hadNodesReader && foreign.hadNodesCompiler) {
     Module._extensions[".js"] = function (module, filename) {
       const isPlain =
         typeof filename === "string" && filename[0] === "/" && foreign.leavesFilesAlone;
-      served = isPlain && run.begin(filename) ? cache.serve(filename, false) : null;
+      const id = isPlain && run.begin(filename) ? modules.idOf(filename) : null;
+      const text = id === null ? null : cache.serve(id, false);
       // An import has read the file already, and the program may have changed it since.
       const read = kModuleSource && module[kModuleSource];
-      if (!served || (read ?? served.text) !== served.text)
+      served = null;
+      if (id === null || text === null || (read ?? text) !== text)
         return apply(nodesReader, this, arguments);
+      served = id;
+      servedText = text;
       servedFile = filename;
-      module._compile(served.text, filename, served.isDeclared ? declared : undefined);
+      // The format says only what to do with another text, or with one that does not compile.
+      const isDeclared = module._compile !== compile && cache.formatOf(id) === "commonjs";
+      module._compile(text, filename, isDeclared ? declared : undefined);
     };
   }
 
   /** @type {import("./internals").Instance["_compile"]} */
-  Module.prototype._compile = function (text, filename, format) {
+  const compile = (Module.prototype._compile = function (text, filename, format) {
     const isFile = typeof text === "string" && typeof filename === "string" && filename[0] === "/";
     if (!isFile || !(this instanceof Module) || !run.begin(filename)) {
       compileCache.bypass(filename, false);
@@ -53,7 +60,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
     const result = apply(compiled, exports, [exports, require, this, filename, folder]);
     if (kIsExecuting) this[kIsExecuting] = false;
     return result;
-  };
+  });
 
   /**
    * @param {NodeJS.Module} module
@@ -63,7 +70,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
    * @returns {Function | null | void} its function, unless Node has to compile it
    */
   function prepare(module, text, filename, format) {
-    const fromImage = served?.text === text && servedFile === filename ? served : null;
+    const fromImage = servedText === text && servedFile === filename ? served : null;
     served = null;
     if (
       !foreign.hadNodesCompiler ||
@@ -81,7 +88,7 @@ function installLoading({ run, foreign, compileCache, compiler }) {
     }
     // Only Node can register a source map, and an old V8 would not find the compiled function.
     const hasMap = hasMapInUse(text);
-    const mayCache = (fromImage && !v8.isInspected()) || compiler.mayCache(text);
+    const mayCache = (fromImage !== null && !v8.isInspected()) || compiler.mayCache(text);
     if (!mayCache || (hasMap && release.hasOldV8)) {
       cache.yieldToProgram();
       compileCache.bypass(urlOf(filename), true);

@@ -18,11 +18,8 @@ const {
 const isNormal = (path) =>
   path[0] === "/" && !includes(path, "//") && !includes(path, "/./") && !includes(path, "/../");
 
-/**
- * @param {import("./run.cjs").Run} run
- * @param {import("./foreign.cjs").Foreign} foreign
- */
-function installResolving(run, foreign) {
+/** @param {import("./start.cjs").Parts} parts */
+function installResolving({ run, foreign, modules }) {
   if (!run.canReplay || !foreign.hadNodesResolver) return;
   const { cache } = run;
   const { _resolveFilename: nodes, _nodeModulePaths: nodesPaths, isBuiltin } = Module;
@@ -87,8 +84,9 @@ function installResolving(run, foreign) {
     // Node keeps its first answer, whatever has happened to the files since.
     if (key === undefined || Module._pathCache[key]) return apply(nodes, this, arguments);
 
-    const replayed = cache.replayRequire(importer, request);
-    if (replayed !== null) return (Module._pathCache[key] = replayed);
+    const id = modules.idOf(importer);
+    const replayed = id === null ? null : cache.replayRequire(id, request);
+    if (replayed !== null) return (Module._pathCache[key] = modules.pathOf(replayed));
     const resolved = apply(nodes, this, arguments);
     cache.recordAnswer(importer, request, false, resolved);
     run.scheduleSave();

@@ -38,6 +38,8 @@ class Run {
   /** Workers get a stub in place of `chdir`. */
   isWorker = "disabled" in process.chdir;
   isPooled = this.isWorker || process.send !== undefined;
+  /** Whether Node is loading an ES module entry, and no other code has ever run. */
+  isAtEntry = false;
   /** Makes Node write the entries of its compile cache. */
   flushEntries = () => {};
   /** @type {"waiting" | "finding" | "active" | "over"} */
@@ -81,12 +83,19 @@ class Run {
     this.#state = "waiting";
     if (entry) {
       this.#state = this.cache.begin(entry, this.isPooled) ? "active" : "over";
+      this.isAtEntry = isEntryImport;
       if (!isEntryImport) this.cache.yieldToProgram();
       if (this.cache.setIsLoading(true)) {
         later(() => this.cache.setIsLoading(false), QUIET_MS);
       }
     }
     return /** @type {string} */ (this.#state) === "active";
+  }
+
+  /** Call this when the entry's graph is linked, after which its code runs. */
+  leaveEntry() {
+    this.isAtEntry = false;
+    this.cache.yieldToProgram();
   }
 
   /** Holds a compiled module, so that a save can serialize it. @param {import("./units.cjs").Unit} unit */

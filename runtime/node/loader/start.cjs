@@ -7,12 +7,13 @@ const { CompileCache } = require("./compile-cache.cjs");
 const { Compiler } = require("./compiler.cjs");
 const { Foreign } = require("./foreign.cjs");
 const { installImports } = require("./imports.cjs");
+const { Modules } = require("./modules.cjs");
 const { installLoading } = require("./require-load.cjs");
 const { installResolving } = require("./require-resolve.cjs");
 const { Run } = require("./run.cjs");
 const { V8State } = require("./v8-state.cjs");
 
-/** @typedef {{ run: Run, foreign: Foreign, compileCache: CompileCache, compiler: Compiler }} Parts */
+/** @typedef {{ run: Run, foreign: Foreign, compileCache: CompileCache, compiler: Compiler, modules: Modules }} Parts */
 
 /**
  * @param {import("./addon").Cache} cache
@@ -30,8 +31,8 @@ function start(cache, release, sample) {
   const compileCache = new CompileCache(run);
   // An earlier preload may have had a hand in compiling this one.
   const compiler = new Compiler(run, compileCache, foreign.isPreceded ? undefined : sample);
-  const parts = { run, foreign, compileCache, compiler };
-  installResolving(run, foreign);
+  const parts = { run, foreign, compileCache, compiler, modules: new Modules(cache) };
+  installResolving(parts);
   installLoading(parts);
   installImports(parts);
   installChildren(cache);

@@ -12,11 +12,14 @@ const urls = table();
 /** @type {Map<string, string>} */
 const paths = table();
 
+/** For a URL that is needed only once. @param {string} path absolute */
+const toUrl = (path) => (matches(NOT_PLAIN, path) ? pathToFileURL(path).href : `file://${path}`);
+
 /** @param {string} path absolute */
 function urlOf(path) {
   let url = urls.get(path);
   if (url === undefined) {
-    url = matches(NOT_PLAIN, path) ? pathToFileURL(path).href : `file://${path}`;
+    url = toUrl(path);
     urls.set(path, url);
     paths.set(url, path);
   }
@@ -34,4 +37,4 @@ function pathOf(url) {
   }
 }
 
-module.exports = { pathOf, urlOf };
+module.exports = { pathOf, toUrl, urlOf };

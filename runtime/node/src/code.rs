@@ -44,15 +44,27 @@ impl<'a> Code<'a> {
     }
 }
 
-/// V8 binds imports itself, so a graph needs only a module's static requests. They give the layout,
-/// and say which facts can be checked before any program code runs.
-pub(crate) fn interface(syntax: Syntax, text: &str) -> Interface {
+/// In place of a request's attributes, which only Node needs to know.
+const HAS_ATTRIBUTES: &str = "some";
+
+/// V8 binds imports itself, so a graph needs only a module's static requests: each specifier, and
+/// whether it has attributes or a phase. With bytecode, they are V8's own list, in which Node links by position.
+pub(crate) fn interface(syntax: Syntax, requests: Vec<(String, bool)>) -> Interface {
+    let requests = requests.into_iter().map(|(specifier, has_attributes)| Request {
+        specifier,
+        attributes: if has_attributes { HAS_ATTRIBUTES } else { "" }.into(),
+    });
+    Interface { syntax, requests: requests.collect(), ..Interface::default() }
+}
+
+/// For a module without bytecode. Its requests only give the layout, and say which facts can be
+/// checked before any program code runs.
+pub(crate) fn scan_interface(syntax: Syntax, text: &str) -> Interface {
     let mentions = if syntax == Syntax::Module { scan::mentions(text) } else { Vec::new() };
     let mut seen = FxHashSet::default();
-    let requests = (mentions.iter())
-        .filter(|mention| mention.kind == MentionKind::Import && seen.insert(&mention.specifier))
-        .map(|mention| Request { specifier: mention.specifier.clone(), attributes: String::new() });
-    Interface { syntax, requests: requests.collect(), ..Interface::default() }
+    let imports = (mentions.iter())
+        .filter(|mention| mention.kind == MentionKind::Import && seen.insert(&mention.specifier));
+    interface(syntax, imports.map(|mention| (mention.specifier.clone(), false)).collect())
 }
 
 impl Code<'_> {

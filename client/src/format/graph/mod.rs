@@ -74,6 +74,11 @@ impl<'a> Graph<'a> {
         (0..self.modules.len() as u32).map(ModuleId)
     }
 
+    /// The module at this position.
+    pub fn module(&self, position: u32) -> Option<ModuleId> {
+        ((position as usize) < self.modules.len()).then_some(ModuleId(position))
+    }
+
     pub(crate) fn entry(&self) -> Option<ModuleId> {
         (self.summary.entry != NONE).then_some(ModuleId(self.summary.entry))
     }

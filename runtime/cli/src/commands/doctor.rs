@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
 use camino::Utf8Path;
-use preheat_client::{Config, ProjectFile, Reason, remote::SigningKey};
+use preheat_client::{Config, Miss, ProjectFile, Reason, remote::SigningKey};
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -104,7 +104,10 @@ fn store(place: &Workplace) -> anyhow::Result<String> {
 
 fn node(probe: &anyhow::Result<Probe>) -> anyhow::Result<String> {
     let probe = probe.as_ref().map_err(|error| anyhow::anyhow!("{error:#}"))?;
-    Ok(format!("{}, with the engine id {}", probe.setup.runtime, probe.ids()?.0.0))
+    let found = format!("{}, with the engine id {}", probe.setup.runtime, probe.ids()?.0.0);
+    let is_limit = |miss: &&Miss| matches!(miss.reason, Reason::SlowerPath | Reason::SteppedAside);
+    let limits = probe.misses.iter().filter(is_limit).map(|miss| format!("; {}", miss.detail));
+    Ok(found + &String::from_iter(limits))
 }
 
 fn conflicts(place: &Workplace, probe: Option<&Probe>) -> anyhow::Result<String> {

@@ -139,6 +139,7 @@ fn explain(
         Reason::Untrusted => "No trusted key has signed the server's code",
         Reason::NotSaved => "What was compiled could not be saved",
         Reason::SteppedAside => "Caching could have changed what the program does",
+        Reason::SlowerPath => "This release of Node gets the slower path",
         Reason::ForeignHooks => "Another tool's hooks are in the way",
         Reason::CompileCacheTaken => "Node's own compile cache is in other hands",
         Reason::Rejected => "The engine refused bytecode",

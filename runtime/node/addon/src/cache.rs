@@ -4,7 +4,9 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 
 use napi::{Env, JsString, Result, bindgen_prelude::Function};
 use napi_derive::napi;
-use preheat_node::{Child, Format, Program, Reason, Syntax, Thread, UnitId, flags::Flags};
+use preheat_node::{
+    Child, Format, ModuleId, Program, Reason, Syntax, Thread, UnitId, flags::Flags,
+};
 
 use crate::{
     external::ExternalString,
@@ -39,13 +41,6 @@ pub struct Cache {
 }
 
 #[napi(object, object_from_js = false)]
-pub struct Served {
-    pub unit: u32,
-    pub text: ExternalString,
-    pub is_declared: bool,
-}
-
-#[napi(object, object_from_js = false)]
 pub struct Preloaded {
     pub args: Vec<String>,
     pub env_pairs: Vec<String>,
@@ -63,6 +58,16 @@ fn script<'env>(
 ) -> Script<'env> {
     let kind = if syntax == Syntax::Module { Kind::Module } else { COMMONJS };
     Script { kind, text, name, line: 0, model: Some(model) }
+}
+
+fn number(module: ModuleId) -> u32 {
+    module.index() as u32
+}
+
+fn put_bytecode(env: &Env, program: &mut Program, unit: UnitId, compiled: &Compiled) {
+    if let Some((bytecode, requests)) = compiled.bytecode().zip(compiled.requests(env)) {
+        program.put_bytecode(unit, &bytecode, requests);
+    }
 }
 
 impl Cache {
@@ -83,6 +88,14 @@ impl Cache {
     fn probe(&mut self, env: &Env) -> Result<Vec<u8>> {
         self.probes += 1;
         Ok(own_code::probe(env, self.probes)?.unwrap_or_default())
+    }
+
+    fn with_module<T: Default>(
+        &mut self,
+        id: u32,
+        work: impl FnOnce(&mut Program, ModuleId) -> T,
+    ) -> T {
+        self.with(|program| program.module(id).map(|it| work(program, it)).unwrap_or_default())
     }
 
     /// A bug here must not stop the program, so a panic only ends the caching.
@@ -180,6 +193,7 @@ impl Cache {
     #[napi]
     pub fn miss(&mut self, reason: String, detail: String) {
         let reason = match &*reason {
+            "slower_path" => Reason::SlowerPath,
             "foreign_hooks" => Reason::ForeignHooks,
             "compile_cache_taken" => Reason::CompileCacheTaken,
             _ => Reason::SteppedAside,
@@ -188,18 +202,39 @@ impl Cache {
     }
 
     #[napi]
-    pub fn replay_require(&mut self, importer: String, specifier: String) -> Option<String> {
-        self.with(|program| program.replay_require(importer.as_ref(), &specifier)).map(String::from)
+    pub fn find(&mut self, path: String) -> Option<u32> {
+        self.with(|program| program.find(path.as_ref())).map(number)
     }
 
     #[napi]
-    pub fn replay_import(&mut self, importer: String, specifier: String) -> Option<String> {
-        self.with(|program| program.replay_import(importer.as_ref(), &specifier)).map(String::from)
+    pub fn path_of(&mut self, module: u32) -> String {
+        self.with_module(module, |program, module| program.path(module).into())
     }
 
     #[napi]
-    pub fn format_of(&mut self, path: String) -> Option<&'static str> {
-        match self.with(|program| program.format_of(path.as_ref()))? {
+    pub fn replay_require(&mut self, importer: u32, specifier: String) -> Option<u32> {
+        self.with_module(importer, |program, it| program.replay_require(it, &specifier)).map(number)
+    }
+
+    #[napi]
+    pub fn replay_import(&mut self, importer: u32, specifier: String) -> Option<u32> {
+        self.with_module(importer, |program, it| program.replay_import(it, &specifier)).map(number)
+    }
+
+    #[napi]
+    pub fn can_link(&mut self, module: u32) -> bool {
+        self.with_module(module, Program::can_link)
+    }
+
+    #[napi]
+    pub fn link(&mut self, module: u32) -> Option<Vec<Option<u32>>> {
+        let targets = self.with_module(module, |program, module| Some(program.link(module)))?;
+        Some(targets.into_iter().map(|target| target.map(number)).collect())
+    }
+
+    #[napi]
+    pub fn format_of(&mut self, module: u32) -> Option<&'static str> {
+        match self.with_module(module, Program::format_of)? {
             Format::Module => Some("module"),
             Format::CommonJs => Some("commonjs"),
             Format::Json => Some("json"),
@@ -221,15 +256,18 @@ impl Cache {
     }
 
     #[napi]
-    pub fn serve(&mut self, path: String, is_module: bool) -> Option<Served> {
-        self.with(|program| {
+    pub fn serve(&mut self, module: u32, is_module: bool) -> Option<ExternalString> {
+        self.with_module(module, |program, module| {
             let image = program.image()?.clone();
-            let served = program.serve(path.as_ref(), syntax(is_module))?;
-            Some(Served {
-                unit: served.unit.0,
-                text: ExternalString::new(served.text, image),
-                is_declared: served.format == Format::CommonJs,
-            })
+            Some(ExternalString::new(program.serve(module, syntax(is_module))?, image))
+        })
+    }
+
+    #[napi]
+    pub fn serve_target(&mut self, module: u32) -> Option<ExternalString> {
+        self.with_module(module, |program, module| {
+            let image = program.image()?.clone();
+            Some(ExternalString::new(program.serve_target(module)?, image))
         })
     }
 
@@ -256,10 +294,8 @@ impl Cache {
                 return None;
             }
             program.count(unit);
-            if program.wants_bytecode_at_once(unit)
-                && let Some(bytecode) = compiled.bytecode()
-            {
-                program.put_bytecode(unit, &bytecode);
+            if program.wants_bytecode_at_once(unit) {
+                put_bytecode(env, program, unit, &compiled);
             }
             Some(compiled)
         })
@@ -278,8 +314,8 @@ impl Cache {
         self.with(|program| {
             let unit = Some(UnitId(unit)).filter(|&unit| program.wants_bytecode(unit))?;
             let (syntax, _) = program.bytecode(unit);
-            let bytecode = script(syntax, model, text, name).compile(env, &[]).ok()??.bytecode()?;
-            program.put_bytecode(unit, &bytecode);
+            let compiled = script(syntax, model, text, name).compile(env, &[]).ok()??;
+            put_bytecode(env, program, unit, &compiled);
             Some(())
         });
     }
@@ -310,8 +346,8 @@ impl Cache {
     }
 
     #[napi(js_name = "isCommonJs")]
-    pub fn is_commonjs(&mut self, path: String) -> bool {
-        self.with(|program| program.is_commonjs(path.as_ref()))
+    pub fn is_commonjs(&mut self, module: u32) -> bool {
+        self.with_module(module, Program::is_commonjs)
     }
 
     #[napi]

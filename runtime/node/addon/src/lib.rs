@@ -8,6 +8,7 @@ mod cache;
 mod external;
 mod own_code;
 mod realm;
+mod requests;
 mod restart;
 mod signals;
 mod v8;

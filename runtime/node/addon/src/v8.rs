@@ -14,7 +14,10 @@ use std::{
     marker::PhantomData,
     ops::Deref,
     ptr, slice,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    sync::{
+        OnceLock,
+        atomic::{AtomicBool, Ordering::Relaxed},
+    },
 };
 
 use libloading::os::unix::Library;
@@ -23,6 +26,8 @@ use napi::{
     bindgen_prelude::{Either, FromNapiValue, Function, ToNapiValue},
     sys::{napi_env, napi_value},
 };
+
+use crate::requests;
 
 /// A `v8::Local`, or a `v8::MaybeLocal` that is null if it is empty. Node-API's values are these.
 type Local = napi_value;
@@ -163,6 +168,7 @@ impl<'env> Script<'env> {
             buffer_policy: BUFFER_NOT_OWNED,
         };
         let (options, host_defined_options) = match &self.model {
+            None if matches!(self.kind, Kind::Module) => (IS_MODULE, ptr::null_mut()),
             None => (0, ptr::null_mut()),
             Some(Either::A(function)) => {
                 let origin = origin_of(function);
@@ -273,6 +279,21 @@ pub fn heap_limit(_: &Env) -> usize {
 }
 
 impl Compiled<'_> {
+    /// The specifier of each static request, and whether it is anything but a plain `import`.
+    pub fn requests(&self, env: &Env) -> Option<Vec<(String, bool)>> {
+        static PLAIN_PHASE: OnceLock<Option<i32>> = OnceLock::new();
+        let Kind::Module = self.kind else { return Some(Vec::new()) };
+        // SAFETY: both values are modules, and their scope is still open.
+        let list = |it: &Compiled| unsafe { requests::of_module(env, context(env), it.value) };
+        let plain = (*PLAIN_PHASE.get_or_init(|| {
+            let text = env.create_string("import ''").ok()?;
+            let sample = Script { kind: Kind::Module, text, name: text, line: 0, model: None };
+            Some(list(&sample.compile(env, &[]).ok()??)?.first()?.phase)
+        }))?;
+        let all = list(self)?.into_iter();
+        Some(all.map(|it| (it.specifier, it.has_attributes || it.phase != plain)).collect())
+    }
+
     /// All that V8 has compiled of the script so far. `None` if it holds asm.js.
     pub fn bytecode(&self) -> Option<Bytecode> {
         // SAFETY: the value is what V8 made for this kind, and its scope is still open.

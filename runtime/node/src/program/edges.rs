@@ -1,7 +1,9 @@
 //! Replays where specifiers lead, and notes Node's own answers to the rest.
 
-use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Edge, EngineAnswer, ModuleId, Place, resolve::Mode};
+use std::ptr;
+
+use camino::Utf8PathBuf;
+use preheat_client::{Edge, EngineAnswer, ModuleId, Syntax, resolve::Mode};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Program;
@@ -18,33 +20,46 @@ pub(super) struct Edges {
 
 impl Program {
     /// Where `require(specifier)` leads from `importer`, if the image can tell.
-    pub fn replay_require(&mut self, importer: &Utf8Path, specifier: &str) -> Option<Utf8PathBuf> {
+    pub fn replay_require(&mut self, importer: ModuleId, specifier: &str) -> Option<ModuleId> {
         self.yield_to_program();
-        let request = (importer, specifier, Mode::Require);
-        let Place::Listed(importer) = self.session.place(importer) else { return None };
         let edge = self.image.as_ref()?.graph().edge(importer, specifier, Mode::Require)?;
         let target = self.session.replay(edge)?;
-        self.unless_verifying(request, self.session.path(&Place::Listed(target)))
+        self.unless_verifying((importer, specifier, Mode::Require), target)
     }
 
     /// Where an import leads, if the image can tell.
-    pub fn replay_import(&mut self, importer: &Utf8Path, specifier: &str) -> Option<Utf8PathBuf> {
-        let request = (importer, specifier, Mode::Import);
-        let Place::Listed(importer) = self.session.place(importer) else { return None };
+    pub fn replay_import(&mut self, importer: ModuleId, specifier: &str) -> Option<ModuleId> {
         let image = self.image.clone()?;
         let edge = image.graph().edge(importer, specifier, Mode::Import)?;
-        let address: *const Edge = edge;
-        let target = match self.edges.imports.get(&address.addr()) {
-            Some(&first) => first,
-            None => {
-                // Only program code asks for anything but a static import.
-                self.is_linking_entry &=
-                    image.graph().requests(importer).as_ptr_range().contains(&address);
-                self.yield_unless_linking();
-                *self.edges.imports.entry(address.addr()).or_insert(self.session.replay(edge))
-            }
-        }?;
-        self.unless_verifying(request, self.session.path(&Place::Listed(target)))
+        // Only program code asks for anything but a static import.
+        self.is_linking_entry &=
+            image.graph().requests(importer).as_ptr_range().contains(&ptr::from_ref(edge));
+        self.yield_unless_linking();
+        let target = self.first_answer(edge)?;
+        self.unless_verifying((importer, specifier, Mode::Import), target)
+    }
+
+    fn first_answer(&mut self, edge: &Edge) -> Option<ModuleId> {
+        let answer = self.edges.imports.entry(ptr::from_ref(edge).addr());
+        *answer.or_insert_with(|| self.session.replay(edge))
+    }
+
+    /// Whether the image's requests of `module` are V8's own, so that it can be linked by position.
+    pub fn can_link(&mut self, module: ModuleId) -> bool {
+        !self.thread.settings.config.verify && self.is_servable(module, Syntax::Module)
+    }
+
+    /// For each request of such a module, the ES module of the image that it leads to. `None` leaves
+    /// that request to Node. No program code may have run since [`Program::can_link`].
+    pub fn link(&mut self, module: ModuleId) -> Vec<Option<ModuleId>> {
+        let Some(image) = self.image.clone() else { return Vec::new() };
+        let target = |edge: &Edge| {
+            let has_attributes = !image.graph().strings.text(edge.attributes).is_empty();
+            let target = edge.target().filter(|_| !has_attributes)?;
+            (image.graph().syntax(target) == Syntax::Module).then_some(())?;
+            self.first_answer(edge).filter(|&target| self.is_servable(target, Syntax::Module))
+        };
+        image.graph().requests(module).iter().map(target).collect()
     }
 
     /// Notes where Node's resolver led a request that was not replayed.

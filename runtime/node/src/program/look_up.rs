@@ -11,7 +11,7 @@ use super::{
     unit::{Home, Unit},
 };
 use crate::{
-    code::{BOM, Code, interface},
+    code::{BOM, Code},
     sections::Placed,
 };
 
@@ -39,10 +39,10 @@ impl Program {
             Ok(Found::Source(source)) => self.match_file(place.clone(), source, text, syntax),
             Err(_) => None,
         };
-        let unit = of_file.unwrap_or_else(|| self.match_text(place, path, text, syntax));
-        self.has_unsaved |= !unit.is_trained;
+        let id = of_file.unwrap_or_else(|| self.match_text(place, path, text, syntax));
+        self.has_unsaved |= !self.unit(id).is_trained;
         self.training.begin_compiling();
-        Some(self.add(unit))
+        Some(id)
     }
 
     /// Counts a file that Node compiles from its text, with no cache at all.
@@ -64,7 +64,7 @@ impl Program {
         path: &Utf8Path,
         text: &str,
         syntax: Syntax,
-    ) -> Option<Unit> {
+    ) -> Option<UnitId> {
         let (&Place::Listed(module), image) = (place, self.image.clone()?) else { return None };
         let (graph, code) = (image.graph(), Placed::new(&image, module).code());
         self.session.use_module(module);
@@ -73,7 +73,7 @@ impl Program {
         if !is_files_text || !is_own {
             return None;
         }
-        self.unit_in_image(module)
+        self.add_unit_in_image(module)
     }
 
     /// The file joins the next image even if a hook has changed its text, for the sake of its edges.
@@ -83,7 +83,7 @@ impl Program {
         source: Source,
         text: &str,
         syntax: Syntax,
-    ) -> Option<Unit> {
+    ) -> Option<UnitId> {
         let (key, path) = (source.key()?, source.path().to_owned());
         let has_bom = source.has_bom && syntax == Syntax::CommonJs;
         let is_files_text = without_bom(text, has_bom) == Some(&*source.text);
@@ -96,19 +96,19 @@ impl Program {
         if !is_files_text || !is_its_format || !self.is_own(&code, made_as, &path, syntax) {
             return None;
         }
-        let home = Home::File { interface: Some(interface(syntax, text).into()), has_bom };
-        Some(Unit::new((place, syntax), key, home, self.v8_flags, code.bytecode.to_vec()))
+        let home = Home::File { has_bom };
+        Some(self.add(Unit::new((place, syntax), key, home, self.v8_flags, code.bytecode.to_vec())))
     }
 
     /// For a text that a hook changed, or that is compiled under other flags or at another path.
-    fn match_text(&mut self, place: Place, path: &Utf8Path, text: &str, syntax: Syntax) -> Unit {
+    fn match_text(&mut self, place: Place, path: &Utf8Path, text: &str, syntax: Syntax) -> UnitId {
         let bound_to = if self.thread.release.has_old_v8 { path.as_str() } else { "" };
         let parts = [&[syntax as u8][..], &self.v8_flags.0, bound_to.as_bytes(), text.as_bytes()];
         let key = SourceKey { kind: TEXT, hash: Digest::of_parts("preheat node text", &parts) };
         let payload = self.session.local_payload(key);
         let code = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
         let bytecode = code.map(|(code, _)| code.bytecode.to_vec()).unwrap_or_default();
-        Unit::new((place, syntax), key, Home::Store, self.v8_flags, bytecode)
+        self.add(Unit::new((place, syntax), key, Home::Store, self.v8_flags, bytecode))
     }
 
     /// Adds a file that Node compiles unaided to the graph. Says whether the image had it already.

@@ -10,6 +10,7 @@ mod edges;
 mod look_up;
 mod node_cache;
 mod save;
+mod serve;
 mod training;
 mod unit;
 mod verify;
@@ -24,21 +25,18 @@ use std::{
 };
 
 use camino::Utf8Path;
-use preheat_client::{
-    HostedSession, Image, ModuleId, Place, Reason, Syntax, publish_detached,
-    resolve::{Format, Resolver},
-};
+use preheat_client::{HostedSession, Image, Reason, Syntax, publish_detached, resolve::Resolver};
 
 use self::{
     edges::Edges, node_cache::NodeCache, save::NewFiles, training::Training, unit::Unit,
     verify::Verification,
 };
 use crate::{
-    Text, Thread,
+    Thread,
     engine::{V8Flags, linker},
     package::COMMAND_FILE,
     process::{config_for, report_uncached, write_report},
-    sections::{self, Placed},
+    sections,
 };
 
 /// In bytes of bytecode.
@@ -46,19 +44,10 @@ const LARGE: usize = 500_000;
 /// jest gives a worker 500 ms to end, and warns if it takes longer.
 const HURRY: Duration = Duration::from_millis(150);
 
-/// Names one compilation, so that its bytecode can be serialized later.
+/// Names one compilation, so that its bytecode can be serialized later. A module that is compiled
+/// with the image's text has its position as this number, and all other numbers are higher.
 #[derive(Clone, Copy)]
 pub struct UnitId(pub u32);
-
-/// A module from the image.
-pub struct Served<'a> {
-    /// Its compilation.
-    pub unit: UnitId,
-    /// What its name and package say that it is.
-    pub format: Format,
-    /// Its text, in the mapping.
-    pub text: Text<'a>,
-}
 
 /// The state behind one thread's loader. No fault of the cache ever comes out of it.
 pub struct Program {
@@ -72,7 +61,7 @@ pub struct Program {
     is_linking_entry: bool,
     /// Whether this is a worker or a forked child, which its parent may end at any moment.
     is_pooled: bool,
-    units: Vec<Unit>,
+    units: Vec<Option<Unit>>,
     /// Places in `units` that are free.
     released: Vec<UnitId>,
     new_files: NewFiles,
@@ -80,6 +69,8 @@ pub struct Program {
     node_cache: NodeCache,
     training: Training,
     verification: Verification,
+    /// How many modules were served as targets of others, without Node's loader.
+    by_position: u64,
     has_unsaved: bool,
     has_reported: bool,
     /// When saving has to stop, if the process is in a hurry to end.
@@ -101,6 +92,7 @@ impl Program {
             write_report(&thread.settings.config, &session.finish());
             return None;
         };
+        let modules = session.image().map_or(0, |image| image.graph().modules().len());
         Some(Self {
             image: session.image().cloned(),
             v8_flags: thread.v8_flags,
@@ -110,12 +102,13 @@ impl Program {
             engine_folder,
             is_linking_entry: true,
             is_pooled,
-            units: Vec::new(),
+            units: std::iter::repeat_with(|| None).take(modules).collect(),
             released: Vec::new(),
             new_files: NewFiles::default(),
             edges: Edges::default(),
             node_cache: NodeCache::default(),
             verification: Verification::default(),
+            by_position: 0,
             has_unsaved: false,
             has_reported: false,
             deadline: None,
@@ -125,6 +118,11 @@ impl Program {
     /// The mapping that served texts and bytecode lie in.
     pub fn image(&self) -> Option<&Arc<Image>> {
         self.image.as_ref()
+    }
+
+    /// How many modules the image has.
+    pub fn module_count(&self) -> usize {
+        self.image.as_ref().map_or(0, |image| image.graph().modules().len())
     }
 
     /// Whether the start may be large enough to see a full garbage collection.
@@ -164,46 +162,6 @@ impl Program {
         self.session.report().miss(reason, detail);
     }
 
-    /// The image's module at `path`, if Node would load just that, with this syntax, right now.
-    fn servable(&mut self, path: &Utf8Path, syntax: Syntax) -> Option<ModuleId> {
-        let Place::Listed(module) = self.session.place(path) else { return None };
-        let image = self.image.as_ref()?;
-        // Releases of Node differ on files with any other name.
-        let is_plain = matches!(path.extension(), Some("js" | "cjs" | "mjs"));
-        let fits =
-            image.graph().syntax(module) == syntax && Placed::new(image, module).code().fits(path);
-        (is_plain && fits && self.has_first_flags() && self.session.use_module(module))
-            .then_some(module)
-    }
-
-    /// The module at `path`, if the image has it with this syntax.
-    pub fn serve(&mut self, path: &Utf8Path, syntax: Syntax) -> Option<Served<'_>> {
-        self.yield_before(syntax);
-        let module = self.servable(path, syntax)?;
-        let format = self.image.as_ref()?.graph().format(module);
-        // Outside packages, Node warns of an ES module that nothing declares to be one.
-        let is_undeclared = syntax == Syntax::Module && format != Format::Module;
-        if is_undeclared && !path.as_str().contains("/node_modules/") {
-            return None;
-        }
-        let unit = self.add(self.unit_in_image(module)?);
-        Some(Served { unit, format, text: Placed::new(self.image.as_ref()?, module).text() })
-    }
-
-    /// What the name and the package of the file at `path` say that it is, if the image is sure.
-    pub fn format_of(&mut self, path: &Utf8Path) -> Option<Format> {
-        let Place::Listed(module) = self.session.place(path) else { return None };
-        let format = self.image.as_ref()?.graph().format(module);
-        let is_plain = matches!(path.extension(), Some("js" | "cjs" | "mjs" | "json"));
-        (is_plain && self.session.use_module(module)).then_some(format)
-    }
-
-    /// Whether the image knows the file at `path` to be CommonJS, which spares Node a parse.
-    pub fn is_commonjs(&mut self, path: &Utf8Path) -> bool {
-        self.yield_unless_linking();
-        self.servable(path, Syntax::CommonJs).is_some()
-    }
-
     /// For a forked child that is ending: its parent may soon lose patience, and kill it.
     pub fn hurry(&mut self) {
         self.deadline = (!self.thread.settings.config.sync).then(|| Instant::now() + HURRY);
@@ -237,6 +195,7 @@ impl Program {
         self.wait_until_saved();
         let mut report = self.session.finish();
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
+        report.engine.insert("by_position", std::mem::take(&mut self.by_position));
         report.engine.insert("retrained", std::mem::take(&mut self.training.count));
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
             write_report(&self.thread.settings.config, &report);

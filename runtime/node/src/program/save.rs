@@ -4,13 +4,17 @@
 
 use std::{sync::Arc, time::Instant};
 
-use preheat_client::{Interface, Place, Reason, Source, Syntax, scan};
+use preheat_client::{Place, Reason, Source, Syntax, scan};
 use preheat_proto::{SourceKey, Verified};
 use rustc_hash::FxHashMap;
 
-use super::{Program, UnitId, look_up::syntax_of, unit::Home};
+use super::{
+    Program, UnitId,
+    look_up::syntax_of,
+    unit::{Home, IN_USE},
+};
 use crate::{
-    code::{Code, interface},
+    code::{Code, interface, scan_interface},
     engine::V8Flags,
 };
 
@@ -31,26 +35,26 @@ impl Program {
             return false;
         }
         let is_richer = self.training.is_richer_run();
-        self.units.iter_mut().for_each(|unit| unit.is_trained &= !is_richer);
+        self.units.iter_mut().flatten().for_each(|unit| unit.is_trained &= !is_richer);
         self.has_unsaved || is_richer
     }
 
     /// Whether a unit that has just been compiled has to be serialized before it runs.
     pub fn wants_bytecode_at_once(&self, id: UnitId) -> bool {
-        !self.units[id.0 as usize].has_bytecode()
+        !self.unit(id).has_bytecode()
             && !self.thread.settings.config.read_only
             && (self.is_pooled || !self.has_first_flags() || self.training.changes_v8_flags())
     }
 
     /// Whether a unit that has run is worth serializing, and there is time for that. It is only once.
     pub fn wants_bytecode(&mut self, id: UnitId) -> bool {
-        !std::mem::replace(&mut self.units[id.0 as usize].is_trained, true)
+        !std::mem::replace(&mut self.units[id.0 as usize].as_mut().expect(IN_USE).is_trained, true)
             && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
 
-    /// Takes a unit's bytecode, if it betters what there is.
-    pub fn put_bytecode(&mut self, id: UnitId, bytecode: &[u8]) {
-        let unit = &mut self.units[id.0 as usize];
+    /// Takes a unit's bytecode, if it betters what there is. `requests` are as V8 lists them.
+    pub fn put_bytecode(&mut self, id: UnitId, bytecode: &[u8], requests: Vec<(String, bool)>) {
+        let unit = self.units[id.0 as usize].as_mut().expect(IN_USE);
         if V8Flags::of(bytecode) != Some(unit.flags) {
             if unit.size == 0 {
                 self.training.note_changing_flags();
@@ -71,15 +75,8 @@ impl Program {
 
         let path = self.session.path(&unit.place);
         let bound_to = self.thread.release.has_old_v8.then_some(path.as_str());
-        let (interface, has_bom) = match (&unit.home, &unit.place, &self.image) {
-            (Home::File { interface: Some(interface), has_bom }, ..) => {
-                ((**interface).clone(), *has_bom)
-            }
-            (Home::File { has_bom, .. }, Place::Listed(module), Some(image)) => {
-                (image.graph().interface(*module), *has_bom)
-            }
-            _ => (Interface::default(), false),
-        };
+        let has_bom = matches!(unit.home, Home::File { has_bom: true });
+        let interface = interface(unit.syntax, requests);
         let code = Code { has_bom, bound_to, bytecode };
         let payload = Arc::new(code.into_payload(self.thread.engine, unit.key, interface));
         let is_by_text = matches!(unit.home, Home::Store);
@@ -95,7 +92,10 @@ impl Program {
 
     /// Forgets a compilation, and its file if that has gone, so that reloading costs no memory.
     pub fn release(&mut self, id: UnitId) {
-        let place = &self.units[id.0 as usize].place;
+        if (id.0 as usize) < self.module_count() {
+            return;
+        }
+        let place = &self.units[id.0 as usize].as_ref().expect(IN_USE).place;
         if self.new_files.get(place).is_some_and(|(source, _)| !source.is_current()) {
             let path = self.session.path(place);
             self.new_files.remove(place);
@@ -108,7 +108,7 @@ impl Program {
     pub fn save(&mut self) {
         self.yield_to_program();
         self.has_unsaved = false;
-        self.units.iter_mut().for_each(|unit| unit.is_trained = true);
+        self.units.iter_mut().flatten().for_each(|unit| unit.is_trained = true);
         self.remove_temporary_entries();
         for (place, (source, payload)) in std::mem::take(&mut self.new_files) {
             let Some(key) = source.key().filter(|_| source.is_current()) else {
@@ -131,6 +131,6 @@ impl Program {
         let syntax = syntax_of(source).unwrap_or_else(guess);
         let code =
             Code { has_bom: source.has_bom && syntax == Syntax::CommonJs, ..Code::default() };
-        code.into_payload(self.thread.engine, key, interface(syntax, &source.text))
+        code.into_payload(self.thread.engine, key, scan_interface(syntax, &source.text))
     }
 }

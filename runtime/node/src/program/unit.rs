@@ -2,16 +2,18 @@
 
 use std::mem::replace;
 
-use preheat_client::{Interface, ModuleId, Place, Reason, Syntax};
+use preheat_client::{ModuleId, Place, Reason, Syntax};
 use preheat_proto::SourceKey;
 
 use super::{Program, UnitId};
 use crate::{engine::V8Flags, sections::Placed};
 
+pub(super) const IN_USE: &str = "the loader names only units that it was given";
+
 /// Where a compilation's bytecode is kept.
 pub(super) enum Home {
-    /// In its file's payload. The image has the interface, unless it is given here.
-    File { interface: Option<Box<Interface>>, has_bom: bool },
+    /// In its file's payload.
+    File { has_bom: bool },
     /// In the local store alone, under the hash of the text.
     Store,
 }
@@ -26,7 +28,7 @@ enum Bytecode {
 /// One compilation.
 pub(super) struct Unit {
     pub place: Place,
-    syntax: Syntax,
+    pub syntax: Syntax,
     pub key: SourceKey,
     pub home: Home,
     pub flags: V8Flags,
@@ -66,26 +68,32 @@ impl Unit {
 impl Program {
     pub(super) fn add(&mut self, unit: Unit) -> UnitId {
         if let Some(id) = self.released.pop() {
-            self.units[id.0 as usize] = unit;
+            self.units[id.0 as usize] = Some(unit);
             return id;
         }
-        self.units.push(unit);
+        self.units.push(Some(unit));
         UnitId(self.units.len() as u32 - 1)
     }
 
-    pub(super) fn unit_in_image(&self, module: ModuleId) -> Option<Unit> {
+    pub(super) fn unit(&self, id: UnitId) -> &Unit {
+        self.units[id.0 as usize].as_ref().expect(IN_USE)
+    }
+
+    pub(super) fn add_unit_in_image(&mut self, module: ModuleId) -> Option<UnitId> {
         let image = self.image.as_ref()?;
         let (key, code) = (image.graph().source_key(module)?, Placed::new(image, module).code());
-        let home = Home::File { interface: None, has_bom: code.has_bom };
+        let home = Home::File { has_bom: code.has_bom };
         let module_and_syntax = (Place::Listed(module), image.graph().syntax(module));
         let unit = Unit::new(module_and_syntax, key, home, self.v8_flags, Vec::new());
         let size = code.bytecode.len();
-        Some(Unit { bytecode: Bytecode::InImage(module), size, is_trained: size > 0, ..unit })
+        let unit = Unit { bytecode: Bytecode::InImage(module), size, is_trained: size > 0, ..unit };
+        self.units[module.index()] = Some(unit);
+        Some(UnitId(module.index() as u32))
     }
 
     /// What a compilation's text is, and the bytecode to give V8 for it, which may be empty.
     pub fn bytecode(&self, id: UnitId) -> (Syntax, &[u8]) {
-        let unit = &self.units[id.0 as usize];
+        let unit = self.unit(id);
         let bytecode = match (&unit.bytecode, &self.image) {
             (Bytecode::InImage(module), Some(image)) => Placed::new(image, *module).code().bytecode,
             (Bytecode::Copy(bytecode), _) => bytecode,
@@ -96,7 +104,7 @@ impl Program {
 
     /// Forgets the bytecode of a compilation, which V8 has refused.
     pub fn reject(&mut self, id: UnitId) {
-        let unit = &mut self.units[id.0 as usize];
+        let unit = self.units[id.0 as usize].as_mut().expect(IN_USE);
         (unit.size, unit.bytecode, unit.is_trained) = (0, Bytecode::Copy(Vec::new()), false);
         self.has_unsaved = true;
         let path = self.session.path(&unit.place);
@@ -106,7 +114,7 @@ impl Program {
     /// Counts a compilation that V8 has finished.
     pub fn count(&mut self, id: UnitId) {
         self.training.end_compiling();
-        let unit = &mut self.units[id.0 as usize];
+        let unit = self.units[id.0 as usize].as_mut().expect(IN_USE);
         let report = self.session.report();
         report.cached += u64::from(unit.has_bytecode());
         report.in_place += u64::from(unit.is_in_place());

@@ -2,7 +2,7 @@
 //! compared with its own.
 
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{EngineAnswer, Reason, resolve::Mode};
+use preheat_client::{EngineAnswer, ModuleId, Reason, resolve::Mode};
 use rustc_hash::FxHashMap;
 
 use super::Program;
@@ -21,15 +21,16 @@ impl Program {
     /// Gives the image's answer to replay, or holds it back to be verified.
     pub(super) fn unless_verifying(
         &mut self,
-        (importer, specifier, mode): (&Utf8Path, &str, Mode),
-        target: Utf8PathBuf,
-    ) -> Option<Utf8PathBuf> {
+        (importer, specifier, mode): (ModuleId, &str, Mode),
+        target: ModuleId,
+    ) -> Option<ModuleId> {
         if !self.thread.settings.config.verify {
             return Some(target);
         }
         // Every answer is held back, and the session has counted this one.
         self.session.report().replayed = 0;
-        let request = (importer.to_owned(), specifier.to_owned(), mode);
+        let (request, target) =
+            ((self.path(importer), specifier.to_owned(), mode), self.path(target));
         if let Some(unanswered) = self.verification.expected.insert(request.clone(), target) {
             self.disagree(&request, &unanswered, "no file");
         }
