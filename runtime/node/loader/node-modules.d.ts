@@ -1,7 +1,15 @@
 // Node's internal modules, as far as the loader uses them. Older releases lack what is optional.
 
 declare module "internal/bootstrap/realm" {
-  export const BuiltinModule: { exists(name: string): boolean };
+  export const BuiltinModule: {
+    exists(name: string): boolean;
+    prototype: {
+      id: string;
+      loaded: boolean;
+      loading: boolean;
+      compileForInternalLoader(): unknown;
+    };
+  };
   export function internalBinding(name: string): any;
 }
 

@@ -5,6 +5,7 @@ const { Module } = require("internal/modules/cjs/loader");
 const { setTimeout } = require("timers");
 const { apply } = require("./builtins.cjs");
 const { onExit } = require("./exit.cjs");
+const { NodeCode } = require("./node-code.cjs");
 const { Units } = require("./units.cjs");
 
 /** A program that has loaded nothing for this long has probably started. */
@@ -45,6 +46,7 @@ class Run {
   /** @type {"waiting" | "finding" | "active" | "over"} */
   #state = "waiting";
   #units;
+  #nodeCode = new NodeCode(this);
   #isReadOnly;
   #script;
   #hasMissedSinceWait = false;
@@ -83,6 +85,7 @@ class Run {
     this.#state = "waiting";
     if (entry) {
       this.#state = this.cache.begin(entry, this.isPooled) ? "active" : "over";
+      if (this.cache.cachesBuiltins()) this.#nodeCode.install();
       this.isAtEntry = isEntryImport;
       if (!isEntryImport) this.cache.yieldToProgram();
       if (this.cache.setIsLoading(true)) {
@@ -130,6 +133,7 @@ class Run {
   #save(isEnding) {
     if (this.cache.shouldSave(isEnding)) {
       this.#units.serializeAll();
+      this.#nodeCode.serializeAll();
       this.flushEntries();
       this.cache.save();
     }

@@ -42,6 +42,7 @@ pub const LOADER: &str = bundle![
     "link-sync.cjs",
     "linker.cjs",
     "modules.cjs",
+    "node-code.cjs",
     "old-v8.cjs",
     "require-load.cjs",
     "require-resolve.cjs",

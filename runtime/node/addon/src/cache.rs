@@ -60,6 +60,10 @@ fn script<'env>(
     Script { kind, text, name, line: 0, model: Some(model) }
 }
 
+fn builtin<'env>(text: JsString<'env>, name: JsString<'env>) -> Script<'env> {
+    Script { kind: Kind::Builtin, text, name, line: 0, model: None }
+}
+
 fn number(module: ModuleId) -> u32 {
     module.index() as u32
 }
@@ -316,6 +320,33 @@ impl Cache {
             let (syntax, _) = program.bytecode(unit);
             let compiled = script(syntax, model, text, name).compile(env, &[]).ok()??;
             put_bytecode(env, program, unit, &compiled);
+            Some(())
+        });
+    }
+
+    #[napi]
+    pub fn caches_builtins(&mut self) -> bool {
+        self.with(Program::caches_builtins)
+    }
+
+    #[napi]
+    pub fn precompile_builtin(&mut self, env: &Env, text: JsString, name: JsString) -> bool {
+        let is_lacking = self.with(|program| {
+            let bytecode = program.builtin_bytecode(text.into_latin1().ok()?.as_slice())?;
+            if !bytecode.is_empty() {
+                builtin(text, name).compile(env, bytecode).ok()?;
+            }
+            Some(bytecode.is_empty())
+        });
+        is_lacking == Some(true)
+    }
+
+    #[napi]
+    pub fn serialize_builtin(&mut self, env: &Env, text: JsString, name: JsString) {
+        self.with(|program| {
+            program.has_time().then_some(())?;
+            let bytecode = builtin(text, name).compile(env, &[]).ok()??.bytecode()?;
+            program.put_builtin_bytecode(text.into_latin1().ok()?.as_slice(), &bytecode);
             Some(())
         });
     }

@@ -33,6 +33,9 @@ use crate::requests;
 type Local = napi_value;
 type Isolate = *mut c_void;
 
+const BUILTIN_PARAMETERS: &[&str] =
+    &["exports", "require", "module", "process", "internalBinding", "primordials"];
+
 const CONSUME_CODE_CACHE: i32 = 1;
 const NO_REASON: i32 = 0;
 const BUFFER_NOT_OWNED: i32 = 0;
@@ -134,6 +137,8 @@ struct Words([std::mem::MaybeUninit<usize>; 8]);
 pub enum Kind {
     /// The body of a function with these parameters.
     Function(&'static [&'static str]),
+    /// One of Node's built-in modules.
+    Builtin,
     Module,
 }
 
@@ -169,6 +174,7 @@ impl<'env> Script<'env> {
         };
         let (options, host_defined_options) = match &self.model {
             None if matches!(self.kind, Kind::Module) => (IS_MODULE, ptr::null_mut()),
+            None if matches!(self.kind, Kind::Builtin) => (IS_SHARED, ptr::null_mut()),
             None => (0, ptr::null_mut()),
             Some(Either::A(function)) => {
                 let origin = origin_of(function);
@@ -197,7 +203,9 @@ impl<'env> Script<'env> {
         }
         let options = if source.cached_data.is_null() { 0 } else { CONSUME_CODE_CACHE };
         let value = match self.kind {
-            Kind::Function(names) => {
+            Kind::Function(_) | Kind::Builtin => {
+                let names =
+                    if let Kind::Function(names) = self.kind { names } else { BUILTIN_PARAMETERS };
                 let names = names.iter().map(|name| Ok(env.create_string(name)?.raw()));
                 let names: Vec<Local> = names.collect::<Result<_>>()?;
                 // SAFETY: a call from JavaScript has an isolate, a context and a scope in which these
@@ -299,7 +307,7 @@ impl Compiled<'_> {
         // SAFETY: the value is what V8 made for this kind, and its scope is still open.
         let cache = unsafe {
             match self.kind {
-                Kind::Function(_) => cache_of_function(self.value),
+                Kind::Function(_) | Kind::Builtin => cache_of_function(self.value),
                 Kind::Module => cache_of_module(script_of_module(self.value)),
             }
         };
@@ -311,7 +319,7 @@ impl Compiled<'_> {
 impl ToNapiValue for Compiled<'_> {
     unsafe fn to_napi_value(env: napi_env, compiled: Self) -> Result<napi_value> {
         match compiled.kind {
-            Kind::Function(_) => Ok(compiled.value),
+            Kind::Function(_) | Kind::Builtin => Ok(compiled.value),
             // SAFETY: the caller gives a live environment.
             Kind::Module => unsafe { bool::to_napi_value(env, true) },
         }

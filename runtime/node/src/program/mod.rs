@@ -9,6 +9,7 @@
 mod edges;
 mod look_up;
 mod node_cache;
+mod node_code;
 mod save;
 mod serve;
 mod training;
@@ -28,8 +29,8 @@ use camino::Utf8Path;
 use preheat_client::{HostedSession, Image, Reason, Syntax, publish_detached, resolve::Resolver};
 
 use self::{
-    edges::Edges, node_cache::NodeCache, save::NewFiles, training::Training, unit::Unit,
-    verify::Verification,
+    edges::Edges, node_cache::NodeCache, node_code::NodeCode, save::NewFiles, training::Training,
+    unit::Unit, verify::Verification,
 };
 use crate::{
     Thread,
@@ -67,10 +68,13 @@ pub struct Program {
     new_files: NewFiles,
     edges: Edges,
     node_cache: NodeCache,
+    node_code: NodeCode,
     training: Training,
     verification: Verification,
     /// How many modules were served as targets of others, without Node's loader.
     by_position: u64,
+    /// How many of Node's built-in modules were given bytecode.
+    builtins: u64,
     has_unsaved: bool,
     has_reported: bool,
     /// When saving has to stop, if the process is in a hurry to end.
@@ -107,8 +111,10 @@ impl Program {
             new_files: NewFiles::default(),
             edges: Edges::default(),
             node_cache: NodeCache::default(),
+            node_code: NodeCode::default(),
             verification: Verification::default(),
             by_position: 0,
+            builtins: 0,
             has_unsaved: false,
             has_reported: false,
             deadline: None,
@@ -196,6 +202,7 @@ impl Program {
         let mut report = self.session.finish();
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
         report.engine.insert("by_position", std::mem::take(&mut self.by_position));
+        report.engine.insert("builtins", std::mem::take(&mut self.builtins));
         report.engine.insert("retrained", std::mem::take(&mut self.training.count));
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
             write_report(&self.thread.settings.config, &report);

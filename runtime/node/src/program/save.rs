@@ -49,7 +49,12 @@ impl Program {
     /// Whether a unit that has run is worth serializing, and there is time for that. It is only once.
     pub fn wants_bytecode(&mut self, id: UnitId) -> bool {
         !std::mem::replace(&mut self.units[id.0 as usize].as_mut().expect(IN_USE).is_trained, true)
-            && self.deadline.is_none_or(|deadline| Instant::now() < deadline)
+            && self.has_time()
+    }
+
+    /// Whether there is time left for making bytecode.
+    pub fn has_time(&self) -> bool {
+        self.deadline.is_none_or(|deadline| Instant::now() < deadline)
     }
 
     /// Takes a unit's bytecode, if it betters what there is. `requests` are as V8 lists them.
@@ -121,6 +126,7 @@ impl Program {
             self.session.add_module(&place, source, payload);
         }
         self.add_answers();
+        self.save_node_code();
         self.session.save();
     }
 
