@@ -80,14 +80,18 @@ impl HostedSession {
         self.add(place, source, Some(payload));
     }
 
-    /// Adds answers of the engine's resolver to the next image, if Preheat's resolver agrees.
-    /// Gives back those that join files which are not both modules of that image yet.
+    /// Adds answers of the engine's resolver to the next save, if Preheat's resolver agrees. Another
+    /// thread finds that out, so call this early: `is_coming` names the modules yet to be added.
+    /// Gives back the answers that join files which are not both modules of the next image.
     pub fn add_answers(
         &mut self,
         answers: impl IntoIterator<Item = EngineAnswer>,
+        is_coming: impl Fn(&Place) -> bool,
     ) -> Vec<EngineAnswer> {
         let (ready, mut waiting): (Vec<_>, Vec<_>) = answers.into_iter().partition(|answer| {
-            self.is_in_next_image(&self.place(&answer.importer)) && self.has_target(&answer.target)
+            let (importer, target) = (self.place(&answer.importer), self.place(&answer.target));
+            (is_coming(&importer) || self.is_in_next_image(&importer))
+                && (is_coming(&target) || self.has_target(&answer.target))
         });
         if !ready.is_empty() {
             let resolver = Resolver::new(self.finder.resolver.conditions().to_vec());

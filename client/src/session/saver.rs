@@ -33,7 +33,7 @@ const LOCK_TIMEOUT: Duration = Duration::from_secs(30);
 pub(super) enum Task {
     /// Save these at the next `Save`, or once no task has come for [`QUIET`].
     Update(Vec<Update>),
-    /// The same, for those of these answers that this resolver agrees with.
+    /// Save at the next `Save` those of these answers that this resolver agrees with.
     Confirm(Resolver, Vec<EngineAnswer>),
     Save,
     SavePayload(SourceKey, Arc<Verified>),
@@ -98,25 +98,30 @@ struct Worker {
 
 impl Worker {
     fn run(mut self, inbox: Receiver<Task>) -> Report {
+        let mut confirmed = Vec::new();
         loop {
             let task = match &self.unsaved {
                 None => inbox.recv().map_err(|_| RecvTimeoutError::Disconnected),
-                Some((_, since)) if since.elapsed() > LONGEST_DELAY => Ok(Task::Save),
+                Some((_, since)) if since.elapsed() > LONGEST_DELAY => {
+                    Err(RecvTimeoutError::Timeout)
+                }
                 Some(_) => inbox.recv_timeout(QUIET),
             };
+            let is_asked = task.is_ok();
             match task {
                 Ok(Task::Update(updates)) => self.add(updates),
                 Ok(Task::Confirm(resolver, answers)) => {
-                    let updates = confirm(resolver, answers);
-                    if !updates.is_empty() {
-                        self.add(updates);
-                    }
+                    confirmed.extend(confirm(resolver, answers))
                 }
                 Ok(Task::SavePayload(key, payload)) => {
                     let stored = self.cache.store.put_payload(key, &payload);
                     stored.unwrap_or_else(|error| self.report.miss(Reason::NotSaved, error));
                 }
                 Ok(Task::Save) | Err(RecvTimeoutError::Timeout) => {
+                    // Answers wait for their modules, which the loader may still be serializing.
+                    if is_asked && !confirmed.is_empty() {
+                        self.add(std::mem::take(&mut confirmed));
+                    }
                     self.save();
                     self.trim();
                 }

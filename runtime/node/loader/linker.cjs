@@ -110,6 +110,7 @@ class Linker {
     /** @type {Job[]} */
     const needed = [];
     let requests;
+    let isLinked = false;
     job.commonJsDeps = [];
     this.register(job, id);
     try {
@@ -130,10 +131,11 @@ class Linker {
         wraps[n] = next.module;
       }
       job.module.link(wraps);
-    } catch (error) {
-      this.#loader.loadCache.delete(job.url);
-      this.#jobs.delete(id);
-      throw error;
+      isLinked = true;
+    } finally {
+      // Throwing the error again would have Node print this line as its source.
+      if (!isLinked) this.#loader.loadCache.delete(job.url);
+      if (!isLinked) this.#jobs.delete(id);
     }
     return needed;
   }

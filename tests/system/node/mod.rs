@@ -10,6 +10,7 @@ mod engine;
 mod faults;
 mod freshness;
 mod hooks;
+mod linking;
 mod memory;
 mod modes;
 mod modules;

@@ -86,3 +86,18 @@ fn a_trace_of_required_es_modules_shows_only_the_programs() {
         p.warm("--trace-require-module=all main.mjs");
     }
 }
+
+#[test]
+fn nodes_own_modules_get_bytecode_from_the_third_start() {
+    let main = "const http = require('http');
+        try { http.validateHeaderName(' '); } catch (error) { console.log(error.stack.split('\\n').slice(0, 2)); }
+        console.log(String(http.get));
+        if (process.argv[2]) console.log(typeof require('zlib').gzipSync);";
+    for p in Project::on(FULL, &[("main.cjs", main)]) {
+        let builtins = |line| p.once(line).count("builtins");
+        assert_eq!([builtins("main.cjs"), builtins("main.cjs")], [0, 0]);
+        let of_http = builtins("main.cjs");
+        assert!(of_http > 10 && builtins("main.cjs zlib") == of_http);
+        assert!(builtins("main.cjs zlib") > of_http);
+    }
+}

@@ -82,6 +82,7 @@ impl Program {
     /// Passes on the answers whose ends are both modules of the next image.
     pub(super) fn add_answers(&mut self) {
         let waiting = std::mem::take(&mut self.edges.waiting);
-        self.edges.waiting = self.session.add_answers(waiting).into_iter().collect();
+        let left = self.session.add_answers(waiting, |place| self.new_files.contains_key(place));
+        self.edges.waiting = left.into_iter().collect();
     }
 }

@@ -36,6 +36,9 @@ impl Program {
         }
         let is_richer = self.training.is_richer_run();
         self.units.iter_mut().flatten().for_each(|unit| unit.is_trained &= !is_richer);
+        // They are checked on another thread while the loader serializes.
+        self.yield_to_program();
+        self.add_answers();
         self.has_unsaved || is_richer
     }
 
@@ -113,6 +116,7 @@ impl Program {
     pub fn save(&mut self) {
         self.yield_to_program();
         self.has_unsaved = false;
+        self.add_answers();
         self.units.iter_mut().flatten().for_each(|unit| unit.is_trained = true);
         self.remove_temporary_entries();
         for (place, (source, payload)) in std::mem::take(&mut self.new_files) {
@@ -125,7 +129,6 @@ impl Program {
             let payload = payload.unwrap_or_else(|| self.without_bytecode(&source, key).into());
             self.session.add_module(&place, source, payload);
         }
-        self.add_answers();
         self.save_node_code();
         self.session.save();
     }

@@ -5,6 +5,7 @@
 //! has taken far more CPU time than any that made them, which soon stops happening.
 
 use std::{
+    cell::OnceCell,
     fs::{DirBuilder, File},
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
@@ -23,6 +24,7 @@ pub(super) struct Training {
     effort_file: PathBuf,
     /// Exists if the program has been seen to change V8's flags.
     flags_file: PathBuf,
+    changes_flags: OnceCell<bool>,
     compiling_since: Option<Duration>,
     /// Time that a warm start does not spend.
     spent_compiling: Duration,
@@ -46,6 +48,7 @@ impl Training {
         Self {
             effort_file: engine_folder.join("effort"),
             flags_file: engine_folder.join("changes-flags"),
+            changes_flags: OnceCell::new(),
             compiling_since: None,
             spent_compiling: Duration::ZERO,
             count: 0,
@@ -70,7 +73,7 @@ impl Training {
     /// Whether bytecode has to be made as each module is compiled. V8 marks it with the flags of
     /// the moment when it is written out, so it is of no use once those have changed.
     pub fn changes_v8_flags(&self) -> bool {
-        self.flags_file.exists()
+        *self.changes_flags.get_or_init(|| self.flags_file.exists())
     }
 
     /// Whether this run has done so much that all its bytecode should be made again.
