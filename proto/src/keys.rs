@@ -49,6 +49,17 @@ pub struct ProgramKey {
     pub entry: String,
 }
 
+impl ProgramKey {
+    /// Stands for the two ids of an engine that has not started yet.
+    pub const UNKNOWN_IDS: (EngineId, ResolverId) =
+        (EngineId(Digest([0; 32])), ResolverId(Digest([0; 32])));
+
+    /// Its engine id and resolver id.
+    pub fn ids(&self) -> (EngineId, ResolverId) {
+        (self.engine, self.resolver)
+    }
+}
+
 /// A part of a server that shares nothing with the others.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]
 pub struct Namespace(String);

@@ -74,7 +74,8 @@ fn scripted(script: Vec<Part>) -> (Runtime, SocketAddr) {
 /// A correct start of an answer, and then `rest`.
 fn manifest_then(program: &Program, rest: Option<Part>) -> Vec<Part> {
     let manifest = &program.blobs.manifest;
-    let chosen = Part::Manifest(ChosenManifest { digest: manifest.digest().into() });
+    let chosen =
+        Part::Manifest(ChosenManifest { digest: manifest.digest().into(), ..Default::default() });
     let blobs = Part::Blobs(batch(&[BlobHeader::of(manifest)], manifest));
     [chosen, blobs].into_iter().chain(rest).collect()
 }

@@ -3,6 +3,7 @@
 
 mod choices;
 mod condition;
+mod hints;
 mod index;
 mod payloads;
 mod programs;
@@ -22,7 +23,7 @@ use preheat_proto::{
 use tokio::sync::{Notify, broadcast};
 
 pub(crate) use self::{choices::Choice, condition::Condition, upload::Upload};
-use self::{choices::Choices, index::Index};
+use self::{choices::Choices, hints::Hints, index::Index};
 use crate::{
     Config, Quota, ServerError,
     store::{self, Address, Blob, Disk, Store, StoreError, StoreResult},
@@ -33,6 +34,7 @@ pub(crate) struct Cache {
     pub store: Arc<dyn Store>,
     pub disk: Arc<Disk>,
     pub choices: Choices,
+    hints: Hints,
     index: Index,
     index_needs_rebuild: Notify,
     quotas: Vec<Quota>,
@@ -57,6 +59,7 @@ impl Cache {
             index: Index::open(disk.clone()),
             disk,
             choices: Choices::default(),
+            hints: Hints::default(),
             index_needs_rebuild: Notify::new(),
             quotas: config.quota.clone(),
             applying_delta: Mutex::default(),

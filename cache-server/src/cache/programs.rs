@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, sync::Arc};
 
 use preheat_proto::{
-    Affinity, Digest, ProgramKey,
+    Affinity, Digest, EngineId, ProgramKey, ResolverId,
     grpc::{
         Bitmap,
         v1::{ProgramParts, PublishProgramResponse},
@@ -31,6 +31,15 @@ impl Space {
 
     pub fn choices(&self) -> &Choices {
         &self.cache.choices
+    }
+
+    /// The ids that last came with this hint.
+    pub fn hinted_ids(&self, hint: Digest) -> Option<(EngineId, ResolverId)> {
+        self.cache.hints.get(&self.namespace, hint)
+    }
+
+    pub fn note_hint(&self, hint: Digest, key: &ProgramKey) {
+        self.cache.hints.set(&self.namespace, hint, key.ids());
     }
 
     /// A manifest, if its graph and string table are there too. All its blobs count as used, even

@@ -3,7 +3,7 @@
 use std::{collections::HashSet, sync::Arc};
 
 use preheat_proto::{
-    Digest, Manifest,
+    Digest, Manifest, ProgramKey,
     grpc::{
         Bitmap, WireError, digest, optional_digest, required,
         v1::{self, fetch_program_request::Step, fetch_program_response::Part},
@@ -56,19 +56,43 @@ async fn fetch(
         return Err(WireError::Missing("the query that starts a fetch").into());
     };
     let known = optional_digest("the known manifest's digest", &query.known_manifest)?;
-    let best = choose(&call, v1::ProgramQuery { known_manifest: Vec::new(), ..query }).await?;
-    call.record.looked_up(Lookup::Program, 1, best.is_some().into());
+    let mut key: ProgramKey = required("the program key", query.key)?;
+    let hint = optional_digest("the hint", &query.hint)?;
+    let is_guess = hint.is_some() && key.ids() == ProgramKey::UNKNOWN_IDS;
+    match hint {
+        Some(hint) if is_guess => {
+            let ids = call.spaces.iter().find_map(|space| space.hinted_ids(hint));
+            (key.engine, key.resolver) = ids.unwrap_or(key.ids());
+        }
+        Some(hint) => call.own().note_hint(hint, &key),
+        None => {}
+    }
+    let v1::ProgramQuery { affinity, manifest, everything, .. } = query;
+    let key = Some((&key).into());
+    let best = choose(&call, v1::ProgramQuery { key, affinity, manifest, ..Default::default() });
+    let best = best.await?;
+    // After a guess that finds nothing, the client asks again.
+    if best.is_some() || !is_guess {
+        call.record.looked_up(Lookup::Program, 1, best.is_some().into());
+    }
     let Some((chosen, manifest)) = best.as_deref().filter(|(best, _)| Some(*best) != known) else {
         return Ok(());
     };
-    replies.send(reply(Part::Manifest(v1::ChosenManifest { digest: (*chosen).into() }))).await?;
+    let named = v1::ChosenManifest { digest: (*chosen).into(), everything_follows: everything };
+    replies.send(reply(Part::Manifest(named))).await?;
     replies.send_blobs(&call, vec![*chosen], blobs_reply).await?;
 
-    let Some(request) = requests.message().await? else { return Ok(()) };
-    let Some(Step::Wanted(wanted)) = request.step else {
-        return Err(WireError::Missing("the list of wanted blobs").into());
+    let (tables, payloads) = if everything {
+        let mut all = Bitmap::default();
+        all.extend(0..manifest.payloads.len());
+        ([true; 2], all)
+    } else {
+        let Some(request) = requests.message().await? else { return Ok(()) };
+        let Some(Step::Wanted(wanted)) = request.step else {
+            return Err(WireError::Missing("the list of wanted blobs").into());
+        };
+        ([wanted.graph, wanted.strings], Bitmap(wanted.payloads))
     };
-    let (tables, payloads) = ([wanted.graph, wanted.strings], Bitmap(wanted.payloads));
     payloads.check(manifest.payloads.len())?;
     let id =
         Digest::of_parts("preheat wanted parts", &[&chosen.0, &tables.map(u8::from), &payloads.0]);

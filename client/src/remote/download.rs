@@ -59,7 +59,7 @@ impl BlobSink for Download {
         }
         self.bytes += header.size;
         ANSWER.check(self.bytes)?;
-        Ok((header.digest, Vec::new()))
+        Ok((header.digest, Vec::with_capacity(header.size as usize)))
     }
 
     fn write(&mut self, (_, content): &mut Self::Open, bytes: &[u8]) -> Result<(), WireError> {

@@ -32,12 +32,21 @@ pub(super) struct Query<'a> {
     pub known: Option<Digest>,
     /// The one manifest that will do.
     pub exactly: Option<Digest>,
+    /// Whether the caller has no payload at all.
+    pub everything: bool,
+    pub hint: Option<Digest>,
 }
 
-pub(super) async fn program(
+impl<'a> Query<'a> {
+    pub fn best(key: &'a ProgramKey, affinity: &'a Affinity) -> Self {
+        Self { key, affinity, known: None, exactly: None, everything: false, hint: None }
+    }
+}
+
+pub(super) async fn program<'a>(
     transport: Transport,
-    mut verifier: Verifier<'_>,
-    Query { key, affinity, known, exactly }: Query<'_>,
+    verifier: impl FnOnce(EngineId) -> Verifier<'a>,
+    Query { key, affinity, known, exactly, everything, hint }: Query<'_>,
     have: &(dyn Fn(&PayloadRef) -> bool + Sync),
 ) -> Result<Option<FetchedProgram>> {
     let (sender, steps) = mpsc::unbounded_channel();
@@ -48,25 +57,29 @@ pub(super) async fn program(
         affinity: Some(affinity.into()),
         known_manifest: known.map(Vec::from).unwrap_or_default(),
         manifest: exactly.map(Vec::from).unwrap_or_default(),
+        everything,
+        hint: hint.map(Vec::from).unwrap_or_default(),
     }));
     let mut answer =
         transport.programs().fetch(UnboundedReceiverStream::new(steps)).await?.into_inner();
 
     let mut unpacker = Unpacker::new(Download::default());
-    let Some(encoded) = receive_manifest(&mut answer, &mut unpacker).await? else {
+    let Some((encoded, everything_follows)) = receive_manifest(&mut answer, &mut unpacker).await?
+    else {
         return Ok(None);
     };
     if exactly.is_some_and(|wanted| wanted != encoded.digest()) {
         return Err(RemoteError::BadAnswer("its manifest is not the one asked for".into()));
     }
     let manifest = Manifest::decode(&encoded).map_err(WireError::from)?;
-    if (manifest.engine, manifest.resolver) != (key.engine, key.resolver) {
+    let is_guess = hint.is_some() && key.ids() == ProgramKey::UNKNOWN_IDS;
+    if !is_guess && (manifest.engine, manifest.resolver) != key.ids() {
         return Err(RemoteError::BadAnswer(
             "its manifest is for another engine or resolver".into(),
         ));
     }
 
-    verifier.check_manifest(&manifest)?;
+    verifier(manifest.engine).check_manifest(&manifest)?;
 
     let mut lacking = Vec::new();
     let mut positions = Bitmap::default();
@@ -81,7 +94,9 @@ pub(super) async fn program(
     }
     unpacker.sink().expect(manifest.graph);
     unpacker.sink().expect(manifest.strings);
-    send(Step::Wanted(ProgramParts { graph: true, strings: true, payloads: positions.0 }));
+    if !everything_follows {
+        send(Step::Wanted(ProgramParts { graph: true, strings: true, payloads: positions.0 }));
+    }
     drop(sender);
 
     while let Some(response) = answer.message().await? {
@@ -100,15 +115,16 @@ pub(super) async fn program(
     }))
 }
 
-/// `None` if the server ends the call in place of sending one.
+/// Also says whether everything follows it. `None` if the server ends the call instead.
 async fn receive_manifest(
     answer: &mut Streaming<FetchProgramResponse>,
     unpacker: &mut Unpacker<Download>,
-) -> Result<Option<Verified>> {
-    let mut chosen = None;
+) -> Result<Option<(Verified, bool)>> {
+    let (mut chosen, mut everything_follows) = (None, false);
     while let Some(response) = answer.message().await? {
         match response.part {
             Some(Part::Manifest(manifest)) if chosen.is_none() => {
+                everything_follows = manifest.everything_follows;
                 let manifest = digest("the manifest's digest", &manifest.digest)?;
                 unpacker.sink().expect(*chosen.insert(manifest));
             }
@@ -120,7 +136,7 @@ async fn receive_manifest(
         }
         if let Some(manifest) = chosen.and_then(|chosen| unpacker.sink().take(chosen)) {
             limits::MANIFEST.check(manifest.len() as u64).map_err(WireError::from)?;
-            return Ok(Some(manifest));
+            return Ok(Some((manifest, everything_follows)));
         }
     }
     Ok(None)

@@ -58,7 +58,7 @@ pub struct ProgramBlobs {
 /// A program as a server sent it.
 #[derive(Clone, Debug)]
 pub struct FetchedProgram {
-    /// The encoded [`Manifest`](preheat_proto::Manifest), whose two ids are the key's.
+    /// The encoded [`Manifest`](preheat_proto::Manifest), whose two ids are the key's, if it had any.
     pub manifest: Verified,
     /// The graph that the manifest names.
     pub graph: Verified,
@@ -116,6 +116,11 @@ impl Remote {
         Verifier::new(&self.trusted_keys, &self.namespace, engine)
     }
 
+    /// Connects, so that the next call need not.
+    pub fn connect(&self, deadline: Duration) -> Result<(), RemoteError> {
+        self.connector.call(&self.fetched, deadline, |_| async { Ok(()) })
+    }
+
     /// Fetches the key's best manifest, with each payload for which `have` is false.
     ///
     /// `None` if the server has no program for the key, or its best manifest is `known`.
@@ -127,7 +132,22 @@ impl Remote {
         have: &(dyn Fn(&PayloadRef) -> bool + Sync),
         deadline: Duration,
     ) -> Result<Option<FetchedProgram>, RemoteError> {
-        self.fetch(Query { key, affinity, known, exactly: None }, have, deadline)
+        self.fetch(Query { known, ..Query::best(key, affinity) }, have, deadline)
+    }
+
+    /// Like [`Self::fetch_program`] for a caller that has no payloads, in one round trip less.
+    ///
+    /// A key with [unknown ids](ProgramKey::UNKNOWN_IDS) stands for those that last came with
+    /// `hint`. That is a guess, so check the ids in the manifest.
+    pub fn fetch_whole(
+        &self,
+        key: &ProgramKey,
+        affinity: &Affinity,
+        hint: Option<Digest>,
+        deadline: Duration,
+    ) -> Result<Option<FetchedProgram>, RemoteError> {
+        let query = Query { everything: true, hint, ..Query::best(key, affinity) };
+        self.fetch(query, &|_| false, deadline)
     }
 
     /// Like [`Self::fetch_program`], for the very version that a tag names.
@@ -137,7 +157,7 @@ impl Remote {
         have: &(dyn Fn(&PayloadRef) -> bool + Sync),
         deadline: Duration,
     ) -> Result<Option<FetchedProgram>, RemoteError> {
-        self.fetch(Query { key, affinity, known: None, exactly: Some(*manifest) }, have, deadline)
+        self.fetch(Query { exactly: Some(*manifest), ..Query::best(key, affinity) }, have, deadline)
     }
 
     fn fetch(
@@ -147,7 +167,7 @@ impl Remote {
         deadline: Duration,
     ) -> Result<Option<FetchedProgram>, RemoteError> {
         let fetch =
-            |transport| fetch::program(transport, self.verifier(query.key.engine), query, have);
+            |transport| fetch::program(transport, |engine| self.verifier(engine), query, have);
         self.connector.call(&self.fetched, deadline, fetch)
     }
 
