@@ -56,7 +56,10 @@ pub use project::project_root;
 pub use report::{ImageOrigin, Miss, Reason, Report, Setup};
 pub use session::{EmbeddedSession, Found, HostedSession, Loaded, Session};
 #[cfg(feature = "remote")]
-pub use sharing::{Outbox, PUBLISH_COMMAND, publish, publish_detached, tags};
+pub use sharing::{
+    Connections, FETCH_COMMAND, Linker, Outbox, PUBLISH_COMMAND, Purpose, publish,
+    publish_detached, run_fetcher, start_fetcher, tags, wants_head_start,
+};
 pub use store::{
     Catalog, LASTING_LOADER_FILE, PayloadStore, Start, StoredProgram, Totals, baked_loader,
     loader_folder, note_loader_use,

@@ -1,6 +1,7 @@
 //! What the whole-system tests and the benchmarks share.
 
 mod container;
+mod distance;
 pub mod fixtures;
 pub mod measure;
 mod memory;
@@ -15,6 +16,7 @@ use std::{
 };
 
 pub use container::{Container, folder_for_anyone};
+pub use distance::Distant;
 pub use memory::{Memory, Paused};
 pub use nodes::node_folder;
 pub use serving::{Running, Serving, eventually, free_address, http_get};
@@ -50,6 +52,12 @@ pub fn server_program(name: &str) -> Command {
     let program = Path::new(env!("CARGO_MANIFEST_DIR")).join("servers/programs/bin").join(name);
     assert!(program.exists(), "run tests/servers/install for {name}");
     isolated(program)
+}
+
+/// Whether a fetcher is still at work in this store.
+pub fn has_fetcher(store: &Path) -> bool {
+    let mut files = store.join("v1/servers").read_dir().into_iter().flatten().flatten();
+    files.any(|file| file.path().extension().is_some_and(|end| end == "socket"))
 }
 
 /// The bytes that a folder takes, as `du` counts them.

@@ -28,6 +28,12 @@ pub trait Engine: Send + Sync {
         ""
     }
 
+    /// Names this linker and the version of its sections, if a fetcher that has the same may link
+    /// on its behalf.
+    fn linker_name(&self) -> Option<String> {
+        None
+    }
+
     /// Makes the engine's sections of an image. `objects` has an item for each of the graph's
     /// modules: `None` for JSON, and for a module that the image will lack.
     fn link(&self, graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<u8>>, Malformed>;

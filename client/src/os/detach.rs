@@ -34,18 +34,7 @@ const HOST_NAMESPACE: &str = "pid:[4026531836]";
 ///
 /// Where it would stay a zombie, it is waited for instead, and ended after `timeout`.
 pub(crate) fn run_detached(command: &mut Command, timeout: Duration) -> io::Result<()> {
-    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
-    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
-    let open = listed.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok());
-    let inherited: Vec<i32> = open.filter(|&number| number > 2).collect();
-    // SAFETY: the child only sets a flag on its own descriptors, which allocates nothing.
-    unsafe {
-        command.pre_exec(move || {
-            inherited.iter().for_each(|&n| _ = libc::fcntl(n, libc::F_SETFD, libc::FD_CLOEXEC));
-            Ok(())
-        })
-    };
-    let mut child = command.spawn()?;
+    let mut child = set_apart(command.stdin(Stdio::null())).spawn()?;
     if orphans_are_reaped() {
         // The caller may go on for long, as when only one of its workers has ended.
         return thread::Builder::new().spawn(move || child.wait()).map(drop);
@@ -58,6 +47,45 @@ pub(crate) fn run_detached(command: &mut Command, timeout: Duration) -> io::Resu
         thread::sleep(Duration::from_millis(2));
     }
     Ok(())
+}
+
+/// Whether [`run_orphan`] leaves this process without a child, and the host without a zombie.
+pub(crate) fn can_run_orphans() -> bool {
+    #[cfg(target_os = "linux")]
+    if !matches!(rustix::process::child_subreaper(), Ok(None)) {
+        return false;
+    }
+    std::process::id() != 1 && orphans_are_reaped()
+}
+
+/// Starts `command` as [`run_detached`] does, but as a grandchild whose parent has ended. So a
+/// program that this process becomes has no child to notice.
+pub(crate) fn run_orphan(command: &mut Command) -> io::Result<()> {
+    // SAFETY: the child has one thread, and both calls may be made between `fork` and `exec`.
+    unsafe {
+        set_apart(command).pre_exec(|| match libc::fork() {
+            -1 => Err(io::Error::last_os_error()),
+            0 => Ok(()),
+            _ => libc::_exit(0),
+        })
+    };
+    // If SIGCHLD is ignored, the kernel has reaped the child, and this fails.
+    let _ = command.spawn()?.wait();
+    Ok(())
+}
+
+fn set_apart(command: &mut Command) -> &mut Command {
+    command.stdout(Stdio::null()).stderr(Stdio::null()).process_group(0);
+    let listed = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let open = listed.filter_map(|entry| entry.file_name().to_str()?.parse::<i32>().ok());
+    let inherited: Vec<i32> = open.filter(|&number| number > 2).collect();
+    // SAFETY: the child only sets a flag on its own descriptors, which allocates nothing.
+    unsafe {
+        command.pre_exec(move || {
+            inherited.iter().for_each(|&n| _ = libc::fcntl(n, libc::F_SETFD, libc::FD_CLOEXEC));
+            Ok(())
+        })
+    }
 }
 
 fn orphans_are_reaped() -> bool {

@@ -8,7 +8,7 @@ mod status;
 mod threads;
 
 #[cfg(feature = "remote")]
-pub(crate) use self::detach::run_detached;
+pub(crate) use self::detach::{can_run_orphans, run_detached, run_orphan};
 pub use self::threads::spawn_beside;
 pub(crate) use self::{
     file_system::FileSystem,

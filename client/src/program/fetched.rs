@@ -11,6 +11,7 @@ use crate::{
     facts::{Check, check, read_at},
     format::{DecodedStrings, Fact, Graph, Malformed, text_of},
     link::{Day, Engine, Part, link_image},
+    os::Stamp,
     project::Root,
     store::{ImageRecord, Lock, StoredImage},
 };
@@ -40,6 +41,14 @@ impl ServerVersion {
     }
 }
 
+/// An image that is only in memory so far.
+pub(crate) struct LinkedImage {
+    bytes: Verified,
+    root: Root,
+    stamps: Vec<Option<Stamp>>,
+    modules: usize,
+}
+
 /// An image that can run already. Saving it can wait, and until then it holds the program's lock.
 pub(crate) struct FetchedImage {
     lock: Lock,
@@ -49,12 +58,11 @@ pub(crate) struct FetchedImage {
     pub server_version: Option<ServerVersion>,
 }
 
-impl FetchedImage {
+impl LinkedImage {
     /// Links the modules whose files here have the hashes that the graph gives, and are not
     /// excluded. The facts of edges are checked at their use, as in any image.
-    pub fn link(
+    pub fn new(
         (cache, engine): (&ProgramCache, &dyn Engine),
-        lock: Lock,
         (graph_bytes, strings): (&Verified, &Verified),
         payloads: &Payloads,
     ) -> Result<Self, Fault> {
@@ -96,20 +104,32 @@ impl FetchedImage {
             })
             .collect();
         let bytes = link_image(engine, cache.id.resolver, (&graph, graph_bytes), &parts)?;
+        Ok(Self { bytes, root, stamps, modules: parts.len() })
+    }
+
+    /// Writes it into the program's folder, and maps it.
+    pub fn add(
+        self,
+        (cache, engine): (&ProgramCache, &dyn Engine),
+        lock: Lock,
+    ) -> Result<FetchedImage, Fault> {
+        let Self { bytes, root, stamps, modules } = self;
         let image = cache.folder.add_image(&lock, &bytes)?;
         let record = ImageRecord {
             about: cache.about(engine),
             image: bytes.digest(),
             seal: image.seal(),
             stamps,
-            last_used: vec![Day::today(); parts.len()],
+            last_used: vec![Day::today(); modules],
             published_to: None,
             root,
         };
         let stored = StoredImage { image: Arc::new(image), record };
-        Ok(Self { lock, stored, new_payloads: Payloads::default(), server_version: None })
+        Ok(FetchedImage { lock, stored, new_payloads: Payloads::default(), server_version: None })
     }
+}
 
+impl FetchedImage {
     pub fn save(self, cache: &ProgramCache) -> Result<(), Fault> {
         // Processes that wait for the image can go on as soon as it is committed.
         cache.folder.commit(&self.lock, &self.stored)?;

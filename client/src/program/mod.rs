@@ -13,7 +13,7 @@ pub use self::{
 };
 pub(crate) use self::{
     cache::{Fault, Payloads, ProgramCache},
-    fetched::{FetchedImage, ServerVersion},
+    fetched::{FetchedImage, LinkedImage, ServerVersion},
     finder::Finder,
     save::{save, save_payloads},
     view::ImageView,

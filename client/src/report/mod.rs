@@ -137,6 +137,10 @@ pub enum Reason {
     Rejected,
     /// Under [`crate::Config::verify`], the engine's resolver and the image gave different answers.
     WrongReplay,
+    /// The server had not answered in the time that compiling would take, so the start went on.
+    ServerSlow,
+    /// There was too little to compile for an exchange to pay, so the server was not asked.
+    NotWorthAsking,
 }
 
 impl Report {
@@ -176,6 +180,7 @@ impl Report {
     /// Adds what a background thread did.
     pub(crate) fn merge(&mut self, background: Self) {
         self.linked += background.linked;
+        self.exchanges += background.exchanges;
         self.fetched_bytes += background.fetched_bytes;
         self.pushed_bytes += background.pushed_bytes;
         self.is_unpublished |= background.is_unpublished;

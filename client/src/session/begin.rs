@@ -9,7 +9,7 @@ use crate::{
     program::{EntryError, Finder, ImageView, ProgramCache, ProgramId},
     report::{ImageOrigin, Reason, Report, log},
     resolve::Resolver,
-    sharing::Server,
+    sharing::{Asker, Asking},
     store::StoredImage,
 };
 
@@ -25,7 +25,7 @@ impl Session {
         let cache = ProgramCache::open_or_miss(config, id.clone(), &mut report);
         let mut session = Self {
             finder: Finder::new(resolver, cache.as_ref().map(|cache| &cache.config)),
-            server: cache.as_ref().and_then(Server::of),
+            asker: cache.as_ref().and_then(|cache| Asker::of(cache, &engine)),
             cache: cache.clone(),
             fetched: Default::default(),
             compiled: Default::default(),
@@ -52,8 +52,8 @@ impl Session {
             None
         });
         let digest = local.as_ref().map(|stored| stored.record.image);
-        let is_unpublished = (local.as_ref().zip(self.server.as_ref()))
-            .is_some_and(|(stored, server)| server.lacks(&stored.record));
+        let is_unpublished = (local.as_ref().zip(self.asker.as_ref()))
+            .is_some_and(|(stored, asker)| asker.server_lacks(&stored.record));
         if let Some(stored) = local {
             self.use_image(cache, stored, ImageOrigin::Local);
         } else if cache.config.read_only
@@ -64,22 +64,32 @@ impl Session {
             self.report.miss(Reason::NoImage, "");
         }
 
-        let Some(server) = &mut self.server else { return };
+        if self.asker.is_none() {
+            return;
+        }
         if self.finder.view.as_ref().is_some_and(ImageView::is_mostly_current) {
             if is_unpublished {
                 self.send(Task::Publish);
             }
             return;
         }
-        match server.fetch(&*self.engine, digest, &mut self.fetched, &mut self.report) {
-            None => {}
-            // Another process linked it while this one waited for the lock.
-            Some((stored, None)) => self.use_image(cache, stored, ImageOrigin::Local),
-            Some((stored, Some(fetched))) => {
-                self.use_image(cache, stored, ImageOrigin::Fetched);
-                self.send(Task::SaveFetched(Box::new(fetched)));
-            }
+        if let Some((stored, origin)) =
+            self.ask(|asker, start| asker.fetch(digest, start)).flatten()
+        {
+            self.use_image(cache, stored, origin);
         }
+    }
+
+    /// Whether the server's image came after this start had gone on without it. The next start
+    /// will have that, so what this one has compiled need not be saved.
+    pub fn has_late_image(&mut self) -> bool {
+        self.ask(Asker::has_late_image).unwrap_or(false)
+    }
+
+    /// `None` if there is no server.
+    pub(super) fn ask<T>(&mut self, ask: impl FnOnce(&mut Asker, Asking) -> T) -> Option<T> {
+        let Self { asker, finder, fetched: payloads, report, .. } = self;
+        Some(ask(asker.as_mut()?, Asking { finder, payloads, report }))
     }
 
     fn use_image(&mut self, cache: &ProgramCache, stored: StoredImage, origin: ImageOrigin) {

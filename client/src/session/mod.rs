@@ -25,7 +25,7 @@ use crate::{
     link::{Day, Engine, Update},
     program::{Finder, ImageView, LoadError, Payloads, Place, ProgramCache, ProgramId},
     report::{Reason, Report},
-    sharing::Server,
+    sharing::Asker,
     store::Start,
 };
 
@@ -44,7 +44,7 @@ pub struct Session {
     finder: Finder,
     /// `None` when the cache is off or unusable.
     cache: Option<Arc<ProgramCache>>,
-    server: Option<Server>,
+    asker: Option<Asker>,
     /// Payloads from the server that no image holds.
     fetched: Payloads,
     /// Sources that this process compiled. The saver may or may not have stored their payloads yet.
@@ -111,8 +111,7 @@ impl Session {
         {
             self.report.miss(Reason::ServerNotAllowed, &server.url);
         }
-        let server = self.server.as_mut()?;
-        server.look_up(source, &mut self.finder, &mut self.fetched, &mut self.report);
+        self.ask(|asker, start| asker.look_up(source, start))?;
         self.fetched.get(&key).cloned()
     }
 
@@ -141,6 +140,8 @@ impl Session {
     pub fn wait_until_saved(&mut self, deadline: Option<Instant>) {
         self.finder.next_moment();
         self.send_updates();
+        let saves_too = self.saver.is_some();
+        self.ask(|asker, start| asker.wait_until_saved(saves_too, deadline, start));
         if let Some(saver) = self.saver.take() {
             saver.finish(&mut self.report, deadline);
         }

@@ -17,7 +17,7 @@ use preheat_proto::{SourceKey, Verified};
 use crate::{
     link::{Engine, EngineAnswer, Update, confirm},
     os::spawn_beside,
-    program::{Fault, FetchedImage, ProgramCache, save, save_payloads},
+    program::{Fault, ProgramCache, save, save_payloads},
     report::{Reason, Report},
     resolve::Resolver,
     sharing::{publish_current, should_publish},
@@ -37,7 +37,6 @@ pub(super) enum Task {
     Confirm(Resolver, Vec<EngineAnswer>),
     Save,
     SavePayload(SourceKey, Arc<Verified>),
-    SaveFetched(Box<FetchedImage>),
     Publish,
 }
 
@@ -118,11 +117,6 @@ impl Worker {
                 }
                 Ok(Task::Save) | Err(RecvTimeoutError::Timeout) => {
                     self.save();
-                    self.trim();
-                }
-                Ok(Task::SaveFetched(fetched)) => {
-                    let saved = fetched.save(&self.cache);
-                    saved.unwrap_or_else(|fault| self.report.miss(Reason::NotSaved, fault));
                     self.trim();
                 }
                 Ok(Task::Publish) => self.publish(),

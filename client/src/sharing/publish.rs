@@ -3,9 +3,11 @@
 use std::{sync::Arc, time::Instant};
 
 use super::{
+    connections::Connections,
     draft::SharedDraft,
     outbox,
     server::{Publisher, Refusal, Server},
+    socket::Call,
     version::{blobs_of, server_version},
 };
 use crate::{
@@ -21,12 +23,19 @@ use crate::{
 /// This takes over from a process that ended with [`Report::is_unpublished`], or that has no
 /// secrets and named the program in an [`Outbox`](crate::Outbox).
 pub fn publish(config: Config, program: ProgramId) -> Report {
-    let mut report = Report { entry: program.entry.to_string(), ..Report::default() };
-    if let Some(cache) = ProgramCache::open_or_miss(config, program, &mut report) {
-        publish_current(&cache, &mut report);
-        cache.trim_store(&mut report);
+    Connections::default().publish(config, program)
+}
+
+impl Connections {
+    /// Like [`publish`], for a process that publishes many programs.
+    pub fn publish(&self, config: Config, program: ProgramId) -> Report {
+        let mut report = Report { entry: program.entry.to_string(), ..Report::default() };
+        if let Some(cache) = ProgramCache::open_or_miss(config, program, &mut report) {
+            Server::of(&cache).into_iter().for_each(|it| it.over(self).publish(&mut report));
+            cache.trim_store(&mut report);
+        }
+        report
     }
-    report
 }
 
 /// Whether this process should publish the current image. If another publishes for it, the program
@@ -45,12 +54,23 @@ pub(crate) fn should_publish(cache: &Arc<ProgramCache>) -> bool {
 }
 
 pub(crate) fn publish_current(cache: &Arc<ProgramCache>, report: &mut Report) {
-    if let Some(Err(fault)) = Server::of(cache).map(|mut server| server.publish(report)) {
-        report.miss(Reason::NotSaved, fault);
-    }
+    Server::of(cache).into_iter().for_each(|server| server.publish(report));
 }
 
 impl Server {
+    /// The processes below `preheat exec` publish over their fetcher's connection.
+    fn publish(self, report: &mut Report) {
+        let by_fetcher = self.cache.config.exec_project.as_ref().map(|_| Call::publish(&self));
+        match by_fetcher {
+            Some(Ok(published)) => report.merge(published),
+            _ => self.publish_here(report),
+        }
+    }
+
+    pub(super) fn publish_here(mut self, report: &mut Report) {
+        self.try_to_publish(report).unwrap_or_else(|fault| report.miss(Reason::NotSaved, fault));
+    }
+
     fn unpublished(&self) -> Option<StoredImage> {
         let Publisher::ThisProcess = self.publisher() else { return None };
         let current = self.cache.folder.open().ok()??;
@@ -58,7 +78,7 @@ impl Server {
         (self.lacks(&current.record) && may_try()).then_some(current)
     }
 
-    fn publish(&mut self, report: &mut Report) -> Result<(), Box<dyn std::error::Error>> {
+    fn try_to_publish(&mut self, report: &mut Report) -> Result<(), Box<dyn std::error::Error>> {
         let cache = self.cache.clone();
         let (began, timeout) = (Instant::now(), cache.config.background_timeout());
         let lock = cache.folder.lock_publishing(|| began.elapsed() < timeout)?;

@@ -24,7 +24,7 @@ impl Scope {
     }
 
     /// Whether the file at this real path is in a project or a package, be it excluded or not.
-    fn reaches(&self, path: &Utf8Path) -> bool {
+    pub fn reaches(&self, path: &Utf8Path) -> bool {
         is_installed(path) || self.projects.iter().any(|project| path.starts_with(project))
     }
 

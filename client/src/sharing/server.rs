@@ -3,15 +3,15 @@
 use std::{
     path::Path,
     sync::{Arc, OnceLock},
-    time::{Duration, Instant},
+    time::Duration,
 };
 
 use preheat_proto::{Digest, Token};
-use rustc_hash::FxHashSet;
 
+use super::connections::Connections;
 use crate::{
     link::Day,
-    program::{Place, ProgramCache},
+    program::ProgramCache,
     remote::{Remote, RemoteError},
     report::{Reason, Report},
     store::ImageRecord,
@@ -21,21 +21,16 @@ use crate::{
 const BACK_OFF: Duration = Duration::from_secs(30);
 /// How long the server's word that some credentials may not write is taken for true.
 const READ_ONLY_FOR: Duration = Duration::from_secs(300);
-/// A program that computes its specifiers cannot be scanned ahead. It must not pay a round trip
-/// for each module.
-const MAX_EXCHANGES: u64 = 16;
 
 /// The server, as one thread of one program uses it.
-pub(crate) struct Server {
+#[derive(Clone)]
+pub(super) struct Server {
     pub(super) cache: Arc<ProgramCache>,
     pub(super) id: Digest,
-    remote: Option<Remote>,
+    connections: Connections,
     token: OnceLock<Option<Token>>,
-    /// How long the start has waited for the server so far. The maximum once that has failed.
-    pub(super) waited: Duration,
-    /// Modules that a lookup has covered.
-    pub(super) scanned: FxHashSet<Place>,
-    pub(super) has_scanned_image: bool,
+    /// Whether it has failed this thread, or was found to be resting.
+    pub(super) has_failed: bool,
 }
 
 /// Who publishes what this process saves.
@@ -61,12 +56,14 @@ impl Server {
         Some(Self {
             id: Digest::of(address.as_bytes()),
             cache: cache.clone(),
-            remote: None,
+            connections: Connections::default(),
             token: OnceLock::new(),
-            waited: Duration::ZERO,
-            scanned: FxHashSet::default(),
-            has_scanned_image: false,
+            has_failed: false,
         })
+    }
+
+    pub fn over(self, connections: &Connections) -> Self {
+        Self { connections: connections.clone(), ..self }
     }
 
     /// Whether the server has yet to be given this record's program, and may be. A server can evict
@@ -95,7 +92,7 @@ impl Server {
     }
 
     /// `None` also if its file cannot be read, which the first exchange reports.
-    fn token(&self) -> Option<&Token> {
+    pub(super) fn token(&self) -> Option<&Token> {
         self.token.get_or_init(|| self.cache.config.read_token().unwrap_or_default()).as_ref()
     }
 
@@ -114,16 +111,17 @@ impl Server {
         self.cache.store.is_marked(self.id, BACK_OFF) || self.has_refused(Refusal::Read)
     }
 
-    /// Whether a start may wait for another exchange.
+    /// False if it has failed this thread, or lately any process.
     pub(super) fn may_be_asked(&mut self, report: &mut Report) -> bool {
-        if self.waited >= self.cache.config.timeout || report.exchanges >= MAX_EXCHANGES {
-            return false;
+        if !self.has_failed && self.has_failed_lately() {
+            report.miss(Reason::ServerResting, self.url());
+            self.has_failed = true;
         }
-        if self.has_failed_lately() {
-            report.miss(Reason::ServerResting, self.cache.config.server.as_deref().unwrap_or(""));
-            self.waited = Duration::MAX;
-        }
-        self.waited != Duration::MAX
+        !self.has_failed
+    }
+
+    pub(super) fn url(&self) -> &str {
+        self.cache.config.server.as_deref().unwrap_or("")
     }
 
     /// Runs one exchange. A failure is a miss. If the server refuses, `refusal` is what that means.
@@ -133,11 +131,9 @@ impl Server {
         refusal: Refusal,
         exchange: impl FnOnce(&Remote) -> Result<T, RemoteError>,
     ) -> Option<T> {
-        let remote = self.remote.take().map_or_else(|| Remote::from_config(&self.cache.config), Ok);
-        let began = Instant::now();
-        let answer = remote.and_then(|remote| {
+        let answer = self.connections.lend((&self.cache.config, self.token()), |remote| {
             let (before, untrusted) = (remote.traffic(), remote.untrusted_hits());
-            let answer = exchange(&remote);
+            let answer = exchange(remote);
             report.fetched_bytes += remote.traffic().fetched_bytes - before.fetched_bytes;
             report.pushed_bytes += remote.traffic().pushed_bytes - before.pushed_bytes;
             for _ in untrusted..remote.untrusted_hits() {
@@ -146,10 +142,8 @@ impl Server {
             if remote.is_read_only() && matches!(self.publisher(), Publisher::ThisProcess) {
                 self.cache.store.mark(self.marker(Refusal::Write));
             }
-            self.remote = Some(remote);
             answer
         });
-        self.waited = self.waited.saturating_add(began.elapsed());
         answer.map_err(|error| self.fail(error, refusal, report)).ok()
     }
 
@@ -168,6 +162,6 @@ impl Server {
             _ => store.mark(self.id),
         }
         report.miss(Reason::ServerFailed, error);
-        self.waited = Duration::MAX;
+        self.has_failed = true;
     }
 }

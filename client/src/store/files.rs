@@ -47,7 +47,7 @@ pub(super) fn note_use(file: &File, found: &Metadata) {
     }
 }
 
-pub(super) fn create_private_folder(folder: &Path) -> io::Result<()> {
+pub(crate) fn create_private_folder(folder: &Path) -> io::Result<()> {
     DirBuilder::new().recursive(true).mode(0o700).create(folder).map_err(|error| {
         io::Error::new(error.kind(), format!("cannot create {}: {error}", folder.display()))
     })

@@ -7,6 +7,7 @@
 //!   programs/<id>/       one entry file in one checkout: see `program.rs`
 //!   loaders/<id>/        what a runtime has to put on disk in order to be loaded
 //!   servers/<id>         an empty marker, whose time is when it was last set
+//!   servers/<id>.socket  where a fetcher for that server listens, while it runs
 //!   starts, starts.old   the latest starts: see `journal.rs`
 //!   usage                an estimate of the size: see `usage.rs`
 //!   trim.lock            held while trimming
@@ -44,7 +45,7 @@ pub use self::{
     loaders::{LASTING_LOADER_FILE, baked_loader, loader_folder, note_loader_use},
 };
 pub(crate) use self::{
-    files::Lock,
+    files::{Lock, create_private_folder},
     program::{About, ImageRecord, ProgramFolder, StoredImage},
 };
 use self::{
@@ -82,6 +83,18 @@ impl Growth {
 fn open_store(config: &Config) -> io::Result<Option<PathBuf>> {
     let open = if config.read_only { open_baked } else { open_own };
     config.store.as_deref().map(open).transpose()
+}
+
+/// Whether the store that `config` names has yet to be given any code.
+pub(crate) fn is_empty(config: &Config) -> bool {
+    let lacks =
+        |store: &Path| ["v1/programs", "v1/payloads"].iter().all(|it| !store.join(it).exists());
+    config.store.as_deref().is_some_and(lacks)
+}
+
+/// The folder of the fetchers' sockets. Whoever can write there could put code into the store too.
+pub(crate) fn socket_folder(config: &Config) -> io::Result<PathBuf> {
+    Ok(open_store(config)?.ok_or(io::ErrorKind::NotFound)?.join("servers"))
 }
 
 fn open_to_others(folder: &Path) -> io::Error {
@@ -175,6 +188,10 @@ impl Store {
 
     pub fn payload(&self, key: SourceKey) -> io::Result<Option<Verified>> {
         read_sealed(&self.payload_path(key), self.reading)
+    }
+
+    pub fn has_any_payload(&self) -> bool {
+        self.folder.join("payloads").exists()
     }
 
     pub fn has_payload(&self, key: SourceKey) -> bool {

@@ -5,6 +5,7 @@
 //! record           which image that is, and this checkout's stamps
 //! shared           the manifest, graph and table last fetched or published
 //! evicted          the modules that the image lost for want of their payloads
+//! fetch.lock       held while fetching
 //! link.lock        held while linking
 //! publish.lock     held while publishing
 //! engine/          whatever the engine derives for this checkout
@@ -40,6 +41,7 @@ use crate::{
 
 /// The blocks of a program's folders and small files.
 const FOLDER_OVERHEAD: usize = 32 << 10;
+const FETCH_LOCK: &str = "fetch.lock";
 const LINK_LOCK: &str = "link.lock";
 const PUBLISH_LOCK: &str = "publish.lock";
 
@@ -151,7 +153,7 @@ impl ProgramFolder {
     }
 
     /// The same, for a caller that has just read the record.
-    pub(super) fn open_from(&self, record: ImageRecord) -> Result<Option<StoredImage>, ImageError> {
+    pub fn open_from(&self, record: ImageRecord) -> Result<Option<StoredImage>, ImageError> {
         match self.map(record) {
             // Another process replaced the image between our reading the record and the image.
             Err(ImageError::Io(error))
@@ -172,6 +174,11 @@ impl ProgramFolder {
     /// Waits for the right to link, for as long as `keep_waiting` says so.
     pub fn lock(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
         self.lock_file(LINK_LOCK, keep_waiting)
+    }
+
+    /// Waits for the right to fetch, likewise.
+    pub fn lock_fetching(&self, keep_waiting: impl Fn() -> bool) -> io::Result<Option<Lock>> {
+        self.lock_file(FETCH_LOCK, keep_waiting)
     }
 
     /// Waits for the right to publish, likewise.

@@ -9,6 +9,7 @@ use std::{
     process::{self, Command},
 };
 
+use preheat_client::Purpose;
 use preheat_node::{
     Config, PRELOAD, Package, Preload, Reason, Route, Variables,
     flags::{split, with_preload, without_preload},
@@ -41,8 +42,7 @@ pub fn option_for(loader: &Path) -> String {
 /// there is one. If not, the report says why.
 pub fn add_preload(command: &mut Command, variables: &Variables, arguments: &[OsString]) -> bool {
     drop_preload(command);
-    let changed = command.get_envs().map(|(name, value)| (name, value.unwrap_or(OsStr::new(""))));
-    let variables = variables.clone().with(changed);
+    let variables = variables_of(command, variables);
     let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy().into_owned()));
     let (config, problems) = variables.config();
     let mut add = || {
@@ -67,6 +67,20 @@ pub fn add_preload(command: &mut Command, variables: &Variables, arguments: &[Os
     let is_added = add().is_some();
     command.args(arguments);
     is_added
+}
+
+/// Starts a fetcher for `command`, whose variables are set. It gets those, and so no other secrets.
+pub fn start_fetcher(command: &Command, variables: &Variables, purpose: Purpose) {
+    let variables = variables_of(command, variables);
+    // Without one, each process asks the server itself.
+    let _ = env::current_exe().and_then(|preheat| {
+        preheat_client::start_fetcher(&preheat, purpose, &variables.config().0, variables.iter())
+    });
+}
+
+fn variables_of(command: &Command, own: &Variables) -> Variables {
+    let changed = command.get_envs().map(|(name, value)| (name, value.unwrap_or(OsStr::new(""))));
+    own.clone().with(changed)
 }
 
 /// The option that names it.

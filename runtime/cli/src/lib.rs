@@ -19,8 +19,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, Parser};
 
 use crate::commands::{
-    allow, build, cache, compare, completions, doctor, env, exec, export, import, inspect, keygen,
-    node, package, publish, push, run, serve, stats, tag, token, warm, why,
+    allow, build, cache, compare, completions, doctor, env, exec, export, fetch, import, inspect,
+    keygen, node, package, publish, push, run, serve, stats, tag, token, warm, why,
 };
 
 #[derive(Parser)]
@@ -51,6 +51,8 @@ enum Command {
     Completions(completions::Args),
     #[command(name = preheat_client::PUBLISH_COMMAND, hide = true)]
     Publish(publish::Args),
+    #[command(name = preheat_client::FETCH_COMMAND, hide = true)]
+    Fetch(fetch::Args),
 }
 
 /// Runs the command that this process's arguments name.
@@ -85,6 +87,7 @@ pub fn main() -> ExitCode {
         Command::Token(action) => token::run(action),
         Command::Keygen(args) => keygen::run(args),
         Command::Publish(args) => publish::run(args),
+        Command::Fetch(args) => fetch::run(args),
     };
     status.unwrap_or_else(|error| {
         output::complain(format_args!("{error:#}"));

@@ -2,13 +2,13 @@
 
 use std::{env, io};
 
-use preheat_client::{Config, ProgramId, Report};
+use preheat_client::{Config, Connections, ProgramId, Report};
 use preheat_node::Variables;
 
 /// Publishes `program` now, under `config` and the settings of its project.
-pub fn publish(config: &Config, program: ProgramId) -> Report {
+pub fn publish(connections: &Connections, config: &Config, program: ProgramId) -> Report {
     let (config, _) = config.clone().in_project(program.entry.parent().unwrap_or(&program.entry));
-    preheat_client::publish(config, program)
+    connections.publish(config, program)
 }
 
 /// Leaves `programs` to a copy of this command that outlives it. If that cannot start, they stay

@@ -9,7 +9,7 @@ use std::{
     time::Duration,
 };
 
-use preheat_client::{Config, Outbox, remote::SigningKey};
+use preheat_client::{Config, Connections, Outbox, remote::SigningKey};
 use preheat_node::Variables;
 use tempfile::TempDir;
 
@@ -65,10 +65,11 @@ impl Relay {
         let (stop, stopped) = mpsc::channel();
         let thread = thread::Builder::new().spawn(move || {
             let (mut is_running, mut has_complained) = (true, false);
+            let connections = Connections::default();
             while is_running {
                 is_running = stopped.recv_timeout(POLL) == Err(RecvTimeoutError::Timeout);
                 for (program, file) in outbox.programs() {
-                    let mut report = publish(&config, program);
+                    let mut report = publish(&connections, &config, program);
                     report.is_relayed = true;
                     // Only now, so that a detached publisher can take over if this process ends first.
                     let _ = std::fs::remove_file(file);

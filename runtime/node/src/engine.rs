@@ -105,6 +105,10 @@ impl Engine for Node {
         self.1.clone()
     }
 
+    fn linker_name(&self) -> Option<String> {
+        Some(format!("node {FORMAT_VERSION}"))
+    }
+
     fn has_code(&self, image: &Image, module: ModuleId, path: &Utf8Path) -> bool {
         let is_data = image.graph().syntax(module) == Syntax::Json;
         is_data || Placed::new(image, module).code().fits(path)

@@ -18,6 +18,7 @@ mod children;
 mod code;
 mod engine;
 mod files;
+mod first_start;
 pub mod flags;
 mod loader;
 mod node_cache_folder;
@@ -33,6 +34,7 @@ mod variables;
 
 pub use children::Child;
 pub use engine::{Build, Release, linker};
+pub use first_start::script_and_hint;
 pub use loader::{LOADER, LoaderBytecode};
 pub use package::{PRELOAD, Package};
 pub use preheat_client::{Config, Image, Reason, Syntax, resolve::Format};

@@ -10,7 +10,7 @@ use crate::{
     config::Config,
     format::{DecodedStrings, Graph},
     link::Engine,
-    program::{Fault, FetchedImage, ProgramCache, ProgramId},
+    program::{Fault, LinkedImage, ProgramCache, ProgramId},
     project::Root,
     report::Report,
     store::{Start, StoredImage},
@@ -43,7 +43,8 @@ impl ProgramVersion {
         let lock = cache.folder.lock(|| began.elapsed() < LOCK_WAIT)?.ok_or(Fault::Busy)?;
 
         let parts = (&self.blobs.graph, &self.blobs.strings);
-        let mut fetched = FetchedImage::link((&cache, engine), lock, parts, &self.payloads)?;
+        let linked = LinkedImage::new((&cache, engine), parts, &self.payloads)?;
+        let mut fetched = linked.add((&cache, engine), lock)?;
         // It is not this machine's to publish.
         fetched.stored.record.published_to = Server::of(&cache).map(|it| it.has_it_today());
         fetched.new_payloads = self.payloads.clone();

@@ -8,6 +8,7 @@ use std::{
     process::{Child, Command, ExitCode, ExitStatus},
 };
 
+use preheat_client::Purpose;
 use preheat_node::Variables;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::{
@@ -46,6 +47,8 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (mut config, problems) = variables.config();
     // The loader tells the user of the others, but it never sees this variable.
     problems.iter().filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY").for_each(complain);
+    let purpose =
+        if config.exec_project.is_some() { Purpose::InnerCommand } else { Purpose::Command };
     if let Ok(folder) = current_folder() {
         command.env("PREHEAT_PROJECT", config.begin_exec(&folder));
         let (here, _) = config.clone().in_project(&folder);
@@ -59,11 +62,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         command.env("PREHEAT_REPORT", reports.path());
         config.report = Some(reports.path().into());
     }
-    let publishes =
-        has_secrets && config.server.is_some() && config.store.is_some() && !config.read_only;
-    let relay = publishes.then(|| Relay::start(&mut command, config)).and_then(|relay| {
-        relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
-    });
+    let shares = config.server.is_some() && config.store.is_some() && !config.read_only;
+    let relay =
+        (has_secrets && shares).then(|| Relay::start(&mut command, config)).and_then(|relay| {
+            relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
+        });
+    if shares {
+        launch::start_fetcher(&command, &variables, purpose);
+    }
     launch::add_preload(&mut command, &variables, arguments);
     if reports.is_none() && relay.is_none() {
         launch::replace_with(&mut command);

@@ -9,6 +9,7 @@ pub mod doctor;
 pub mod env;
 pub mod exec;
 pub mod export;
+pub mod fetch;
 pub mod import;
 pub mod inspect;
 pub mod keygen;

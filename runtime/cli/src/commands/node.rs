@@ -2,7 +2,8 @@
 
 use std::{ffi::OsString, process::Command};
 
-use preheat_node::Variables;
+use preheat_client::{Purpose, wants_head_start};
+use preheat_node::{Variables, script_and_hint};
 
 use crate::launch;
 
@@ -15,7 +16,13 @@ pub struct Args {
 }
 
 pub fn run(Args { arguments }: Args) -> ! {
-    let mut node = Command::new("node");
-    launch::add_preload(&mut node, &Variables::of_process(), &arguments);
+    let (mut node, variables) = (Command::new("node"), Variables::of_process());
+    // Before the preload, as an empty store has yet to be given the addon.
+    if wants_head_start(&variables.config().0)
+        && let Some((script, hint)) = script_and_hint(&arguments)
+    {
+        launch::start_fetcher(&node, &variables, Purpose::FirstStart(script, hint));
+    }
+    launch::add_preload(&mut node, &variables, &arguments);
     launch::replace_with(&mut node)
 }

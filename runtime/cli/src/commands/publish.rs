@@ -3,7 +3,7 @@
 
 use std::process::ExitCode;
 
-use preheat_client::Config;
+use preheat_client::{Config, Connections};
 
 use crate::publishing::publish;
 
@@ -15,8 +15,9 @@ pub struct Args {
 
 pub fn run(Args { programs }: Args) -> anyhow::Result<ExitCode> {
     let (config, _) = Config::from_env();
+    let connections = Connections::default();
     for program in programs {
-        publish(&config, serde_json::from_str(&program)?);
+        publish(&connections, &config, serde_json::from_str(&program)?);
     }
     Ok(ExitCode::SUCCESS)
 }

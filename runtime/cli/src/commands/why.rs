@@ -136,6 +136,8 @@ fn explain(
         }
         Reason::ServerFailed => "The server failed",
         Reason::ServerResting => "The server had just failed, so it was not asked",
+        Reason::ServerSlow => "Compiling was quicker than waiting for the server",
+        Reason::NotWorthAsking => "There was too little to compile to ask the server",
         Reason::Untrusted => "No trusted key has signed the server's code",
         Reason::NotSaved => "What was compiled could not be saved",
         Reason::SteppedAside => "Caching could have changed what the program does",

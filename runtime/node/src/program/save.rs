@@ -25,6 +25,9 @@ impl Program {
         if self.thread.settings.config.read_only || !(self.has_unsaved || is_ending) {
             return false;
         }
+        if self.session.has_late_image() {
+            return false;
+        }
         let is_richer = self.training.is_richer_run();
         self.units.iter_mut().for_each(|unit| unit.is_trained &= !is_richer);
         self.has_unsaved || is_richer

@@ -1,0 +1,198 @@
+//! Decides what a start asks the server, and how long it waits for the answer.
+//!
+//! Under [`Config::sync`](crate::Config::sync) it waits for every answer, so that what it gets does
+//! not depend on time. Otherwise it goes on once its [`Patience`] has run out, and takes the answer
+//! when that comes.
+
+use std::{
+    sync::Arc,
+    time::{Duration, Instant},
+};
+
+use preheat_proto::Digest;
+
+use super::{
+    errand::Errand,
+    look_up::ScanAhead,
+    patience::{Patience, TRIFLE, compiling},
+    question::{Answer, Question},
+    scope::Scope,
+    server::Server,
+};
+use crate::{
+    facts::Source,
+    link::Engine,
+    program::{Finder, Payloads, ProgramCache},
+    report::{ImageOrigin, Reason, Report, log},
+    store::{ImageRecord, StoredImage},
+};
+
+/// A program that computes its specifiers cannot be scanned ahead. It must not pay a round trip
+/// for each module.
+const MAX_EXCHANGES: u64 = 16;
+
+/// What of a session an answer goes into.
+pub(crate) struct Asking<'a> {
+    pub finder: &'a mut Finder,
+    pub payloads: &'a mut Payloads,
+    pub report: &'a mut Report,
+}
+
+/// The server, as one start uses it.
+pub(crate) struct Asker {
+    server: Server,
+    engine: Arc<dyn Engine>,
+    patience: Patience,
+    scan: ScanAhead,
+    unanswered: Option<Errand>,
+    /// The one that brought an image.
+    unsaved: Option<Errand>,
+    has_late_image: bool,
+}
+
+impl Asker {
+    /// `None` if no server is set, or nothing could be saved. Nothing is sent until it is needed.
+    pub fn of(cache: &Arc<ProgramCache>, engine: &Arc<dyn Engine>) -> Option<Self> {
+        Some(Self {
+            server: Server::of(cache)?,
+            engine: engine.clone(),
+            patience: Patience::default(),
+            scan: ScanAhead::default(),
+            unanswered: None,
+            unsaved: None,
+            has_late_image: false,
+        })
+    }
+
+    /// Whether the server has yet to be given this record's program, and may be.
+    pub fn server_lacks(&self, record: &ImageRecord) -> bool {
+        self.server.lacks(record)
+    }
+
+    /// Tries to get a better image than the `local` one.
+    pub fn fetch(
+        &mut self,
+        local: Option<Digest>,
+        mut start: Asking,
+    ) -> Option<(StoredImage, ImageOrigin)> {
+        let cache = self.server.cache.clone();
+        if !Scope::of(&cache).reaches(&cache.id.entry) {
+            start.report.miss(Reason::NoProject, &cache.id.entry);
+            return None;
+        }
+        self.patience.count(&cache.id.entry);
+        let outdated = start.finder.outdated();
+        outdated.iter().for_each(|place| self.patience.count(&start.finder.path(place)));
+        // Only the fetcher of `preheat exec` has a use for this.
+        let is_trifle =
+            cache.config.exec_project.is_some() && self.patience.is_trifle(start.finder);
+        self.ask(Question::Program(local), is_trifle, start.report);
+        self.wait(Duration::MAX, &mut start)
+    }
+
+    /// Asks, in one exchange, for `source` and for everything that it seems to lead to.
+    pub fn look_up(&mut self, source: &Source, mut start: Asking) {
+        if self.unanswered.is_some() {
+            // A module that no search had found may be worth waiting on for.
+            self.patience.count(source.path());
+            self.has_late_image |= self.wait(Duration::MAX, &mut start).is_some();
+        }
+        let has_come = source.key().is_some_and(|key| start.payloads.contains_key(&key));
+        if self.unanswered.is_some()
+            || has_come
+            || !self.scan.is_new(source, start.finder)
+            || !self.may_ask(start.report)
+        {
+            return;
+        }
+
+        let cache = self.server.cache.clone();
+        let (scope, mut keys, mut worth) = (Scope::of(&cache), Vec::new(), Duration::ZERO);
+        self.scan.from(source, start.finder, |source| {
+            if let Some(key) = source.key().filter(|_| scope.allows(source.path()))
+                && !start.payloads.contains_key(&key)
+                && !matches!(cache.store.payload(key), Ok(Some(_)))
+            {
+                keys.push(key);
+                worth += compiling(source.text.len() as u64);
+                self.patience.count_read(source);
+            }
+        });
+        keys.sort_unstable();
+        keys.dedup();
+        if keys.is_empty() {
+            return;
+        }
+        if worth < TRIFLE && !cache.config.sync {
+            return start.report.miss(Reason::NotWorthAsking, source.path());
+        }
+        self.ask(Question::Payloads(keys), worth < TRIFLE, start.report);
+        self.wait(worth, &mut start);
+    }
+
+    /// Whether an image has come that this start did not wait for. The next start will have it.
+    pub fn has_late_image(&mut self, mut start: Asking) -> bool {
+        let answer = self.unanswered.as_ref().and_then(|errand| errand.answer(Duration::ZERO));
+        self.has_late_image |= answer.and_then(|answer| self.take(answer, &mut start)).is_some();
+        self.has_late_image
+    }
+
+    /// Waits until an image that has come is in the store. A fetcher finishes that by itself, so it
+    /// is waited for only if this process saves too, or has to be synchronous.
+    pub fn wait_until_saved(&mut self, saves_too: bool, deadline: Option<Instant>, start: Asking) {
+        let Asking { finder, payloads, report } = start;
+        self.has_late_image(Asking { finder, payloads, report });
+        let must_wait = saves_too || self.server.cache.config.sync;
+        if let Some(errand) = self.unsaved.take_if(|errand| must_wait || !errand.is_in_fetcher()) {
+            let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
+            report.merge(errand.saved(deadline.map_or(Duration::MAX, left)));
+        }
+    }
+
+    fn may_ask(&mut self, report: &mut Report) -> bool {
+        self.patience.waited < self.server.cache.config.timeout
+            && report.exchanges < MAX_EXCHANGES
+            && self.server.may_be_asked(report)
+    }
+
+    fn ask(&mut self, question: Question, is_trifle: bool, report: &mut Report) {
+        let errand = Errand::begin(self.server.clone(), self.engine.clone(), question, is_trifle);
+        self.unanswered = errand.map_err(|error| report.miss(Reason::ServerFailed, error)).ok();
+    }
+
+    /// Waits for the answer, for no longer than `worth` and than patience lasts.
+    fn wait(&mut self, worth: Duration, start: &mut Asking) -> Option<(StoredImage, ImageOrigin)> {
+        let (errand, config) = (self.unanswered.as_ref()?, &self.server.cache.config);
+        let (began, before) = (Instant::now(), self.patience.waited);
+        let answer = loop {
+            let allowed = worth.min(config.timeout).saturating_sub(began.elapsed());
+            let time = if config.sync { Duration::MAX } else { self.patience.left().min(allowed) };
+            let answer = errand.answer(time);
+            let goes_on = answer.is_none() && time < allowed && self.patience.search(start.finder);
+            self.patience.waited = before + began.elapsed();
+            if !goes_on {
+                break answer;
+            }
+        };
+        if answer.is_none() && errand.go_on_without() {
+            let (url, ms) = (self.server.url(), began.elapsed().as_millis());
+            start
+                .report
+                .miss(Reason::ServerSlow, format_args!("{url} had not answered in {ms} ms"));
+        }
+        self.take(answer?, start)
+    }
+
+    fn take(&mut self, answer: Answer, start: &mut Asking) -> Option<(StoredImage, ImageOrigin)> {
+        let Answer { image, payloads, report, has_failed } = answer;
+        log(format_args!("the answer has come, after {:?} of waiting", self.patience.waited));
+        let errand = self.unanswered.take();
+        if image.is_some() {
+            self.unsaved = errand;
+        }
+        self.server.has_failed |= has_failed;
+        start.payloads.extend(payloads);
+        start.report.merge(report);
+        image
+    }
+}
