@@ -75,14 +75,14 @@ impl LinkedImage {
         let (root, exclusions) = (Root::of(&cache.id.entry), Exclusions::new(&cache.config));
         let path = |fact| root.absolute(graph.fact_path(fact));
         let mut stamps = vec![None; graph.fact_count() as usize];
-        let texts: Vec<Option<Arc<str>>> = (graph.modules())
+        let texts: Vec<Option<String>> = (graph.modules())
             .map(|module| {
                 let fact = graph.source_fact(module);
                 let file = Some(path(fact)).filter(|file| !exclusions.cover(file))?;
                 let (bytes, stamp) = read_at(file.as_str()).ok()?;
                 (Digest::of(&bytes) == graph.source_hash(module)).then(|| {
                     stamps[fact as usize] = stamp;
-                    text_of(&bytes)
+                    into_text(bytes)
                 })
             })
             .collect();
@@ -137,5 +137,14 @@ impl FetchedImage {
             cache.store.put_payload(*key, payload)?;
         }
         self.server_version.map_or(Ok(()), |version| version.save(cache, &self.lock))
+    }
+}
+
+/// As [`text_of`], without a copy of the usual file.
+fn into_text(bytes: Vec<u8>) -> String {
+    match String::from_utf8(bytes) {
+        Ok(text) if !text.starts_with('\u{feff}') => text,
+        Ok(text) => text_of(text.as_bytes()).to_string(),
+        Err(error) => text_of(error.as_bytes()).to_string(),
     }
 }

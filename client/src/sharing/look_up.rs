@@ -37,7 +37,9 @@ impl ScanAhead {
             let Some(source) = pending.pop() else { return };
             if source.key().is_some() {
                 visit(&source);
-                places = leads_to(source.path(), &source.text, finder);
+                places.extend(
+                    leads_to(source.path(), &source.text, finder).into_iter().map(|it| it.0),
+                );
             }
         }
     }
@@ -45,11 +47,15 @@ impl ScanAhead {
 
 /// Where the specifiers that a text mentions lead, unless the image has that. A wrong guess costs
 /// only time: the loader resolves everything itself.
-pub(super) fn leads_to(path: &Utf8Path, text: &str, finder: &mut Finder) -> Vec<Place> {
+pub(super) fn leads_to(
+    path: &Utf8Path,
+    text: &str,
+    finder: &mut Finder,
+) -> Vec<(Place, MentionKind)> {
     let places = scan::mentions(text).into_iter().filter_map(|mention| {
         let mode = if mention.kind == MentionKind::Require { Mode::Require } else { Mode::Import };
         let (place, _) = finder.resolve(path, &mention.specifier, mode).ok()?;
-        finder.in_image(&place).is_none().then_some(place)
+        finder.in_image(&place).is_none().then_some((place, mention.kind))
     });
     places.collect()
 }

@@ -13,6 +13,7 @@ use crate::{
     facts::{Source, read_at},
     format::text_of,
     program::Finder,
+    scan::MentionKind,
 };
 
 /// What Node takes on a fast machine. It is lazy, so other engines take longer.
@@ -20,6 +21,8 @@ const COMPILING_A_BYTE: Duration = Duration::from_nanos(15);
 const COMPILING_A_MODULE: Duration = Duration::from_micros(30);
 /// Resolving and reading a module, which an image spares too.
 const FINDING_A_MODULE: Duration = Duration::from_micros(170);
+/// Node resolves each static import anew, and takes far longer over it than over a `require`.
+const FOLLOWING_AN_IMPORT: Duration = Duration::from_micros(60);
 /// Saving the smallest image, which a start without one has to do.
 const SAVING: Duration = Duration::from_millis(5);
 /// Less than this is not worth even an exchange on loopback.
@@ -66,7 +69,10 @@ impl Patience {
         if path.extension() != Some("json")
             && let Ok((bytes, _)) = read_at(path.as_str())
         {
-            for place in leads_to(&path, &text_of(&bytes), finder) {
+            for (place, kind) in leads_to(&path, &text_of(&bytes), finder) {
+                if kind == MentionKind::Import {
+                    self.earned += FOLLOWING_AN_IMPORT;
+                }
                 self.count(&finder.path(&place));
             }
         }
