@@ -2,13 +2,21 @@
 
 use std::fs;
 
-use preheat_proto::{PayloadRef, ProgramKey};
+use preheat_client::remote::Remote;
+use preheat_proto::{
+    PayloadRef, ProgramKey,
+    grpc::v1::{
+        FetchProgramRequest, ProgramQuery, fetch_program_request::Step,
+        fetch_program_response::Part, programs_client::ProgramsClient,
+    },
+};
+use tokio_stream::StreamExt;
 
 use crate::{
     fixtures::{
         AFFINITY, PATIENT, Program, affinity, blob, fetch, key, lookup, modules, source, sources,
     },
-    harness::TestServer,
+    harness::{TestServer, in_namespace},
 };
 
 #[test]
@@ -134,4 +142,45 @@ fn a_damaged_key_is_a_miss_until_the_next_publish() {
 
     program.publish(&remote);
     program.assert_served_by(&remote);
+}
+
+#[test]
+fn a_query_for_everything_is_answered_without_a_second_message() {
+    let server = TestServer::start();
+    let program = Program::new(modules(0..50));
+    program.publish(&server.remote());
+    let (key, affinity) = (Some((&key()).into()), Some((&AFFINITY).into()));
+    let query = ProgramQuery { key, affinity, everything: true, ..Default::default() };
+    let query = FetchProgramRequest { step: Some(Step::Query(query)) };
+
+    let blobs = server.raw(async |channel| {
+        let request =
+            in_namespace("default", tokio_stream::once(query).chain(tokio_stream::pending()));
+        let mut answer = ProgramsClient::new(channel).fetch(request).await.unwrap().into_inner();
+        let mut blobs = 0;
+        while let Some(response) = answer.message().await.unwrap() {
+            if let Some(Part::Blobs(batch)) = response.part {
+                blobs += batch.headers.len();
+            }
+        }
+        blobs
+    });
+    assert_eq!(blobs, 53);
+}
+
+#[test]
+fn a_hint_stands_for_the_ids_that_last_came_with_it_in_that_namespace() {
+    let server = TestServer::start();
+    let (program, remote, elsewhere) =
+        (Program::new(modules(0..5)), server.remote(), server.remote_in("other"));
+    [&remote, &elsewhere].into_iter().for_each(|remote| program.publish(remote));
+    let (engine, resolver) = ProgramKey::UNKNOWN_IDS;
+    let (unknown, hint) = (ProgramKey { engine, resolver, ..key() }, Some(source(7).hash));
+    let payloads = |remote: &Remote, key: &ProgramKey| {
+        remote.fetch_whole(key, &AFFINITY, hint, PATIENT).unwrap().map(|it| it.payloads)
+    };
+    assert_eq!(payloads(&remote, &unknown), None);
+    assert_eq!(payloads(&remote, &key()).unwrap(), program.modules);
+    assert_eq!(payloads(&remote, &unknown).unwrap(), program.modules);
+    assert_eq!(payloads(&elsewhere, &unknown), None);
 }

@@ -81,7 +81,7 @@ fn without_sync_publishing_goes_on_after_the_program_has_exited() {
     let a = small_program().with("PREHEAT_SERVER", &server.url).with("PREHEAT_SYNC", "");
     a.run("main.mjs").prints("20");
     eventually(|| !a.stored("/shared").is_empty());
-    a.another().run("main.mjs").prints("20").compiled(0);
+    a.another().with("PREHEAT_SYNC", "1").run("main.mjs").prints("20").compiled(0);
 }
 
 #[test]

@@ -58,10 +58,10 @@ pub(crate) fn publish_current(cache: &Arc<ProgramCache>, report: &mut Report) {
 }
 
 impl Server {
-    /// The processes below `preheat exec` publish over their fetcher's connection.
+    /// The processes below `preheat exec` publish over their fetcher's connection. It has no key.
     fn publish(self, report: &mut Report) {
-        let by_fetcher = self.cache.config.exec_project.as_ref().map(|_| Call::publish(&self));
-        match by_fetcher {
+        let config = &self.cache.config;
+        match (config.exec_project.is_some() && !config.signs()).then(|| Call::publish(&self)) {
             Some(Ok(published)) => report.merge(published),
             _ => self.publish_here(report),
         }

@@ -8,6 +8,7 @@ mod diagnostics;
 mod either;
 mod engine;
 mod faults;
+mod first_starts;
 mod freshness;
 mod hooks;
 mod memory;

@@ -45,7 +45,8 @@ fn a_process_that_publishes_for_another_reads_it_too() {
         let a = a.with("PREHEAT_SYNC", "0").with("PREHEAT_TOKEN", "any");
         let line = format!("{line} main.mjs");
         run(&a, &line).prints("first 3");
-        let reader = || a.another().with("PREHEAT_TOKEN", "preheat-read-only");
+        let reader =
+            || a.another().with("PREHEAT_TOKEN", "preheat-read-only").with("PREHEAT_SYNC", "1");
         eventually(|| run(&reader(), &line).count("compiled") == 0);
     }
 }

@@ -91,6 +91,7 @@ fn exec_publishes_while_a_service_runs_and_after_a_short_command_has_ended() {
     let builder = client(&server, &token(&host, "ci --write default")).with("PREHEAT_SYNC", "0");
     builder.write("service.cjs", "require('./word.cjs'); process.stdin.resume();");
     let reader = builder.another().with("PREHEAT_TOKEN", token(&host, "dev --read default"));
+    let reader = reader.with("PREHEAT_SYNC", "1");
 
     let mut command = builder.command(&["exec", "--", "node", "service.cjs"]);
     let mut service = command.stdin(Stdio::piped()).spawn().unwrap();
@@ -116,4 +117,21 @@ fn exec_says_why_it_cannot_publish() {
     let run = keyless.preheat(&["exec", "node", "main.cjs"]);
     assert!(run.stderr.contains("nothing will be published") && run.stderr.contains("absent.key"));
     assert_eq!((&*run.stdout, run.status), ("genuine\n", Some(0)));
+}
+
+#[test]
+fn the_fetcher_of_exec_gets_nothing_for_a_child_that_could_not_get_it_itself() {
+    let host = Machine::new(&[]);
+    let server = serve_with_tokens(&host);
+    let builder = client(&server, &token(&host, "ci --write default"));
+    start(&builder, "node", "main.cjs").prints("genuine");
+    let keys = format!("PREHEAT_TRUSTED_KEYS={}", output(&host, "keygen key"));
+
+    let child = |variable: &str| {
+        let reader = builder.another();
+        reader.finish(&mut reader.command(&["exec", "--", "env", variable, "node", "main.cjs"]))
+    };
+    child("OTHER=1").prints("genuine").compiled(0);
+    child("PREHEAT_TOKEN=hunter2").prints("genuine").compiled(2).missed("server_failed");
+    child(&keys).prints("genuine").compiled(2).missed("untrusted");
 }
