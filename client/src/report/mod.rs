@@ -167,13 +167,13 @@ impl Report {
     /// Records a miss. Every fault of the cache ends here, and the start goes on.
     pub fn miss(&mut self, reason: Reason, detail: impl Display) {
         log(format_args!("miss ({reason}) {detail}"));
-        self.count_miss(reason, detail);
+        self.count_misses(reason, 1, detail);
     }
 
-    fn count_miss(&mut self, reason: Reason, detail: impl Display) {
+    fn count_misses(&mut self, reason: Reason, count: u64, detail: impl Display) {
         match self.misses.iter_mut().find(|miss| miss.reason == reason) {
-            Some(miss) => miss.count += 1,
-            None => self.misses.push(Miss { reason, count: 1, detail: detail.to_string() }),
+            Some(miss) => miss.count += count,
+            None => self.misses.push(Miss { reason, count, detail: detail.to_string() }),
         }
     }
 
@@ -185,7 +185,7 @@ impl Report {
         self.pushed_bytes += background.pushed_bytes;
         self.is_unpublished |= background.is_unpublished;
         for miss in background.misses {
-            self.count_miss(miss.reason, miss.detail);
+            self.count_misses(miss.reason, miss.count, miss.detail);
         }
     }
 
