@@ -174,6 +174,9 @@ impl Asker {
                 break answer;
             }
         };
+        // Linking takes a fraction of what compiling does, so by now to give up would be slower.
+        let answer = answer
+            .or_else(|| errand.is_linking().then(|| errand.answer(self.patience.estimate()))?);
         if answer.is_none() && errand.go_on_without() {
             let (url, ms) = (self.server.url(), began.elapsed().as_millis());
             start

@@ -26,6 +26,7 @@ pub(super) struct Errand {
 
 #[derive(Default)]
 struct State {
+    has_arrived: AtomicBool,
     is_late: AtomicBool,
     is_in_fetcher: AtomicBool,
 }
@@ -43,8 +44,10 @@ impl Errand {
         let errand = Self { answer, saved, state: state.clone() };
         // A send fails only if the program has ended.
         spawn_beside("preheat-fetch", move || {
+            let on_arrival = || state.has_arrived.store(true, Relaxed);
             let is_late = || state.is_late.load(Relaxed);
-            if let Ok((answer, call)) = Call::ask(&server, &*engine, &question, is_trifle, is_late)
+            if let Ok((answer, call)) =
+                Call::ask(&server, &*engine, &question, is_trifle, (on_arrival, is_late))
             {
                 state.is_in_fetcher.store(true, Relaxed);
                 let _ = send_answer.send(answer);
@@ -52,7 +55,8 @@ impl Errand {
                 return;
             }
             let cache = server.cache.clone();
-            let (answer, unsaved) = server.answer(&*engine, question, HeadStart::default);
+            let (answer, unsaved) =
+                server.answer(&*engine, question, (HeadStart::default, &on_arrival));
             let _ = send_answer.send(answer);
             let report = unsaved.map(|unsaved| unsaved.save(&cache)).unwrap_or_default();
             let needs_trimming = report.is_unpublished;
@@ -71,6 +75,11 @@ impl Errand {
             // The thread has panicked, and has said so.
             answer => Some(answer.unwrap_or(Answer { has_failed: true, ..Answer::default() })),
         }
+    }
+
+    /// Whether the server has done its part in time, and the answer waits only for linking.
+    pub fn is_linking(&self) -> bool {
+        self.state.has_arrived.load(Relaxed) && !self.state.is_late.load(Relaxed)
     }
 
     /// Notes that the start has gone on, and so needs payloads in place of an image. False if that

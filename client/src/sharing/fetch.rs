@@ -75,17 +75,18 @@ impl Unsaved {
 }
 
 impl Server {
-    /// Saving is left to the caller, which can pass on the answer first.
+    /// Calls `on_arrival` if a program has come, and only linking is left. Saving is left to the
+    /// caller, which can pass on the answer first.
     pub fn answer(
         mut self,
         engine: &dyn Engine,
         question: Question,
-        head_start: impl FnOnce() -> HeadStart,
+        (head_start, on_arrival): (impl FnOnce() -> HeadStart, &dyn Fn()),
     ) -> (Answer, Option<Unsaved>) {
         let (mut answer, mut unsaved) = (Answer::default(), None);
         match question {
             Question::Program(local) => {
-                unsaved = self.fetch(engine, local, head_start, &mut answer)
+                unsaved = self.fetch(engine, local, (head_start, on_arrival), &mut answer)
             }
             Question::Payloads(keys) => answer.payloads = self.look_up(&keys, &mut answer.report),
         }
@@ -106,7 +107,7 @@ impl Server {
         &mut self,
         engine: &dyn Engine,
         local: Option<Digest>,
-        head_start: impl FnOnce() -> HeadStart,
+        (head_start, on_arrival): (impl FnOnce() -> HeadStart, &dyn Fn()),
         answer: &mut Answer,
     ) -> Option<Unsaved> {
         let cache = self.cache.clone();
@@ -125,7 +126,7 @@ impl Server {
         }
 
         let Received { blobs, payloads: [new, all], image } =
-            self.receive(engine, local, head_start(), &mut answer.report)?;
+            self.receive(engine, local, head_start(), on_arrival, &mut answer.report)?;
         answer.payloads = all;
         let lock = cache.folder.lock(waiting());
         answer.image = newer().map(found_locally);
@@ -151,6 +152,7 @@ impl Server {
         engine: &dyn Engine,
         local: Option<Digest>,
         HeadStart { hint, program, report: earlier, has_failed }: HeadStart,
+        on_arrival: &dyn Fn(),
         report: &mut Report,
     ) -> Option<Received> {
         report.merge(earlier);
@@ -173,9 +175,11 @@ impl Server {
             }
             remote.fetch_program(&key, &affinity, known, &|wanted| in_store.has(wanted), timeout)
         })?;
-        if program.is_none() {
+        let Some(program) = program else {
             report.miss(Reason::NotOnServer, format_args!("{} {}", key.package, key.entry));
-        }
-        Some(Received::link((&cache, engine), program?, in_store.into_payloads()))
+            return None;
+        };
+        on_arrival();
+        Some(Received::link((&cache, engine), program, in_store.into_payloads()))
     }
 }

@@ -7,6 +7,7 @@ use std::{
     sync::{
         Arc,
         atomic::{AtomicBool, Ordering::Relaxed},
+        mpsc::{Receiver, channel},
     },
     thread::{self, JoinHandle},
 };
@@ -25,19 +26,20 @@ use crate::{
     link::Engine,
     program::{Payloads, ProgramCache, ProgramId},
     project::Root,
+    remote::FetchedProgram,
     report::{Reason, Report, Setup, log},
 };
 
 /// Makes the linker for an engine that need not run in this process.
 pub type Linker = fn(EngineId, Setup) -> Arc<dyn Engine>;
 
-type Guessed = (ProgramId, Received);
-
 pub(super) struct Guess {
     pub entry: Utf8PathBuf,
     hint: Digest,
     is_awaited: Arc<AtomicBool>,
-    thread: JoinHandle<(Option<Guessed>, Report, bool)>,
+    /// Once the exchange has ended: which program came, the report, and whether the server failed.
+    outcome: Receiver<(Option<ProgramId>, Report, bool)>,
+    linking: JoinHandle<Option<Received>>,
 }
 
 impl Guess {
@@ -52,23 +54,33 @@ impl Guess {
         let id = ProgramId { engine, resolver, variant: String::new(), entry: entry.clone() };
         let mut server = Server::of(&ProgramCache::open(config, id).ok()?)?.over(connections);
         let is_awaited = Arc::new(AtomicBool::new(false));
-        let awaited = is_awaited.clone();
-        let thread = thread::Builder::new().spawn(move || {
+        let (awaited, (send_outcome, outcome)) = (is_awaited.clone(), channel());
+        let linking = thread::Builder::new().spawn(move || {
             let mut report = Report::default();
-            let program = server.guess(hint, linker, &awaited, &mut report);
+            let found = server.guess(hint, &awaited, &mut report);
             // What is wrong with another engine's program is no miss of this start's.
             report.misses.retain(|miss| miss.reason != Reason::Untrusted);
-            (program, report, server.has_failed)
+            let id = found.as_ref().map(|(id, _)| id.clone());
+            send_outcome.send((id, report, server.has_failed)).ok()?;
+
+            let (id, program) = found?;
+            let engine = linker(id.engine, Setup::default());
+            let cache = ProgramCache::open(server.cache.config.clone(), id).ok()?;
+            Some(Received::link((&cache, &*engine), program, Payloads::default()))
         });
-        Some(Self { entry, hint, is_awaited, thread: thread.ok()? })
+        Some(Self { entry, hint, is_awaited, outcome, linking: linking.ok()? })
     }
 
     /// Waits for what it can give the start of the program `wanted`.
-    pub fn finish(self, wanted: &ProgramId) -> HeadStart {
+    pub fn finish(self, wanted: &ProgramId, on_arrival: &dyn Fn()) -> HeadStart {
         self.is_awaited.store(true, Relaxed);
-        let (program, report, has_failed) = self.thread.join().unwrap_or_default();
-        let program = program.filter(|(id, _)| id == wanted).map(|(_, program)| program);
-        log(format_args!("the guess has {}", if program.is_some() { "held" } else { "not held" }));
+        let (id, report, has_failed) = self.outcome.recv().unwrap_or_default();
+        let mut program = None;
+        if id.as_ref() == Some(wanted) {
+            log(format_args!("the server has guessed the program's ids"));
+            on_arrival();
+            program = self.linking.join().unwrap_or_default();
+        }
         HeadStart { hint: Some(self.hint), program, report, has_failed }
     }
 }
@@ -77,10 +89,9 @@ impl Server {
     fn guess(
         &mut self,
         hint: Digest,
-        linker: Linker,
         is_awaited: &AtomicBool,
         report: &mut Report,
-    ) -> Option<Guessed> {
+    ) -> Option<(ProgramId, FetchedProgram)> {
         let (cache, timeout) = (self.cache.clone(), self.cache.config.timeout);
         let scope = Scope::of(&cache);
         (scope.reaches(&cache.id.entry) && !self.has_failed_lately()).then_some(())?;
@@ -93,9 +104,6 @@ impl Server {
         })??;
 
         let Manifest { engine, resolver, .. } = Manifest::decode(&program.manifest).ok()?;
-        let id = ProgramId { engine, resolver, ..cache.id.clone() };
-        let cache = ProgramCache::open(cache.config.clone(), id.clone()).ok()?;
-        let engine = linker(engine, Setup::default());
-        Some((id, Received::link((&cache, &*engine), program, Payloads::default())))
+        Some((ProgramId { engine, resolver, ..cache.id.clone() }, program))
     }
 }

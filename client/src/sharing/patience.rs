@@ -44,7 +44,12 @@ pub(super) struct Patience {
 
 impl Patience {
     pub fn left(&self) -> Duration {
-        (SAVING + self.earned).saturating_sub(self.waited)
+        self.estimate().saturating_sub(self.waited)
+    }
+
+    /// How long loading from source would take, as far as is known.
+    pub fn estimate(&self) -> Duration {
+        SAVING + self.earned
     }
 
     /// Adds a file that has to be loaded. Its size is enough, so a large one is seldom read.

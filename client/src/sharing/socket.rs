@@ -1,8 +1,11 @@
 //! How a process talks to a fetcher, over a socket in the store.
 //!
 //! ```text
-//! a question   Request ->  <- Outline   is the start late? ->  <- payloads  <- Counts, once saved
 //! a publish    Request ->  <- Counts
+//! a question   Request ->  <- None, if a program has come and is being linked
+//!                          <- Some(Outline)
+//!   is the start late? ->  <- payloads
+//!                          <- Counts, once all is saved
 //! ```
 //!
 //! Each message is its length and then a value in postcard's encoding. A fetcher closes the
@@ -112,13 +115,18 @@ impl Call {
         engine: &dyn Engine,
         question: &Question,
         is_trifle: bool,
-        is_late: impl Fn() -> bool,
+        (on_arrival, is_late): (impl Fn(), impl Fn() -> bool),
     ) -> io::Result<(Answer, Self)> {
         let (linker, setup) =
             (engine.linker_name().ok_or(io::ErrorKind::Unsupported)?, engine.setup());
         let job = Job::Answer { question: question.clone(), linker, setup, is_trifle };
-        let mut call = Self::begin(server, job)?;
-        let Outline { image, counts, has_failed } = call.receive()?;
+        let call = Self::begin(server, job)?;
+        let Outline { image, counts, has_failed } = loop {
+            match call.receive()? {
+                Some(outline) => break outline,
+                None => on_arrival(),
+            }
+        };
         call.send(&is_late())?;
         let mut answer = Answer { report: counts.into(), has_failed, ..Answer::default() };
         if let Some((record, is_fetched)) = image {
@@ -138,13 +146,13 @@ impl Call {
         Self::begin(server, Job::Publish)?.report()
     }
 
-    pub fn report(mut self) -> io::Result<Report> {
+    pub fn report(self) -> io::Result<Report> {
         self.receive::<Counts>().map(Report::from)
     }
 
     fn begin(server: &Server, job: Job) -> io::Result<Self> {
         let config = &server.cache.config;
-        let mut call = Self(UnixStream::connect(Address::of(config)?.path.as_path())?);
+        let call = Self(UnixStream::connect(Address::of(config)?.path.as_path())?);
         // The fetcher keeps the time limits. This one is for a fetcher that has been stopped.
         let limit = match job {
             Job::Answer { .. } => config.timeout,
@@ -162,17 +170,22 @@ impl Call {
 
 /// The fetcher's end.
 impl Call {
-    pub fn send_answer(&mut self, answer: Answer) -> io::Result<()> {
+    pub fn send_arrival(&self) {
+        // If the start has gone, sending the answer fails too.
+        let _ = self.send(&None::<Outline>);
+    }
+
+    pub fn send_answer(&self, answer: Answer) -> io::Result<()> {
         let Answer { image, payloads, report, has_failed } = answer;
         let in_image = image.as_ref().map(|(stored, _)| served_by(stored)).unwrap_or_default();
         let image = image.map(|(stored, origin)| (stored.record, origin == ImageOrigin::Fetched));
-        self.send(&Outline { image, counts: report.into(), has_failed })?;
+        self.send(&Some(Outline { image, counts: report.into(), has_failed }))?;
         let is_late: bool = self.receive()?;
         let needed = payloads.iter().filter(|(key, _)| is_late || !in_image.contains(key));
         self.send(&Vec::from_iter(needed.map(|(key, it)| (key, it.digest(), Bytes::new(it)))))
     }
 
-    pub fn send_report(&mut self, report: Report) -> io::Result<()> {
+    pub fn send_report(&self, report: Report) -> io::Result<()> {
         self.send(&Counts::from(report))
     }
 }
@@ -193,16 +206,16 @@ fn served_by(StoredImage { image, record }: &StoredImage) -> FxHashSet<SourceKey
 }
 
 impl Call {
-    fn send(&mut self, message: &impl Serialize) -> io::Result<()> {
+    fn send(&self, message: &impl Serialize) -> io::Result<()> {
         let mut bytes = postcard::to_extend(message, vec![0; 8]).map_err(io::Error::other)?;
         let length = bytes.len() as u64 - 8;
         bytes[..8].copy_from_slice(&length.to_le_bytes());
-        self.0.write_all(&bytes)
+        (&self.0).write_all(&bytes)
     }
 
-    pub fn receive<T: DeserializeOwned>(&mut self) -> io::Result<T> {
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<T> {
         let (mut length, mut bytes) = ([0; 8], Vec::new());
-        self.0.read_exact(&mut length)?;
+        (&self.0).read_exact(&mut length)?;
         let length = u64::from_le_bytes(length);
         bytes.try_reserve_exact(length as usize)?;
         (&self.0).take(length).read_to_end(&mut bytes)?;

@@ -96,7 +96,7 @@ fn config_for(config: &Config, entry: &Utf8Path) -> Config {
 }
 
 impl Fetcher {
-    fn serve(&self, mut call: Call) -> io::Result<()> {
+    fn serve(&self, call: Call) -> io::Result<()> {
         // A start that has been stopped must not keep the program's locks held.
         call.0.set_read_timeout(Some(self.config.timeout))?;
         call.0.set_write_timeout(Some(self.config.timeout))?;
@@ -119,7 +119,7 @@ impl Fetcher {
 
     fn answer(
         &self,
-        mut call: Call,
+        call: Call,
         server: Server,
         question: Question,
         (linker, setup): (String, Setup),
@@ -137,7 +137,9 @@ impl Fetcher {
             return call.send_answer(answer);
         }
 
-        let (answer, unsaved) = server.answer(&*engine, question, || self.head_start(&cache.id));
+        let on_arrival = || call.send_arrival();
+        let head_start = || self.head_start(&cache.id, &on_arrival);
+        let (answer, unsaved) = server.answer(&*engine, question, (head_start, &on_arrival));
         match (is_trifle, answer.is_empty()) {
             (true, true) => _ = self.vain_trifles.fetch_add(1, Relaxed),
             (true, false) => self.vain_trifles.store(0, Relaxed),
@@ -152,9 +154,9 @@ impl Fetcher {
         sent.and_then(|()| call.send_report(report))
     }
 
-    fn head_start(&self, program: &ProgramId) -> HeadStart {
+    fn head_start(&self, program: &ProgramId, on_arrival: &dyn Fn()) -> HeadStart {
         let guess =
             self.guess.lock().ok().and_then(|mut it| it.take_if(|it| it.entry == program.entry));
-        guess.map(|guess| guess.finish(program)).unwrap_or_default()
+        guess.map(|guess| guess.finish(program, on_arrival)).unwrap_or_default()
     }
 }
