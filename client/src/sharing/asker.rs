@@ -95,7 +95,7 @@ impl Asker {
         if self.unanswered.is_some() {
             // A module that no search had found may be worth waiting on for.
             self.patience.count(source.path());
-            self.has_late_image |= self.wait(Duration::MAX, &mut start).is_some();
+            self.has_late_image |= is_fetched(self.wait(Duration::MAX, &mut start));
         }
         let has_come = source.key().is_some_and(|key| start.payloads.contains_key(&key));
         if self.unanswered.is_some()
@@ -133,7 +133,7 @@ impl Asker {
     /// Whether an image has come that this start did not wait for. The next start will have it.
     pub fn has_late_image(&mut self, mut start: Asking) -> bool {
         let answer = self.unanswered.as_ref().and_then(|errand| errand.answer(Duration::ZERO));
-        self.has_late_image |= answer.and_then(|answer| self.take(answer, &mut start)).is_some();
+        self.has_late_image |= is_fetched(answer.and_then(|answer| self.take(answer, &mut start)));
         self.has_late_image
     }
 
@@ -198,4 +198,9 @@ impl Asker {
         start.report.merge(report);
         image
     }
+}
+
+/// A local image that comes late may be one that this very start has saved.
+fn is_fetched(image: Option<(StoredImage, ImageOrigin)>) -> bool {
+    matches!(image, Some((_, ImageOrigin::Fetched)))
 }
