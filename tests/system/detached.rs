@@ -31,7 +31,7 @@ fn a_node_that_is_the_first_process_is_left_no_zombies_and_all_is_published() {
     let p = Project::new(24, &files).with("PREHEAT_SERVER", &server.url).with("PREHEAT_SYNC", "0");
     let command = ["--pid", "--fork", "--mount-proc", PREHEAT, "node", "main.js"];
     p.finish(p.program("unshare").args(command)).prints("[ '1' ]");
-    assert_eq!(p.another().cached("main.js").hit().count("cached"), 2);
+    assert_eq!(p.another().cached("PREHEAT_SYNC=1 main.js").hit().count("cached"), 2);
 }
 
 #[test]
