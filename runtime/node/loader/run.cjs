@@ -38,6 +38,8 @@ class Run {
   /** Workers get a stub in place of `chdir`. */
   isWorker = "disabled" in process.chdir;
   isPooled = this.isWorker || process.send !== undefined;
+  /** Whether Node is loading an ES module entry, and no other code has ever run. */
+  isAtEntry = false;
   /** Makes Node write the entries of its compile cache. */
   flushEntries = () => {};
   /** @type {"waiting" | "finding" | "active" | "over"} */
@@ -81,6 +83,7 @@ class Run {
     this.#state = "waiting";
     if (entry) {
       this.#state = this.cache.begin(entry, this.isPooled) ? "active" : "over";
+      this.isAtEntry = isEntryImport;
       if (!isEntryImport) this.cache.yieldToProgram();
       if (this.cache.setIsLoading(true)) {
         later(() => this.cache.setIsLoading(false), QUIET_MS);
@@ -89,16 +92,23 @@ class Run {
     return /** @type {string} */ (this.#state) === "active";
   }
 
+  /** Call this when the entry's graph is linked, after which its code runs. */
+  leaveEntry() {
+    this.isAtEntry = false;
+    this.cache.yieldToProgram();
+  }
+
   /** Holds a compiled module, so that a save can serialize it. @param {import("./units.cjs").Unit} unit */
   hold(unit) {
     if (this.#isReadOnly) this.cache.release(unit.id);
     else this.#units.add(unit);
   }
 
-  /** Call this for whatever the image did not serve. Services never exit, so it is saved soon. */
+  /** Call this after whatever the image did not serve. Services never exit, so it is saved soon. */
   scheduleSave() {
+    if (!this.cache.hasUnsaved()) return;
     this.#hasMissedSinceWait = true;
-    if (!this.#isReadOnly && !this.#isWaiting) this.#wait(MAX_WAITS);
+    if (!this.#isWaiting) this.#wait(MAX_WAITS);
   }
 
   /** @param {number} waitsLeft */
