@@ -7,13 +7,14 @@ mod finder;
 mod save;
 mod view;
 
+#[cfg(feature = "remote")]
+pub(crate) use self::fetched::{FetchedImage, LinkedImage, ServerVersion};
 pub use self::{
     cache::{EntryError, ProgramId},
     finder::{LoadError, Place},
 };
 pub(crate) use self::{
     cache::{Fault, Payloads, ProgramCache},
-    fetched::{FetchedImage, LinkedImage, ServerVersion},
     finder::Finder,
     save::{save, save_payloads},
     view::ImageView,

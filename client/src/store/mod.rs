@@ -39,13 +39,15 @@ use camino::Utf8Path;
 use preheat_proto::{Digest, EngineId, Namespace, ResolverId, SourceKey, Verified};
 use rustix::fs::{StatVfsMountFlags, statvfs};
 
+#[cfg(feature = "remote")]
+pub(crate) use self::files::create_private_folder;
 pub use self::{
     catalog::{Catalog, StoredProgram, Totals},
     journal::Start,
     loaders::{LASTING_LOADER_FILE, baked_loader, loader_folder, note_loader_use},
 };
 pub(crate) use self::{
-    files::{Lock, create_private_folder},
+    files::Lock,
     program::{About, ImageRecord, ProgramFolder, StoredImage},
 };
 use self::{
