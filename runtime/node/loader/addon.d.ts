@@ -69,10 +69,10 @@ export interface Cache {
   compile(unit: UnitId, model: Model, text: string, name: string): Function | true | null;
   /** Takes the bytecode of all that V8 has compiled of this text so far, if that is wanted. */
   serialize(unit: UnitId, model: Model, text: string, name: string): void;
-  cachesBuiltins(): boolean;
-  /** Says whether it lacks bytecode. */
-  precompileBuiltin(text: string, name: string): boolean;
-  serializeBuiltin(text: string, name: string): void;
+  builtinNames(): string[] | null;
+  /** Says whether V8 has taken the bytecode. */
+  precompileBuiltin(position: number, text: string, url: string): boolean;
+  serializeBuiltin(name: string, text: string): void;
   /** The id is not used again. */
   release(unit: UnitId): void;
   countUncached(): undefined;

@@ -12,8 +12,6 @@ const { toUrl } = require("./urls.cjs");
 
 const { kEvaluating, kEvaluationPhase } = internalBinding("module_wrap");
 
-const DONE = resolved(undefined);
-
 /** @typedef {import("./addon").ModuleId} ModuleId */
 /** @typedef {import("./internals").Job} Job */
 /** @typedef {import("./internals").Wrap} Wrap */
@@ -32,6 +30,8 @@ class Linker {
   #jobs = table();
   /** The jobs that Node has given while the entry is linked. @type {Job[] | undefined} */
   asked;
+  /** Made only at the entry, since promise hooks would see it. @type {Promise<unknown> | undefined} */
+  #done;
   #parts;
   #loader;
 
@@ -77,7 +77,7 @@ class Linker {
     if (text === null) return undefined;
     const kind = SourceTextModuleTypes?.kUser ?? this.#loader;
     const job = create(url, compileSourceTextModule(url, text, kind), id);
-    if (this.asked && "instantiated" in job) job.instantiated = DONE;
+    if (this.asked && "instantiated" in job) job.instantiated = this.#done ??= resolved(undefined);
     return job;
   }
 

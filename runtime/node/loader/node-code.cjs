@@ -1,46 +1,47 @@
-// Compiles each of Node's built-in modules from trained bytecode just before Node compiles it. V8 then
-// finds the script that it already has.
+// Compiles the built-in modules that the program is known to load, from trained bytecode. When Node
+// compiles one, V8 finds the script that it already has.
+//
+// This is done at the start, because a hook around Node's own step would add a frame to the stack, and
+// Node counts frames to decide whom to warn of a deprecated module.
 "use strict";
 
-const { BuiltinModule, internalBinding } = require("internal/bootstrap/realm");
-const { apply, table } = require("./builtins.cjs");
+const { internalBinding } = require("internal/bootstrap/realm");
+const { slice, startsWith, table } = require("./builtins.cjs");
+
+const PREFIX = "NativeModule ";
 
 class NodeCode {
-  /** The texts of those that have no bytecode yet, by their names. @type {Map<string, string>} */
-  #lacking = table();
-  /** @type {Record<string, string> | undefined} */
-  #texts;
-  #run;
+  /** Those that have bytecode. @type {Map<string, true>} */
+  #cached = table();
+  #listed;
+  #cache;
+  #v8;
 
-  /** @param {import("./run.cjs").Run} run */
-  constructor(run) {
-    this.#run = run;
+  /** @param {import("./addon").Cache} cache @param {import("./v8-state.cjs").V8State} v8 @param {string[]} names */
+  constructor(cache, v8, names) {
+    this.#cache = cache;
+    this.#v8 = v8;
+    this.#listed = v8.loadList.length;
+    const texts = names.length > 0 && !v8.isInspected() && internalBinding("builtins").natives;
+    for (let n = 0; texts && n < names.length; n++) {
+      const name = names[n];
+      if (cache.precompileBuiltin(n, texts[name] ?? "", `node:${name}`))
+        this.#cached.set(name, true);
+    }
   }
 
-  install() {
-    const nodes = BuiltinModule.prototype.compileForInternalLoader;
-    const precompile = (/** @type {string} */ id) => this.#precompile(id);
-    if (typeof nodes !== "function") return;
-    BuiltinModule.prototype.compileForInternalLoader = function () {
-      if (!this.loaded && !this.loading) precompile(this.id);
-      return apply(nodes, this, arguments);
-    };
-  }
-
-  /** @param {string} id */
-  #precompile(id) {
-    const run = this.#run;
-    const text = (this.#texts ??= internalBinding("builtins").natives)?.[id];
-    if (typeof text !== "string" || !run.cache.precompileBuiltin(text, `node:${id}`)) return;
-    this.#lacking.set(`node:${id}`, text);
-    run.scheduleSave();
-  }
-
-  serializeAll() {
-    const lacking = this.#lacking;
-    this.#lacking = table();
-    if (this.#run.v8.isInspected()) return;
-    lacking.forEach((text, name) => this.#run.cache.serializeBuiltin(text, name));
+  /** Takes the bytecode of those that have loaded since the last call, and had none. */
+  serializeNew() {
+    const list = this.#v8.loadList;
+    let texts;
+    for (; this.#listed < list.length && !this.#v8.isInspected(); this.#listed++) {
+      const line = list[this.#listed];
+      const name =
+        typeof line === "string" && startsWith(line, PREFIX) && slice(line, PREFIX.length);
+      if (!name || this.#cached.get(name)) continue;
+      const text = (texts ??= internalBinding("builtins").natives)?.[name];
+      if (typeof text === "string") this.#cache.serializeBuiltin(name, text);
+    }
   }
 }
 

@@ -46,7 +46,8 @@ class Run {
   /** @type {"waiting" | "finding" | "active" | "over"} */
   #state = "waiting";
   #units;
-  #nodeCode = new NodeCode(this);
+  /** @type {NodeCode | undefined} */
+  #nodeCode;
   #isReadOnly;
   #script;
   #hasMissedSinceWait = false;
@@ -85,7 +86,9 @@ class Run {
     this.#state = "waiting";
     if (entry) {
       this.#state = this.cache.begin(entry, this.isPooled) ? "active" : "over";
-      if (this.cache.cachesBuiltins()) this.#nodeCode.install();
+      const builtins = this.cache.builtinNames();
+      if (builtins) this.#nodeCode = new NodeCode(this.cache, this.v8, builtins);
+      this.scheduleSave();
       this.isAtEntry = isEntryImport;
       if (!isEntryImport) this.cache.yieldToProgram();
       if (this.cache.setIsLoading(true)) {
@@ -131,9 +134,9 @@ class Run {
    * @param {boolean} isEnding whether the program has done all that it will
    */
   #save(isEnding) {
+    if (!this.#isReadOnly) this.#nodeCode?.serializeNew();
     if (this.cache.shouldSave(isEnding)) {
       this.#units.serializeAll();
-      this.#nodeCode.serializeAll();
       this.flushEntries();
       this.cache.save();
     }

@@ -6,7 +6,7 @@ const { includesItem } = require("./builtins.cjs");
 class V8State {
   /** The built-in modules through which a program can change V8, or hook the loader. */
   hasLoaded = { v8: false, inspector: false, asyncHooks: false };
-  #loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process))
+  loadList = /** @type {{ moduleLoadList: string[] }} */ (/** @type {unknown} */ (process))
     .moduleLoadList;
   #listed = 0;
   #cache;
@@ -20,7 +20,7 @@ class V8State {
   /** Brings `hasLoaded` up to date. */
   notice() {
     const { hasLoaded } = this;
-    const list = this.#loadList;
+    const list = this.loadList;
     const from = this.#listed;
     if (from < list.length) {
       hasLoaded.v8 ||= includesItem(list, "NativeModule v8", from);

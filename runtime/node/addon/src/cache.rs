@@ -325,28 +325,33 @@ impl Cache {
     }
 
     #[napi]
-    pub fn caches_builtins(&mut self) -> bool {
-        self.with(Program::caches_builtins)
+    pub fn builtin_names(&mut self) -> Option<Vec<String>> {
+        self.with(Program::builtin_names)
     }
 
     #[napi]
-    pub fn precompile_builtin(&mut self, env: &Env, text: JsString, name: JsString) -> bool {
-        let is_lacking = self.with(|program| {
-            let bytecode = program.builtin_bytecode(text.into_latin1().ok()?.as_slice())?;
-            if !bytecode.is_empty() {
-                builtin(text, name).compile(env, bytecode).ok()?;
-            }
-            Some(bytecode.is_empty())
+    pub fn precompile_builtin(
+        &mut self,
+        env: &Env,
+        position: u32,
+        text: JsString,
+        url: JsString,
+    ) -> bool {
+        let compiled = self.with(|program| {
+            let bytes = text.into_latin1().ok()?;
+            let bytecode = program.builtin_bytecode(position as usize, bytes.as_slice())?;
+            builtin(text, url).compile(env, bytecode).ok()?
         });
-        is_lacking == Some(true)
+        compiled.is_some_and(|compiled| !compiled.is_rejected)
     }
 
     #[napi]
-    pub fn serialize_builtin(&mut self, env: &Env, text: JsString, name: JsString) {
+    pub fn serialize_builtin(&mut self, env: &Env, name: String, text: JsString) {
         self.with(|program| {
             program.has_time().then_some(())?;
-            let bytecode = builtin(text, name).compile(env, &[]).ok()??.bytecode()?;
-            program.put_builtin_bytecode(text.into_latin1().ok()?.as_slice(), &bytecode);
+            let url = env.create_string(format!("node:{name}")).ok()?;
+            let bytecode = builtin(text, url).compile(env, &[]).ok()??.bytecode()?;
+            program.put_builtin_bytecode(name, text.into_latin1().ok()?.as_slice(), &bytecode);
             Some(())
         });
     }

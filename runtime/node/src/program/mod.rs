@@ -73,8 +73,6 @@ pub struct Program {
     verification: Verification,
     /// How many modules were served as targets of others, without Node's loader.
     by_position: u64,
-    /// How many of Node's built-in modules were given bytecode.
-    builtins: u64,
     has_unsaved: bool,
     has_reported: bool,
     /// When saving has to stop, if the process is in a hurry to end.
@@ -114,7 +112,6 @@ impl Program {
             node_code: NodeCode::default(),
             verification: Verification::default(),
             by_position: 0,
-            builtins: 0,
             has_unsaved: false,
             has_reported: false,
             deadline: None,
@@ -202,7 +199,7 @@ impl Program {
         let mut report = self.session.finish();
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
         report.engine.insert("by_position", std::mem::take(&mut self.by_position));
-        report.engine.insert("builtins", std::mem::take(&mut self.builtins));
+        report.engine.insert("builtins", std::mem::take(&mut self.node_code.count));
         report.engine.insert("retrained", std::mem::take(&mut self.training.count));
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
             write_report(&self.thread.settings.config, &report);

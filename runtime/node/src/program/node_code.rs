@@ -8,7 +8,6 @@ use std::{ops::Range, sync::Arc};
 
 use preheat_client::ImageOrigin;
 use preheat_proto::{Digest, SourceKey, SourceKind, Verified};
-use rustc_hash::FxHashMap;
 use serde_bytes::Bytes;
 
 use super::Program;
@@ -16,27 +15,22 @@ use crate::engine::V8Flags;
 
 const KIND: SourceKind = SourceKind(18);
 
-/// The payload is a list of these: the digest of a module's text, and its bytecode.
-type Entry<'a> = (Digest, &'a Bytes);
+/// The payload is a list of these: a module's name, the digest of its text, and its bytecode.
+type Entry<'a> = (&'a str, Digest, &'a Bytes);
 
 #[derive(Default)]
 pub(super) struct NodeCode {
-    is_read: bool,
     saved: Option<Arc<Verified>>,
-    ranges: FxHashMap<Digest, Range<usize>>,
-    made: Vec<(Digest, Vec<u8>)>,
+    /// For each entry of that payload, its digest and where its bytecode lies.
+    index: Vec<(Digest, Range<usize>)>,
+    made: Vec<(String, Digest, Vec<u8>)>,
+    is_unsaved: bool,
+    /// How many modules were given bytecode.
+    pub count: u64,
 }
 
-impl NodeCode {
-    fn of(saved: Arc<Verified>) -> Self {
-        let range = |(text, bytecode): Entry| {
-            let start = bytecode.as_ptr().addr() - saved.as_ptr().addr();
-            (text, start..start + bytecode.len())
-        };
-        let entries: Vec<Entry> = postcard::from_bytes(&saved).unwrap_or_default();
-        let ranges = entries.into_iter().map(range).collect();
-        Self { is_read: true, saved: Some(saved), ranges, made: Vec::new() }
-    }
+fn entries(saved: &Option<Arc<Verified>>) -> Vec<Entry<'_>> {
+    saved.as_ref().and_then(|saved| postcard::from_bytes(saved).ok()).unwrap_or_default()
 }
 
 impl Program {
@@ -44,53 +38,54 @@ impl Program {
         SourceKey { kind: KIND, hash: Digest::of(self.session.program().entry.as_str().as_bytes()) }
     }
 
-    /// Whether built-in modules are cached in this run. A first start has enough to save already.
-    pub fn caches_builtins(&mut self) -> bool {
-        self.session.report().image == ImageOrigin::Local && !self.thread.release.has_old_v8
+    /// The built-in modules that have bytecode. `None` if they are left to Node in this run: a first
+    /// start has enough to save already.
+    pub fn builtin_names(&mut self) -> Option<Vec<String>> {
+        let is_warm = self.session.report().image == ImageOrigin::Local;
+        (is_warm && !self.thread.release.has_old_v8).then_some(())?;
+        let saved = self.session.local_payload(self.node_code_key());
+        let base = saved.as_ref().map_or(0, |saved| saved.as_ptr().addr());
+        let describe = |(name, text, bytecode): Entry| {
+            let start = bytecode.as_ptr().addr() - base;
+            (name.to_owned(), (text, start..start + bytecode.len()))
+        };
+        let (names, index) = entries(&saved).into_iter().map(describe).unzip();
+        self.has_unsaved |= saved.is_none();
+        self.node_code =
+            NodeCode { is_unsaved: saved.is_none(), saved, index, ..NodeCode::default() };
+        Some(names)
     }
 
-    /// The bytecode of the built-in module with this text. It is empty if it should be made.
-    pub fn builtin_bytecode(&mut self, text: &[u8]) -> Option<&[u8]> {
-        self.has_first_flags().then_some(())?;
-        if !std::mem::replace(&mut self.node_code.is_read, true)
-            && let Some(saved) = self.session.local_payload(self.node_code_key())
-        {
-            self.node_code = NodeCode::of(saved);
-        }
-        let NodeCode { saved, ranges, .. } = &self.node_code;
-        match saved.as_ref().zip(ranges.get(&Digest::of(text))) {
-            Some((saved, range)) => {
-                self.builtins += 1;
-                Some(&saved[range.clone()])
-            }
-            None if self.thread.settings.config.read_only => None,
-            None => {
-                self.has_unsaved = true;
-                Some(&[])
-            }
-        }
+    /// The bytecode at this position among those names, if it was made from `text`.
+    pub fn builtin_bytecode(&mut self, position: usize, text: &[u8]) -> Option<&[u8]> {
+        let NodeCode { saved, index, count, .. } = &mut self.node_code;
+        let (_, range) = index.get(position).filter(|(digest, _)| *digest == Digest::of(text))?;
+        *count += 1;
+        Some(&saved.as_ref()?[range.clone()])
     }
 
     /// Takes the bytecode of a built-in module for the next save.
-    pub fn put_builtin_bytecode(&mut self, text: &[u8], bytecode: &[u8]) {
+    pub fn put_builtin_bytecode(&mut self, name: String, text: &[u8], bytecode: &[u8]) {
         if V8Flags::of(bytecode) == Some(self.thread.v8_flags) {
-            self.node_code.made.push((Digest::of(text), bytecode.to_vec()));
+            self.node_code.made.push((name, Digest::of(text), bytecode.to_vec()));
+            (self.node_code.is_unsaved, self.has_unsaved) = (true, true);
         }
     }
 
     pub(super) fn save_node_code(&mut self) {
-        let NodeCode { saved, ranges, made, .. } = &self.node_code;
-        if made.is_empty() {
+        if !std::mem::take(&mut self.node_code.is_unsaved) {
             return;
         }
-        let earlier = saved.iter().flat_map(|saved| {
-            ranges.iter().map(|(text, range)| (*text, Bytes::new(&saved[range.clone()])))
-        });
-        let new = made.iter().map(|(text, bytecode)| (*text, Bytes::new(bytecode)));
-        let all: Vec<Entry> = earlier.chain(new).collect();
+        let NodeCode { saved, made, .. } = &self.node_code;
+        let mut all = entries(saved);
+        all.retain(|(name, ..)| !made.iter().any(|(new, ..)| new == name));
+        all.extend(
+            made.iter().map(|(name, text, bytecode)| (&**name, *text, Bytes::new(bytecode))),
+        );
         let bytes = postcard::to_stdvec(&all).expect("a vector takes any value");
         let payload = Arc::new(Verified::made_here(bytes));
         self.session.save_payload(self.node_code_key(), payload.clone());
-        self.node_code = NodeCode::of(payload);
+        (self.node_code.saved, self.node_code.index, self.node_code.made) =
+            (Some(payload), Vec::new(), Vec::new());
     }
 }
