@@ -12,6 +12,7 @@ mod page_cache;
 mod peers;
 mod program;
 mod read_only;
+mod releases;
 mod results;
 mod scale;
 mod small;
@@ -23,8 +24,9 @@ use crate::results::Targets;
 
 type Part = fn(&mut Targets) -> Result<()>;
 
-const PARTS: [(&str, Part); 9] = [
+const PARTS: [(&str, Part); 10] = [
     ("node", node::run),
+    ("releases", releases::run),
     ("small", small::run),
     ("first-starts", first_starts::run),
     ("memory", memory::run),

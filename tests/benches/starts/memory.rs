@@ -39,6 +39,6 @@ pub fn run(targets: &mut Targets) -> Result<()> {
     }
     let mean = measure::geometric_means(&rows);
     table.row(&["Geometric mean", "", "", "", &cells(mean, 2, "")]);
-    targets.at_most(0.75, mean[0], "private memory against plain Node");
+    targets.at_most(0.65, mean[0], "private memory against plain Node");
     table.publish("memory")
 }

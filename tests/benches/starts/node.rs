@@ -72,9 +72,13 @@ pub fn run(targets: &mut Targets) -> Result<()> {
         table.row(&[label(workload), cells(times, 1, " ms")]);
         rows.push(times);
     }
-    let leads = Vec::from_iter(rows.iter().map(|times| times.map(|time| time / times[0])));
-    let leads = measure::geometric_means(&leads);
+    let all = Vec::from_iter(rows.iter().map(|times| times.map(|time| time / times[0])));
+    let leads = measure::geometric_means(&all);
     table.row(&["Times Preheat's, as a geometric mean".into(), cells(leads, 2, "×")]);
+    // Plain Node is unusually slow on this one, which flatters the mean.
+    let others = all.iter().zip(Engine::Node.workloads()).filter(|(_, it)| **it != "esm-utils.mjs");
+    let others = measure::geometric_means(&Vec::from_iter(others.map(|(leads, _)| *leads)));
+    table.row(&["The same, without `esm-utils`".into(), cells(others, 2, "×")]);
     table.publish("node")?;
 
     let working = |column: usize| rows.iter().filter(|times| !times[column].is_nan()).count();
@@ -98,8 +102,9 @@ pub fn run(targets: &mut Targets) -> Result<()> {
         "Time to start and finish, as a multiple of Preheat's on Node 24. Shorter is faster.";
     results::write("docs/starts.svg", &chart::bars(title, &Vec::from_iter(bars)))?;
 
-    targets.at_least(2.4, leads[1], "the lead over plain Node");
-    targets.at_least(2.0, leads[2], "the lead over NODE_COMPILE_CACHE");
-    targets.at_least(1.0, leads[3], "the lead over Bun from source");
+    targets.at_least(3.0, leads[1], "the lead over plain Node");
+    targets.at_least(2.5, leads[2], "the lead over NODE_COMPILE_CACHE");
+    targets.at_least(1.3, leads[3], "the lead over Bun from source");
+    targets.at_least(1.25, leads[4], "the lead over an esbuild bundle");
     Ok(())
 }

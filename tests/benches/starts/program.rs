@@ -73,6 +73,8 @@ pub type Way<'a> = &'a dyn Fn() -> Result<Command>;
 
 pub struct Program {
     pub engine: Engine,
+    /// Of Node.
+    release: u32,
     pub arguments: Vec<PathBuf>,
     pub scratch: TempDir,
     /// What it prints without any cache.
@@ -85,7 +87,12 @@ impl Program {
     }
 
     pub fn new(engine: Engine, arguments: Vec<PathBuf>) -> Result<Self> {
-        let mut program = Self { engine, arguments, scratch: scratch()?, output: Vec::new() };
+        Self::on_release(24, engine, arguments)
+    }
+
+    pub fn on_release(release: u32, engine: Engine, arguments: Vec<PathBuf>) -> Result<Self> {
+        let mut program =
+            Self { engine, release, arguments, scratch: scratch()?, output: Vec::new() };
         program.output = output_of(&mut program.plain())?;
         output_of(&mut program.with("PREHEAT_SYNC", "1"))?;
         program.ensure_warm(&|| Ok(program.warm()))?;
@@ -96,10 +103,10 @@ impl Program {
         self.scratch.path().join(name)
     }
 
-    /// Any program, with Node 24 on its `PATH` and a home of its own.
+    /// Any program, with Node on its `PATH` and a home of its own.
     pub fn command(&self, program: impl AsRef<Path>) -> Command {
         let mut command = isolated(program);
-        command.env("PATH", node_folder(24)).env("PREHEAT_DIR", self.path("store"));
+        command.env("PATH", node_folder(self.release)).env("PREHEAT_DIR", self.path("store"));
         command.env("HOME", self.scratch.path()).env("TMPDIR", self.scratch.path());
         // Cargo sets it, and every executable would then look for its libraries there first.
         command.env_remove("LD_LIBRARY_PATH");
@@ -128,7 +135,7 @@ impl Program {
         if self.engine == Engine::Embedded {
             return self.with("PREHEAT_DISABLE", "1");
         }
-        let mut command = self.command(node_folder(24).join("node"));
+        let mut command = self.command(node_folder(self.release).join("node"));
         command.args(&self.arguments);
         command
     }
