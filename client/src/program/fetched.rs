@@ -134,6 +134,8 @@ impl FetchedImage {
         // Processes that wait for the image can go on as soon as it is committed.
         cache.folder.commit(&self.lock, &self.stored)?;
         for (key, payload) in &self.new_payloads {
+            // A store that has been removed meanwhile must not come back.
+            fs_err::metadata(cache.folder.path())?;
             cache.store.put_payload(*key, payload)?;
         }
         self.server_version.map_or(Ok(()), |version| version.save(cache, &self.lock))

@@ -128,6 +128,8 @@ impl Server {
         let Received { blobs, payloads: [new, all], image } =
             self.receive(engine, local, head_start(), on_arrival, &mut answer.report)?;
         answer.payloads = all;
+        // The start may have ended long ago, and its caller may have removed the store.
+        cache.folder.path().exists().then_some(())?;
         let lock = cache.folder.lock(waiting());
         answer.image = newer().map(found_locally);
         if answer.image.is_some() {

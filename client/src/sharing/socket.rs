@@ -159,6 +159,7 @@ impl Call {
             Job::Publish => config.background_timeout(),
         };
         call.0.set_read_timeout(Some(limit * 2))?;
+        call.0.set_write_timeout(Some(limit))?;
         call.send(&Request {
             settings: settings_of(server),
             program: server.cache.id.clone(),

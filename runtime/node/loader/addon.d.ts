@@ -55,6 +55,7 @@ export interface Cache {
   canLink(module: UnitId): boolean;
   /** For each request, its target, or null if it is left to Node. Null once caching has ended. */
   link(module: ModuleId): (ModuleId | null)[] | null;
+  forgetAnswersAfter(module: ModuleId, request: number): void;
   recordAnswer(importer: string, specifier: string, isImport: boolean, target: string): void;
 
   /** The text, if the file is unchanged. */
@@ -63,8 +64,8 @@ export interface Cache {
   /** Null unless the image is sure of it. */
   formatOf(module: ModuleId): string | null;
   isCommonJs(module: ModuleId): boolean;
-  /** Null if Node has to compile the text itself. */
-  lookUp(path: string, text: string, isModule: boolean): UnitId | null;
+  /** Null if Node has to compile the text itself. An ES module comes with a test of its syntax. */
+  lookUp(path: string, text: string, hasModuleSyntax: (() => boolean) | null): UnitId | null;
   /** `true` stands for an ES module. Null if V8 refused the bytecode, which is then forgotten. */
   compile(unit: UnitId, model: Model, text: string, name: string): Function | true | null;
   /** Takes the bytecode of all that V8 has compiled of this text so far, if that is wanted. */

@@ -68,6 +68,7 @@ module.exports = {
   keys: Object.keys,
   lastIndexOf: unbound(String.prototype.lastIndexOf),
   matches: unbound(RegExp.prototype.exec),
+  ownKeys: Reflect.ownKeys,
   plain,
   resolved: Promise.resolve.bind(Promise),
   setPrototypeOf,

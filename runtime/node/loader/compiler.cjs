@@ -8,6 +8,7 @@ const { internalBinding } = require("internal/bootstrap/realm");
 const { Module } = require("internal/modules/cjs/loader");
 const { apply, isWellFormed, table } = require("./builtins.cjs");
 
+const { containsModuleSyntax } = internalBinding("contextify");
 const nodesCompile = Module.prototype._compile;
 /** By this, Node knows an ES module of the program's when it imports. */
 const MODULE_MODEL = internalBinding("symbols").source_text_module_default_hdo;
@@ -141,7 +142,8 @@ class Compiler {
   #lookUp(path, name, text, isModule) {
     this.#run.v8.refreshFlags();
     this.#compileCache.bypass(name, isModule);
-    const id = this.#run.cache.lookUp(path, text, isModule);
+    const hasModuleSyntax = isModule ? () => containsModuleSyntax(text, path) : null;
+    const id = this.#run.cache.lookUp(path, text, hasModuleSyntax);
     this.#run.scheduleSave();
     return id;
   }

@@ -46,14 +46,15 @@ function installLinking(parts, loader) {
 /** @param {import("./start.cjs").Parts} parts @param {import("./internals").Loader} loader @param {Linker} linker */
 function installForEntry({ run }, loader, linker) {
   const nodes = ModuleJob.prototype._link;
-  /** The jobs that wait to be linked, while the entry is. @type {{ job: Job, id: ModuleId }[] | undefined} */
+  /** The jobs that wait to be linked, while the entry is. @type {{ job: Job, id: ModuleId, depth: number }[] | undefined} */
   let queue;
+  let depth = 0;
 
   /** @type {import("./linker.cjs").Way["create"]} */
   function create(url, wrap, id) {
     const job = new ModuleJob(loader, url, kEmptyObject, wrap, false, false);
     linker.register(job, id);
-    queue?.push({ job, id });
+    queue?.push({ job, id, depth: depth + 1 });
     return job;
   }
 
@@ -70,8 +71,15 @@ function installForEntry({ run }, loader, linker) {
     const start = [];
     linker.asked = [];
     linker.register(entry, entryId);
-    queue = [{ job: entry, id: entryId }];
-    for (const { job, id } of queue) {
+    queue = [{ job: entry, id: entryId, depth }];
+    /** Node loads one depth after another, which decides which of two faults it reports. @type {Promise<unknown>[]} */
+    const loading = [];
+    /** @type {Promise<unknown>} */
+    let shallower = resolved(undefined);
+    for (const { job, id, depth: own } of queue) {
+      if (own > depth && loading.length > 0)
+        shallower = Promise.all(loading.splice(0)).catch(() => new Promise(() => {}));
+      depth = own;
       /** @type {Promise<Job>[]} */
       const asked = [];
       let requests;
@@ -79,7 +87,11 @@ function installForEntry({ run }, loader, linker) {
         const next = target === null ? undefined : linker.jobOf(target, create);
         if (next) return next;
         const { specifier, attributes } = (requests ??= job.module.getModuleRequests())[n];
-        return (asked[asked.length] = loader.getModuleJobForImport(specifier, job.url, attributes));
+        const ask = () => loader.getModuleJobForImport(specifier, job.url, attributes);
+        const promised = shallower.then(ask);
+        asked.push(promised);
+        loading.push(promised.then((next) => next.modulePromise));
+        return promised;
       });
       if (asked.length === 0) {
         job.module.link(/** @type {Job[]} */ (needed).map((next) => next.module));
@@ -91,6 +103,7 @@ function installForEntry({ run }, loader, linker) {
     }
     // The walk begins some turns from now, and it is the walk that reports a failure.
     for (const { linked } of /** @type {Job[]} */ (start)) linked.catch(() => {});
+    Promise.all(loading).catch(() => {});
     queue = linker.asked = undefined;
     shortenWalk(entry, resolved(start));
     return entry.linked;

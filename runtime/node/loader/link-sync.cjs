@@ -1,11 +1,14 @@
 // Linking by position on Node 24 and later, which link every graph synchronously, in `syncLink`.
 "use strict";
 
+const { internalBinding } = require("internal/bootstrap/realm");
 const { ModuleJob, ModuleJobBase } = require("internal/modules/esm/module_job");
 const { requestTypes } = require("internal/modules/esm/utils");
 const { kEmptyObject } = require("internal/util");
 const { apply, hasLines } = require("./builtins.cjs");
 const { Linker, shortenWalk } = require("./linker.cjs");
+
+const { kEvaluationPhase } = internalBinding("module_wrap");
 
 /** @typedef {import("./internals").Job} Job */
 
@@ -64,7 +67,10 @@ function installLinking(parts, loader) {
 
     const id = linker.moduleOf(this);
     // A job that is in the registry already was first imported in another phase.
-    const isPlain = type !== requestTypes.kRequireInImportedCJS && !loader.loadCache.get(this.url);
+    const isPlain =
+      this.phase === kEvaluationPhase &&
+      type !== requestTypes.kRequireInImportedCJS &&
+      !loader.loadCache.get(this.url);
     const isEntry = this.isMain && run.isAtEntry;
     if (id === null || !isPlain) {
       const needed = apply(nodes, this, arguments);

@@ -111,10 +111,11 @@ class Linker {
     const needed = [];
     let requests;
     let isLinked = false;
+    let n = 0;
     job.commonJsDeps = [];
     this.register(job, id);
     try {
-      for (let n = 0; n < targets.length; n++) {
+      for (; n < targets.length; n++) {
         const target = targets[n];
         let next = target === null ? undefined : this.jobOf(target, way.create);
         if (!next || (way.isRequired && this.isRunning(next))) {
@@ -134,8 +135,11 @@ class Linker {
       isLinked = true;
     } finally {
       // Throwing the error again would have Node print this line as its source.
-      if (!isLinked) this.#loader.loadCache.delete(job.url);
-      if (!isLinked) this.#jobs.delete(id);
+      if (!isLinked) {
+        this.#loader.loadCache.delete(job.url);
+        this.#jobs.delete(id);
+        this.#parts.run.cache.forgetAnswersAfter(id, n);
+      }
     }
     return needed;
   }

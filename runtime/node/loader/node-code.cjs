@@ -5,10 +5,24 @@
 // Node counts frames to decide whom to warn of a deprecated module.
 "use strict";
 
-const { internalBinding } = require("internal/bootstrap/realm");
-const { slice, startsWith, table } = require("./builtins.cjs");
+const { BuiltinModule, internalBinding } = require("internal/bootstrap/realm");
+const { ownKeys, slice, startsWith, table } = require("./builtins.cjs");
 
 const PREFIX = "NativeModule ";
+
+const OBJECT = Object.prototype;
+
+/**
+ * Node assigns the texts to a plain object, which would run any setter that the program has put in
+ * their way.
+ * @returns {Record<string, string> | undefined}
+ */
+function textsByName() {
+  const inherited = ownKeys(OBJECT);
+  for (let n = 0; n < inherited.length; n++)
+    if (BuiltinModule.exists(inherited[n])) return undefined;
+  return internalBinding("builtins").natives;
+}
 
 class NodeCode {
   /** Those that have bytecode. @type {Map<string, true>} */
@@ -22,7 +36,7 @@ class NodeCode {
     this.#cache = cache;
     this.#v8 = v8;
     this.#listed = v8.loadList.length;
-    const texts = names.length > 0 && !v8.isInspected() && internalBinding("builtins").natives;
+    const texts = names.length > 0 && !v8.isInspected() && textsByName();
     for (let n = 0; texts && n < names.length; n++) {
       const name = names[n];
       if (cache.precompileBuiltin(n, texts[name] ?? "", `node:${name}`))
@@ -39,7 +53,7 @@ class NodeCode {
       const name =
         typeof line === "string" && startsWith(line, PREFIX) && slice(line, PREFIX.length);
       if (!name || this.#cached.get(name)) continue;
-      const text = (texts ??= internalBinding("builtins").natives)?.[name];
+      const text = (texts ??= textsByName())?.[name];
       if (typeof text === "string") this.#cache.serializeBuiltin(name, text);
     }
   }

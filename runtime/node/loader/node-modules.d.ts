@@ -1,7 +1,7 @@
 // Node's internal modules, as far as the loader uses them. Older releases lack what is optional.
 
 declare module "internal/bootstrap/realm" {
-  export const BuiltinModule: { exists(name: string): boolean };
+  export const BuiltinModule: { exists(name: string | symbol): boolean };
   export function internalBinding(name: string): any;
 }
 

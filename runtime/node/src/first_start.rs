@@ -26,7 +26,9 @@ pub fn script_and_hint(arguments: &[OsString]) -> Option<(PathBuf, Digest)> {
     let words = words.map(|word| word.to_string_lossy().into_owned());
     let flags = Flags::of_command(options.as_deref().unwrap_or(""), words);
     let is_set = |name| env::var_os(name).is_some_and(|value| !value.is_empty());
-    if flags.rules_out_caching().is_some() || OBSTACLES.into_iter().any(is_set) {
+    // An options file may hold other settings, or turn the cache off.
+    let is_unsure = flags.has_options_file() || flags.runs_no_script();
+    if is_unsure || flags.rules_out_caching().is_some() || OBSTACLES.into_iter().any(is_set) {
         return None;
     }
     let script = path::absolute(script?).ok().filter(|script| script.is_file())?;

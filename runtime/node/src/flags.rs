@@ -125,6 +125,22 @@ impl Flags {
         self.any(&ENV_FILES).or(self.any(&CONFIG_FILES)).is_some()
     }
 
+    pub(crate) fn runs_no_script(&self) -> bool {
+        self.any(&[
+            "--check",
+            "-c",
+            "--eval",
+            "-e",
+            "--print",
+            "-p",
+            "--help",
+            "-h",
+            "--version",
+            "-v",
+        ])
+        .is_some()
+    }
+
     /// A flag under which Node must not be given the preload.
     pub fn forbids_preloads(&self) -> Option<&'static str> {
         self.any(&NO_PRELOAD)

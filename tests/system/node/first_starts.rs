@@ -203,3 +203,33 @@ fn short_scripts_below_exec_share_one_connection_and_are_soon_no_longer_asked_fo
     let run = next.finish(&mut next.command(&["exec", "--", "sh", "-c", script]));
     assert!(!has_missed(run.prints("20").hit(), "not_worth_asking"));
 }
+
+#[test]
+fn nothing_is_fetched_ahead_for_a_start_that_may_run_without_the_cache() {
+    let server = Server::start();
+    for line in ["--env-file=.env main.mjs", "--check main.mjs"] {
+        let (p, proxy) =
+            behind_proxy(&server, &[("main.mjs", MAIN), (".env", "PREHEAT_DISABLE=1")]);
+        assert_eq!(p.cached(line).status, Some(0));
+        eventually(|| !has_fetcher(&p.store()));
+        assert_eq!(proxy.connections(), 0, "{line}");
+    }
+}
+
+#[test]
+fn a_store_that_is_removed_before_a_late_answer_stays_removed() {
+    let server = Server::start();
+    let (builder, _proxy) = behind_proxy(&server, &[("main.mjs", MAIN)]);
+    builder.cached("main.mjs").compiled(22);
+    let distant = Distant::new(&server.url, Duration::from_secs(1));
+    let p = builder.another().with("PREHEAT_SERVER", &distant.url);
+    // With an outbox, no publisher is at work in the store.
+    p.cached("PREHEAT_SYNC= PREHEAT_LOG=log PREHEAT_OUTBOX=absent main.mjs")
+        .prints("20")
+        .missed("server_slow");
+    fs_err::remove_dir_all(p.store()).unwrap();
+    let log = || fs_err::read_to_string(p.root.join("log")).unwrap();
+    eventually(|| log().contains("fetched the program") && !has_fetcher(&p.store()));
+    thread::sleep(Duration::from_millis(300));
+    assert!(!p.store().exists(), "{:?}", p.stored(""));
+}

@@ -148,3 +148,64 @@ fn random_graphs_run_in_nodes_order_to_the_microtask() {
         assert!(linked.sum::<u64>() > 40);
     }
 }
+
+#[test]
+fn a_format_that_a_hook_chose_does_not_outlast_the_hook() {
+    let hook = "require('module').registerHooks({ load: (url, context, next) =>
+        ({ ...next(url, context), ...(url.includes('node_modules') && { format: 'module' }) }) });";
+    let files = [
+        ("hook.cjs", hook),
+        ("main.mjs", "import 'dep/index.js';"),
+        ("node_modules/dep/index.js", "console.log(typeof require);"),
+    ];
+    for p in Project::on(FULL, &files) {
+        p.warm("--require ./hook.cjs main.mjs").prints("undefined");
+        p.warm("main.mjs").prints("function");
+        p.warm("--require ./hook.cjs main.mjs").prints("undefined");
+    }
+}
+
+#[test]
+fn requests_after_a_failed_one_are_resolved_only_at_the_next_attempt() {
+    let main = "const fs = require('fs');
+        if (process.argv[2]) {
+          fs.renameSync('src/made.mjs', 'away');
+          try { require('./src/a.mjs'); } catch (error) { console.log(error.code); }
+          fs.renameSync('away', 'src/made.mjs');
+          fs.renameSync('spare', 'src/node_modules');
+        }
+        console.log(require('./src/a.mjs').default);
+        if (process.argv[2]) fs.renameSync('src/node_modules', 'spare');";
+    let files = [
+        ("main.cjs", main),
+        ("src/a.mjs", "import './b.mjs'; export { default } from './b.mjs';"),
+        ("src/b.mjs", "import './made.mjs'; export { default } from 'dep/index.mjs';"),
+        ("src/made.mjs", ""),
+        ("node_modules/dep/index.mjs", "export default 'far';"),
+        ("spare/dep/index.mjs", "export default 'near';"),
+    ];
+    for p in Project::on(FULL, &files) {
+        p.warm("main.cjs").prints("far");
+        p.once("main.cjs install").prints("ERR_MODULE_NOT_FOUND\nnear");
+    }
+}
+
+#[test]
+fn of_two_faults_the_one_that_node_meets_first_is_reported() {
+    let files = [("main.mjs", "import './b.mjs'; import './other.mjs';"), ("other.mjs", "")];
+    for release in RELEASES {
+        let p = with_chain(release, &files);
+        p.warm("main.mjs");
+        p.write("other.mjs", "export export;");
+        p.remove("c.mjs");
+        p.once("main.mjs").fails_with(&[if p.major == 22 { "SyntaxError" } else { "NOT_FOUND" }]);
+    }
+}
+
+#[test]
+fn what_a_deferred_module_imports_is_not_deferred_itself() {
+    let main = "import defer * as a from './a.mjs'; import { createRequire } from 'node:module';
+        console.log(createRequire(import.meta.url)('./b.mjs').b, a.a);";
+    let p = with_chain("26", &[("main.mjs", main)]);
+    p.warm("--js-defer-import-eval main.mjs").prints("bc abc");
+}

@@ -101,3 +101,11 @@ fn nodes_own_modules_get_bytecode_from_the_third_start() {
         assert!(builtins("main.cjs zlib") > of_http);
     }
 }
+
+#[test]
+fn caching_nodes_own_modules_runs_no_setter_of_the_programs() {
+    let main = "require('zlib'); Object.defineProperty(Object.prototype, 'os', { set: () => console.log('set') });";
+    for p in Project::on(FULL, &[("main.cjs", main)]) {
+        p.warm("main.cjs").prints("");
+    }
+}

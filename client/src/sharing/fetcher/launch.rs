@@ -11,7 +11,7 @@ use std::{
         },
     },
     path::{Path, PathBuf},
-    process::{self, Command},
+    process,
 };
 
 use preheat_proto::Digest;
@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     config::Config,
     os::{can_run_orphans, run_orphan},
-    sharing::socket::Address,
+    sharing::{detached::own_command, socket::Address},
     store::{self, create_private_folder, socket_folder},
 };
 
@@ -81,7 +81,7 @@ pub fn start_fetcher<'a>(
         listener => listener?,
     };
     let orders = Orders { purpose, owner: process::id(), socket: address.path.metadata()?.ino() };
-    let mut command = Command::new(preheat);
-    command.args([FETCH_COMMAND, &serde_json::to_string(&orders)?]).env_clear().envs(variables);
+    let mut command = own_command(preheat, variables);
+    command.args([FETCH_COMMAND, &serde_json::to_string(&orders)?]);
     run_orphan(command.current_dir("/").stdin(OwnedFd::from(listener)))
 }

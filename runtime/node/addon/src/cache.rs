@@ -237,6 +237,11 @@ impl Cache {
     }
 
     #[napi]
+    pub fn forget_answers_after(&mut self, module: u32, request: u32) {
+        self.with_module(module, |program, it| program.forget_answers_after(it, request as usize));
+    }
+
+    #[napi]
     pub fn format_of(&mut self, module: u32) -> Option<&'static str> {
         match self.with_module(module, Program::format_of)? {
             Format::Module => Some("module"),
@@ -276,8 +281,15 @@ impl Cache {
     }
 
     #[napi]
-    pub fn look_up(&mut self, path: String, text: String, is_module: bool) -> Option<u32> {
-        Some(self.with(|program| program.look_up(path.as_ref(), &text, syntax(is_module)))?.0)
+    pub fn look_up(
+        &mut self,
+        path: String,
+        text: String,
+        detect: Option<Function<(), bool>>,
+    ) -> Option<u32> {
+        let syntax = syntax(detect.is_some());
+        let is_module = || detect.is_some_and(|detect| detect.call(()).unwrap_or(false));
+        Some(self.with(|program| program.look_up(path.as_ref(), &text, syntax, is_module))?.0)
     }
 
     #[napi]

@@ -62,6 +62,15 @@ impl Program {
         image.graph().requests(module).iter().map(target).collect()
     }
 
+    /// For a module whose linking failed at this request. Node would not have resolved the later
+    /// ones yet, so their answers must not count as first ones.
+    pub fn forget_answers_after(&mut self, module: ModuleId, request: usize) {
+        let edges = self.image.iter().flat_map(|image| image.graph().requests(module));
+        for edge in edges.skip(request + 1) {
+            self.edges.imports.insert(ptr::from_ref(edge).addr(), None);
+        }
+    }
+
     /// Notes where Node's resolver led a request that was not replayed.
     pub fn record_answer(
         &mut self,

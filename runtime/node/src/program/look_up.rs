@@ -20,7 +20,14 @@ const TEXT: SourceKind = SourceKind(16);
 
 impl Program {
     /// Looks for the bytecode of a text. `None` if none can be right for it, or may be saved.
-    pub fn look_up(&mut self, path: &Utf8Path, text: &str, syntax: Syntax) -> Option<UnitId> {
+    /// `is_module` asks Node whether the text alone makes it an ES module.
+    pub fn look_up(
+        &mut self,
+        path: &Utf8Path,
+        text: &str,
+        syntax: Syntax,
+        is_module: impl FnOnce() -> bool,
+    ) -> Option<UnitId> {
         self.yield_before(syntax);
         if self.session.excludes(path) {
             self.count_uncached();
@@ -35,8 +42,10 @@ impl Program {
         }
         let place = self.session.place(path);
         let of_file = match self.session.find(&place) {
-            Ok(Found::InImage(_)) => self.match_image(&place, path, text, syntax),
-            Ok(Found::Source(source)) => self.match_file(place.clone(), source, text, syntax),
+            Ok(Found::InImage(_)) => self.match_image(&place, path, (text, syntax), is_module),
+            Ok(Found::Source(source)) => {
+                self.match_file(place.clone(), source, (text, syntax), is_module)
+            }
             Err(_) => None,
         };
         let id = of_file.unwrap_or_else(|| self.match_text(place, path, text, syntax));
@@ -62,15 +71,15 @@ impl Program {
         &mut self,
         place: &Place,
         path: &Utf8Path,
-        text: &str,
-        syntax: Syntax,
+        (text, syntax): (&str, Syntax),
+        is_module: impl FnOnce() -> bool,
     ) -> Option<UnitId> {
         let (&Place::Listed(module), image) = (place, self.image.clone()?) else { return None };
         let (graph, code) = (image.graph(), Placed::new(&image, module).code());
         self.session.use_module(module);
         let is_files_text = without_bom(text, code.has_bom)?.as_bytes() == image.text(module);
         let is_own = graph.syntax(module) == syntax && self.is_own(&code, syntax, path, syntax);
-        if !is_files_text || !is_own {
+        if !is_files_text || !is_own || is_forced(graph.format(module), syntax, &code, is_module) {
             return None;
         }
         self.add_unit_in_image(module)
@@ -81,19 +90,22 @@ impl Program {
         &mut self,
         place: Place,
         source: Source,
-        text: &str,
-        syntax: Syntax,
+        (text, syntax): (&str, Syntax),
+        is_module: impl FnOnce() -> bool,
     ) -> Option<UnitId> {
         let (key, path) = (source.key()?, source.path().to_owned());
         let has_bom = source.has_bom && syntax == Syntax::CommonJs;
         let is_files_text = without_bom(text, has_bom) == Some(&*source.text);
         let is_its_format = syntax_of(&source).is_none_or(|told| told == syntax);
-        let payload = self.sound_payload(&source);
+        let (format, payload) = (source.format, self.sound_payload(&source));
         self.new_files.insert(place.clone(), (source, payload.clone()));
 
         let found = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
         let (code, made_as) = found.unwrap_or((Code::default(), syntax));
         if !is_files_text || !is_its_format || !self.is_own(&code, made_as, &path, syntax) {
+            return None;
+        }
+        if is_forced(format, syntax, &code, is_module) {
             return None;
         }
         let home = Home::File { has_bom };
@@ -134,6 +146,18 @@ impl Program {
         }
         Some(payload)
     }
+}
+
+/// Whether only a hook or an option makes this file an ES module. If that became the file's own
+/// syntax, later starts without them would run it as one too.
+fn is_forced(
+    format: Format,
+    syntax: Syntax,
+    code: &Code,
+    is_module: impl FnOnce() -> bool,
+) -> bool {
+    let is_open = format == Format::Ambiguous && code.bytecode.is_empty();
+    is_open && syntax == Syntax::Module && !is_module()
 }
 
 fn without_bom(text: &str, has_bom: bool) -> Option<&str> {
