@@ -38,7 +38,7 @@ pub(super) struct Guess {
     hint: Digest,
     is_awaited: Arc<AtomicBool>,
     /// Once the exchange has ended: which program came, the report, and whether the server failed.
-    outcome: Receiver<(Option<ProgramId>, Report, bool)>,
+    arrival: Receiver<(Option<ProgramId>, Report, bool)>,
     linking: JoinHandle<Option<Received>>,
 }
 
@@ -54,27 +54,29 @@ impl Guess {
         let id = ProgramId { engine, resolver, variant: String::new(), entry: entry.clone() };
         let mut server = Server::of(&ProgramCache::open(config, id).ok()?)?.over(connections);
         let is_awaited = Arc::new(AtomicBool::new(false));
-        let (awaited, (send_outcome, outcome)) = (is_awaited.clone(), channel());
+        let (awaited, (send_arrival, arrival)) = (is_awaited.clone(), channel());
         let linking = thread::Builder::new().spawn(move || {
             let mut report = Report::default();
             let found = server.guess(hint, &awaited, &mut report);
             // What is wrong with another engine's program is no miss of this start's.
             report.misses.retain(|miss| miss.reason != Reason::Untrusted);
             let id = found.as_ref().map(|(id, _)| id.clone());
-            send_outcome.send((id, report, server.has_failed)).ok()?;
+            send_arrival.send((id, report, server.has_failed)).ok()?;
 
             let (id, program) = found?;
             let engine = linker(id.engine, Setup::default());
+            // Opening the store again would bring back one that has been removed meanwhile.
+            server.cache.store.exists().then_some(())?;
             let cache = ProgramCache::open(server.cache.config.clone(), id).ok()?;
             Some(Received::link((&cache, &*engine), program, Payloads::default()))
         });
-        Some(Self { entry, hint, is_awaited, outcome, linking: linking.ok()? })
+        Some(Self { entry, hint, is_awaited, arrival, linking: linking.ok()? })
     }
 
     /// Waits for what it can give the start of the program `wanted`.
     pub fn finish(self, wanted: &ProgramId, on_arrival: &dyn Fn()) -> HeadStart {
         self.is_awaited.store(true, Relaxed);
-        let (id, report, has_failed) = self.outcome.recv().unwrap_or_default();
+        let (id, report, has_failed) = self.arrival.recv().unwrap_or_default();
         let mut program = None;
         if id.as_ref() == Some(wanted) {
             log(format_args!("the server has guessed the program's ids"));

@@ -161,6 +161,10 @@ fn payload_path(store: &Path, owner: (&str, EngineId), key: SourceKey) -> PathBu
 }
 
 impl Store {
+    pub fn exists(&self) -> bool {
+        self.folder.exists()
+    }
+
     /// `None` if the cache is off.
     pub fn open(config: &Config, engine: EngineId) -> io::Result<Option<Self>> {
         let (namespace, growth) = (config.partition(), Growth::default());
