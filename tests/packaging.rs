@@ -78,6 +78,10 @@ impl Site {
                 eventually(|| TcpStream::connect(&address).is_ok());
                 continue;
             }
+            // A program as small as this one would not wait for the server.
+            if role.starts_with("# On each developer") {
+                shell.env("PREHEAT_SYNC", "1");
+            }
             if let Some((_, token)) = role.split_once(", with ") {
                 fs_err::copy(server.as_ref().unwrap().0.join(token), folder.join(token)).unwrap();
             }

@@ -55,6 +55,11 @@ impl Framing {
     }
 
     pub fn write(self, sections: &[&[u8]]) -> Vec<u8> {
+        self.write_in_parts(&Vec::from_iter(sections.iter().map(std::slice::from_ref)))
+    }
+
+    /// Each section is a list of parts, which spares joining large ones first.
+    pub fn write_in_parts(self, sections: &[&[&[u8]]]) -> Vec<u8> {
         let header =
             Header { magic: self.magic, version: self.version, count: sections.len() as u32 };
         let mut end = size_of::<Header>() + sections.len() * size_of::<Extent>();
@@ -62,8 +67,9 @@ impl Framing {
             .iter()
             .map(|section| {
                 let offset = end.next_multiple_of(ALIGNMENT);
-                end = offset + section.len();
-                Extent { offset: offset as u64, length: section.len() as u64 }
+                let length: usize = section.iter().map(|part| part.len()).sum();
+                end = offset + length;
+                Extent { offset: offset as u64, length: length as u64 }
             })
             .collect();
 
@@ -72,7 +78,7 @@ impl Framing {
         bytes.extend_from_slice(extents.as_bytes());
         for (section, extent) in sections.iter().zip(&extents) {
             bytes.resize(extent.offset as usize, 0);
-            bytes.extend_from_slice(section);
+            section.iter().for_each(|part| bytes.extend_from_slice(part));
         }
         bytes
     }
@@ -145,6 +151,12 @@ impl Span {
         let span = Self { start: section.len() as u32, length: bytes.len() as u32 };
         section.extend_from_slice(bytes);
         span
+    }
+
+    /// The span of `length` bytes that begins at `end`, which moves past it.
+    pub(crate) fn after(end: &mut usize, length: usize) -> Self {
+        let start = std::mem::replace(end, *end + length);
+        Self { start: start as u32, length: length as u32 }
     }
 
     /// The indices that the span covers.

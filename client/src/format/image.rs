@@ -22,6 +22,7 @@ use std::{
     fs::File,
     io::{self, Read},
     ops::Range,
+    slice,
 };
 
 use memmap2::{Mmap, MmapMut, MmapOptions};
@@ -115,21 +116,30 @@ impl Image {
         texts: &[Option<&str>],
         engine_sections: &[Vec<u8>],
     ) -> Result<Verified, Malformed> {
-        let mut sources = Vec::with_capacity(texts.iter().flatten().map(|text| text.len()).sum());
+        let sources = Vec::from_iter(texts.iter().flatten().map(|text| text.as_bytes()));
+        let mut length = 0;
         let texts: Vec<Text> = (texts.iter())
             .map(|text| Text {
                 is_present: text.is_some().into(),
-                span: Span::append_bytes(&mut sources, text.unwrap_or_default().as_bytes()),
+                span: Span::after(&mut length, text.unwrap_or_default().len()),
             })
             .collect();
         let identity = Identity { engine: engine.0, resolver: resolver.0 };
-        let mut sections = vec![identity.as_bytes(), strings.offsets.as_bytes(), graph];
-        sections.extend([texts.as_bytes(), strings.bytes, &sources]);
-        sections.extend(engine_sections.iter().map(Vec::as_slice));
-        if sections.iter().any(|section| section.len() > MAX_SECTION_BYTES) {
+        let before = [
+            identity.as_bytes(),
+            strings.offsets.as_bytes(),
+            graph,
+            texts.as_bytes(),
+            strings.bytes,
+        ];
+        let after = Vec::from_iter(engine_sections.iter().map(Vec::as_slice));
+        let lengths = before.iter().chain(&after).map(|section| section.len());
+        if lengths.chain([length]).any(|length| length > MAX_SECTION_BYTES) {
             return Err(FRAMING.malformed("a section is larger than 4 GiB"));
         }
-        Ok(Verified::made_here(FRAMING.write(&sections)))
+        let [before, after] = [&before[..], &after].map(|all| all.iter().map(slice::from_ref));
+        let sections = Vec::from_iter(before.chain([&sources[..]]).chain(after));
+        Ok(Verified::made_here(FRAMING.write_in_parts(&sections)))
     }
 
     /// Maps or copies `file`. It is read through unless it still has the stamp in its seal.

@@ -9,7 +9,7 @@ use crate::{
     program::{EntryError, Finder, ImageView, ProgramCache, ProgramId},
     report::{ImageOrigin, Reason, Report, log},
     resolve::Resolver,
-    sharing::{Asker, Asking},
+    sharing::{Asking, Requester},
     store::StoredImage,
 };
 
@@ -25,7 +25,7 @@ impl Session {
         let cache = ProgramCache::open_or_miss(config, id.clone(), &mut report);
         let mut session = Self {
             finder: Finder::new(resolver, cache.as_ref().map(|cache| &cache.config)),
-            asker: cache.as_ref().and_then(|cache| Asker::of(cache, &engine)),
+            requester: cache.as_ref().and_then(|cache| Requester::of(cache, &engine)),
             cache: cache.clone(),
             fetched: Default::default(),
             compiled: Default::default(),
@@ -51,8 +51,8 @@ impl Session {
             None
         });
         let digest = local.as_ref().map(|stored| stored.record.image);
-        let is_unpublished = (local.as_ref().zip(self.asker.as_ref()))
-            .is_some_and(|(stored, asker)| asker.server_lacks(&stored.record));
+        let is_unpublished = (local.as_ref().zip(self.requester.as_ref()))
+            .is_some_and(|(stored, requester)| requester.server_lacks(&stored.record));
         if let Some(stored) = local {
             self.use_image(cache, stored, ImageOrigin::Local);
         } else if cache.config.read_only
@@ -63,7 +63,7 @@ impl Session {
             self.report.miss(Reason::NoImage, "");
         }
 
-        if self.asker.is_none() {
+        if self.requester.is_none() {
             return;
         }
         if self.finder.view.as_ref().is_some_and(ImageView::is_mostly_current) {
@@ -73,7 +73,7 @@ impl Session {
             return;
         }
         if let Some((stored, origin)) =
-            self.ask(|asker, start| asker.fetch(digest, start)).flatten()
+            self.ask(|requester, start| requester.fetch(digest, start)).flatten()
         {
             self.use_image(cache, stored, origin);
         }
@@ -82,13 +82,13 @@ impl Session {
     /// Whether the server's image came after this start had gone on without it. The next start
     /// will have that, so what this one has compiled need not be saved.
     pub fn has_late_image(&mut self) -> bool {
-        self.ask(Asker::has_late_image).unwrap_or(false)
+        self.ask(Requester::has_late_image).unwrap_or(false)
     }
 
     /// `None` if there is no server.
-    pub(super) fn ask<T>(&mut self, ask: impl FnOnce(&mut Asker, Asking) -> T) -> Option<T> {
-        let Self { asker, finder, fetched: payloads, report, .. } = self;
-        Some(ask(asker.as_mut()?, Asking { finder, payloads, report }))
+    pub(super) fn ask<T>(&mut self, ask: impl FnOnce(&mut Requester, Asking) -> T) -> Option<T> {
+        let Self { requester, finder, fetched: payloads, report, .. } = self;
+        Some(ask(requester.as_mut()?, Asking { finder, payloads, report }))
     }
 
     fn use_image(&mut self, cache: &ProgramCache, stored: StoredImage, origin: ImageOrigin) {

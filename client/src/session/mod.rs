@@ -25,7 +25,7 @@ use crate::{
     link::{Day, Engine, Update},
     program::{Finder, ImageView, LoadError, Payloads, Place, ProgramCache, ProgramId},
     report::{Reason, Report},
-    sharing::Asker,
+    sharing::Requester,
     store::Start,
 };
 
@@ -44,7 +44,7 @@ pub struct Session {
     finder: Finder,
     /// `None` when the cache is off or unusable.
     cache: Option<Arc<ProgramCache>>,
-    asker: Option<Asker>,
+    requester: Option<Requester>,
     /// Payloads from the server that no image holds.
     fetched: Payloads,
     /// Sources that this process compiled. The saver may or may not have stored their payloads yet.
@@ -109,7 +109,7 @@ impl Session {
         {
             self.report.miss(Reason::ServerNotAllowed, &server.url);
         }
-        self.ask(|asker, start| asker.look_up(source, start))?;
+        self.ask(|requester, start| requester.look_up(source, start))?;
         self.fetched.get(&key).cloned()
     }
 
@@ -136,7 +136,7 @@ impl Session {
     pub fn wait_until_saved(&mut self, deadline: Option<Instant>) {
         self.yield_to_program();
         let saves_too = self.saver.is_some();
-        self.ask(|asker, start| asker.wait_until_saved(saves_too, deadline, start));
+        self.ask(|requester, start| requester.wait_until_saved(saves_too, deadline, start));
         if let Some(saver) = self.saver.take() {
             saver.finish(&mut self.report, deadline);
         }

@@ -1,29 +1,25 @@
 //! When a start fetches from the server and publishes to it, and what it then sends.
 
-mod asker;
 mod connections;
 mod detached;
 mod draft;
-mod errand;
+mod exchange;
 mod fetch;
 mod fetcher;
 mod guess;
 mod look_up;
 mod merge;
 mod outbox;
-mod patience;
 mod publish;
 mod question;
+mod requester;
 mod scope;
 mod server;
 mod socket;
 pub mod tags;
 mod version;
+mod wait_limit;
 
-pub(crate) use self::{
-    asker::{Asker, Asking},
-    publish::{publish_current, should_publish},
-};
 pub use self::{
     connections::Connections,
     detached::{PUBLISH_COMMAND, publish_detached},
@@ -31,4 +27,8 @@ pub use self::{
     guess::Linker,
     outbox::Outbox,
     publish::publish,
+};
+pub(crate) use self::{
+    publish::{publish_current, should_publish},
+    requester::{Asking, Requester},
 };

@@ -63,7 +63,7 @@ pub(super) struct Request {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Job {
-    Answer { question: Question, linker: String, setup: Setup, is_trifle: bool },
+    Answer { question: Question, linker: String, setup: Setup, is_tiny: bool },
     Publish,
 }
 
@@ -114,12 +114,12 @@ impl Call {
         server: &Server,
         engine: &dyn Engine,
         question: &Question,
-        is_trifle: bool,
+        is_tiny: bool,
         (on_arrival, is_late): (impl Fn(), impl Fn() -> bool),
     ) -> io::Result<(Answer, Self)> {
         let (linker, setup) =
             (engine.linker_name().ok_or(io::ErrorKind::Unsupported)?, engine.setup());
-        let job = Job::Answer { question: question.clone(), linker, setup, is_trifle };
+        let job = Job::Answer { question: question.clone(), linker, setup, is_tiny };
         let call = Self::begin(server, job)?;
         let Outline { image, counts, has_failed } = loop {
             match call.receive()? {

@@ -12,7 +12,7 @@ use crate::{
     store::{ImageRecord, StoredImage},
 };
 
-pub(crate) enum Asker {}
+pub(crate) enum Requester {}
 
 pub(crate) struct Asking<'a> {
     pub finder: &'a mut Finder,
@@ -26,7 +26,7 @@ pub(crate) fn should_publish(_: &Arc<ProgramCache>) -> bool {
 
 pub(crate) fn publish_current(_: &Arc<ProgramCache>, _: &mut Report) {}
 
-impl Asker {
+impl Requester {
     pub fn of(_: &Arc<ProgramCache>, _: &Arc<dyn Engine>) -> Option<Self> {
         None
     }

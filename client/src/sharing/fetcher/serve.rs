@@ -36,16 +36,16 @@ use crate::{
 const POLL: Duration = Duration::from_millis(20);
 /// It ends after this long without a request, as its connection would.
 const IDLE: Duration = Duration::from_secs(30);
-/// After this many exchanges in a row for trifles that the server lacked, it asks for no more of
+/// After this many exchanges in a row for tiny programs that the server lacked, it asks for no more of
 /// them. A command that runs a few short scripts of its own making often runs hundreds.
-const MAX_VAIN_TRIFLES: u32 = 8;
+const MAX_TINY_MISSES: u32 = 8;
 
 struct Fetcher {
     config: Config,
     linker: Linker,
     connections: Connections,
     guess: Mutex<Option<Guess>>,
-    vain_trifles: AtomicU32,
+    tiny_misses: AtomicU32,
 }
 
 /// Is the fetcher that [`start_fetcher`](crate::start_fetcher) gave these `orders`.
@@ -62,8 +62,8 @@ pub fn run_fetcher(config: Config, orders: &str, linker: Linker) -> io::Result<(
         }
         Purpose::Command | Purpose::InnerCommand => None,
     };
-    let (guess, vain_trifles) = (guess.into(), AtomicU32::new(0));
-    let fetcher = Arc::new(Fetcher { config, linker, connections, guess, vain_trifles });
+    let (guess, tiny_misses) = (guess.into(), AtomicU32::new(0));
+    let fetcher = Arc::new(Fetcher { config, linker, connections, guess, tiny_misses });
     let has_owner =
         move || Pid::from_raw(owner as i32).is_some_and(|it| test_kill_process(it).is_ok());
 
@@ -106,8 +106,8 @@ impl Fetcher {
         let Some(server) = server.filter(|it| settings_of(it) == settings) else { return Ok(()) };
         let server = server.over(&self.connections);
         match job {
-            Job::Answer { question, linker, setup, is_trifle } => {
-                self.answer(call, server, question, (linker, setup), is_trifle)
+            Job::Answer { question, linker, setup, is_tiny } => {
+                self.answer(call, server, question, (linker, setup), is_tiny)
             }
             Job::Publish => {
                 let mut report = Report::default();
@@ -123,15 +123,15 @@ impl Fetcher {
         server: Server,
         question: Question,
         (linker, setup): (String, Setup),
-        is_trifle: bool,
+        is_tiny: bool,
     ) -> io::Result<()> {
         let cache = server.cache.clone();
         let engine = (self.linker)(cache.id.engine, setup);
         if engine.linker_name() != Some(linker) {
             return Ok(());
         }
-        let is_trifle = is_trifle && cache.config.exec_project.is_some();
-        if is_trifle && self.vain_trifles.load(Relaxed) >= MAX_VAIN_TRIFLES {
+        let is_tiny = is_tiny && cache.config.exec_project.is_some();
+        if is_tiny && self.tiny_misses.load(Relaxed) >= MAX_TINY_MISSES {
             let mut answer = Answer::default();
             answer.report.miss(Reason::NotWorthAsking, &cache.id.entry);
             return call.send_answer(answer);
@@ -140,9 +140,9 @@ impl Fetcher {
         let on_arrival = || call.send_arrival();
         let head_start = || self.head_start(&cache.id, &on_arrival);
         let (answer, unsaved) = server.answer(&*engine, question, (head_start, &on_arrival));
-        match (is_trifle, answer.is_empty()) {
-            (true, true) => _ = self.vain_trifles.fetch_add(1, Relaxed),
-            (true, false) => self.vain_trifles.store(0, Relaxed),
+        match (is_tiny, answer.is_empty()) {
+            (true, true) => _ = self.tiny_misses.fetch_add(1, Relaxed),
+            (true, false) => self.tiny_misses.store(0, Relaxed),
             (false, _) => {}
         }
         // The image is worth saving even if its start has ended.

@@ -18,7 +18,7 @@ use super::{
 };
 use crate::{link::Engine, os::spawn_beside, report::Report};
 
-pub(super) struct Errand {
+pub(super) struct Exchange {
     answer: Receiver<Answer>,
     saved: Receiver<Report>,
     state: Arc<State>,
@@ -31,23 +31,23 @@ struct State {
     is_in_fetcher: AtomicBool,
 }
 
-impl Errand {
+impl Exchange {
     /// Has a fetcher answer if there is one for these settings, and otherwise a thread.
     pub fn begin(
         server: Server,
         engine: Arc<dyn Engine>,
         question: Question,
-        is_trifle: bool,
+        is_tiny: bool,
     ) -> io::Result<Self> {
         let ((send_answer, answer), (send_saved, saved)) = (channel(), channel());
         let state = Arc::new(State::default());
-        let errand = Self { answer, saved, state: state.clone() };
+        let exchange = Self { answer, saved, state: state.clone() };
         // A send fails only if the program has ended.
         spawn_beside("preheat-fetch", move || {
             let on_arrival = || state.has_arrived.store(true, Relaxed);
             let is_late = || state.is_late.load(Relaxed);
             if let Ok((answer, call)) =
-                Call::ask(&server, &*engine, &question, is_trifle, (on_arrival, is_late))
+                Call::ask(&server, &*engine, &question, is_tiny, (on_arrival, is_late))
             {
                 state.is_in_fetcher.store(true, Relaxed);
                 let _ = send_answer.send(answer);
@@ -65,7 +65,7 @@ impl Errand {
                 cache.trim_store(&mut Report::default());
             }
         })?;
-        Ok(errand)
+        Ok(exchange)
     }
 
     /// `None` if there is none after `time`.

@@ -26,7 +26,7 @@ const FOLLOWING_AN_IMPORT: Duration = Duration::from_micros(60);
 /// Saving the smallest image, which a start without one has to do.
 const SAVING: Duration = Duration::from_millis(5);
 /// Less than this is not worth even an exchange on loopback.
-pub(super) const TRIFLE: Duration = Duration::from_millis(1);
+pub(super) const TINY: Duration = Duration::from_millis(1);
 
 /// The time that a source of this length takes to compile.
 pub(super) fn compiling(bytes: u64) -> Duration {
@@ -34,7 +34,7 @@ pub(super) fn compiling(bytes: u64) -> Duration {
 }
 
 #[derive(Default)]
-pub(super) struct Patience {
+pub(super) struct WaitLimit {
     /// The time that the files found so far would take.
     earned: Duration,
     pub waited: Duration,
@@ -42,7 +42,7 @@ pub(super) struct Patience {
     unread: VecDeque<Utf8PathBuf>,
 }
 
-impl Patience {
+impl WaitLimit {
     pub fn left(&self) -> Duration {
         self.estimate().saturating_sub(self.waited)
     }
@@ -84,9 +84,9 @@ impl Patience {
         true
     }
 
-    /// Whether all that the program seems to need is a [`TRIFLE`].
-    pub fn is_trifle(&mut self, finder: &mut Finder) -> bool {
-        while self.earned < TRIFLE && self.search(finder) {}
-        self.earned < TRIFLE
+    /// Whether all that the program seems to need is a [`TINY`].
+    pub fn is_tiny(&mut self, finder: &mut Finder) -> bool {
+        while self.earned < TINY && self.search(finder) {}
+        self.earned < TINY
     }
 }

@@ -1,7 +1,7 @@
 //! Decides what a start asks the server, and how long it waits for the answer.
 //!
 //! Under [`Config::sync`](crate::Config::sync) it waits for every answer, so that what it gets does
-//! not depend on time. Otherwise it goes on once its [`Patience`] has run out, and takes the answer
+//! not depend on time. Otherwise it goes on once its [`WaitLimit`] has run out, and takes the answer
 //! when that comes.
 
 use std::{
@@ -12,12 +12,12 @@ use std::{
 use preheat_proto::Digest;
 
 use super::{
-    errand::Errand,
+    exchange::Exchange,
     look_up::ScanAhead,
-    patience::{Patience, TRIFLE, compiling},
     question::{Answer, Question},
     scope::Scope,
     server::Server,
+    wait_limit::{TINY, WaitLimit, compiling},
 };
 use crate::{
     facts::Source,
@@ -39,24 +39,24 @@ pub(crate) struct Asking<'a> {
 }
 
 /// The server, as one start uses it.
-pub(crate) struct Asker {
+pub(crate) struct Requester {
     server: Server,
     engine: Arc<dyn Engine>,
-    patience: Patience,
+    wait_limit: WaitLimit,
     scan: ScanAhead,
-    unanswered: Option<Errand>,
+    unanswered: Option<Exchange>,
     /// The one that brought an image.
-    unsaved: Option<Errand>,
+    unsaved: Option<Exchange>,
     has_late_image: bool,
 }
 
-impl Asker {
+impl Requester {
     /// `None` if no server is set, or nothing could be saved. Nothing is sent until it is needed.
     pub fn of(cache: &Arc<ProgramCache>, engine: &Arc<dyn Engine>) -> Option<Self> {
         Some(Self {
             server: Server::of(cache)?,
             engine: engine.clone(),
-            patience: Patience::default(),
+            wait_limit: WaitLimit::default(),
             scan: ScanAhead::default(),
             unanswered: None,
             unsaved: None,
@@ -80,13 +80,12 @@ impl Asker {
             start.report.miss(Reason::NoProject, &cache.id.entry);
             return None;
         }
-        self.patience.count(&cache.id.entry);
+        self.wait_limit.count(&cache.id.entry);
         let outdated = start.finder.outdated();
-        outdated.iter().for_each(|place| self.patience.count(&start.finder.path(place)));
+        outdated.iter().for_each(|place| self.wait_limit.count(&start.finder.path(place)));
         // Only the fetcher of `preheat exec` has a use for this.
-        let is_trifle =
-            cache.config.exec_project.is_some() && self.patience.is_trifle(start.finder);
-        self.ask(Question::Program(local), is_trifle, start.report);
+        let is_tiny = cache.config.exec_project.is_some() && self.wait_limit.is_tiny(start.finder);
+        self.ask(Question::Program(local), is_tiny, start.report);
         self.wait(Duration::MAX, &mut start)
     }
 
@@ -94,7 +93,7 @@ impl Asker {
     pub fn look_up(&mut self, source: &Source, mut start: Asking) {
         if self.unanswered.is_some() {
             // A module that no search had found may be worth waiting on for.
-            self.patience.count(source.path());
+            self.wait_limit.count(source.path());
             self.has_late_image |= is_fetched(self.wait(Duration::MAX, &mut start));
         }
         let has_come = source.key().is_some_and(|key| start.payloads.contains_key(&key));
@@ -115,7 +114,7 @@ impl Asker {
             {
                 keys.push(key);
                 worth += compiling(source.text.len() as u64);
-                self.patience.count_read(source);
+                self.wait_limit.count_read(source);
             }
         });
         keys.sort_unstable();
@@ -123,16 +122,16 @@ impl Asker {
         if keys.is_empty() {
             return;
         }
-        if worth < TRIFLE && !cache.config.sync {
+        if worth < TINY && !cache.config.sync {
             return start.report.miss(Reason::NotWorthAsking, source.path());
         }
-        self.ask(Question::Payloads(keys), worth < TRIFLE, start.report);
+        self.ask(Question::Payloads(keys), worth < TINY, start.report);
         self.wait(worth, &mut start);
     }
 
     /// Whether an image has come that this start did not wait for. The next start will have it.
     pub fn has_late_image(&mut self, mut start: Asking) -> bool {
-        let answer = self.unanswered.as_ref().and_then(|errand| errand.answer(Duration::ZERO));
+        let answer = self.unanswered.as_ref().and_then(|exchange| exchange.answer(Duration::ZERO));
         self.has_late_image |= is_fetched(answer.and_then(|answer| self.take(answer, &mut start)));
         self.has_late_image
     }
@@ -143,41 +142,46 @@ impl Asker {
         let Asking { finder, payloads, report } = start;
         self.has_late_image(Asking { finder, payloads, report });
         let must_wait = saves_too || self.server.cache.config.sync;
-        if let Some(errand) = self.unsaved.take_if(|errand| must_wait || !errand.is_in_fetcher()) {
+        if let Some(exchange) =
+            self.unsaved.take_if(|exchange| must_wait || !exchange.is_in_fetcher())
+        {
             let left = |deadline: Instant| deadline.saturating_duration_since(Instant::now());
-            report.merge(errand.saved(deadline.map_or(Duration::MAX, left)));
+            report.merge(exchange.saved(deadline.map_or(Duration::MAX, left)));
         }
     }
 
     fn may_ask(&mut self, report: &mut Report) -> bool {
-        self.patience.waited < self.server.cache.config.timeout
+        self.wait_limit.waited < self.server.cache.config.timeout
             && report.exchanges < MAX_EXCHANGES
             && self.server.may_be_asked(report)
     }
 
-    fn ask(&mut self, question: Question, is_trifle: bool, report: &mut Report) {
-        let errand = Errand::begin(self.server.clone(), self.engine.clone(), question, is_trifle);
-        self.unanswered = errand.map_err(|error| report.miss(Reason::ServerFailed, error)).ok();
+    fn ask(&mut self, question: Question, is_tiny: bool, report: &mut Report) {
+        let exchange = Exchange::begin(self.server.clone(), self.engine.clone(), question, is_tiny);
+        self.unanswered = exchange.map_err(|error| report.miss(Reason::ServerFailed, error)).ok();
     }
 
-    /// Waits for the answer, for no longer than `worth` and than patience lasts.
+    /// Waits for the answer, for no longer than `worth` and than the limit allows.
     fn wait(&mut self, worth: Duration, start: &mut Asking) -> Option<(StoredImage, ImageOrigin)> {
-        let (errand, config) = (self.unanswered.as_ref()?, &self.server.cache.config);
-        let (began, before) = (Instant::now(), self.patience.waited);
+        let (exchange, config) = (self.unanswered.as_ref()?, &self.server.cache.config);
+        let (began, before) = (Instant::now(), self.wait_limit.waited);
         let answer = loop {
             let allowed = worth.min(config.timeout).saturating_sub(began.elapsed());
-            let time = if config.sync { Duration::MAX } else { self.patience.left().min(allowed) };
-            let answer = errand.answer(time);
-            let goes_on = answer.is_none() && time < allowed && self.patience.search(start.finder);
-            self.patience.waited = before + began.elapsed();
+            let time =
+                if config.sync { Duration::MAX } else { self.wait_limit.left().min(allowed) };
+            let answer = exchange.answer(time);
+            let goes_on =
+                answer.is_none() && time < allowed && self.wait_limit.search(start.finder);
+            self.wait_limit.waited = before + began.elapsed();
             if !goes_on {
                 break answer;
             }
         };
         // Linking takes a fraction of what compiling does, so by now to give up would be slower.
-        let answer = answer
-            .or_else(|| errand.is_linking().then(|| errand.answer(self.patience.estimate()))?);
-        if answer.is_none() && errand.go_on_without() {
+        let answer = answer.or_else(|| {
+            exchange.is_linking().then(|| exchange.answer(self.wait_limit.estimate()))?
+        });
+        if answer.is_none() && exchange.go_on_without() {
             let (url, ms) = (self.server.url(), began.elapsed().as_millis());
             start
                 .report
@@ -188,10 +192,10 @@ impl Asker {
 
     fn take(&mut self, answer: Answer, start: &mut Asking) -> Option<(StoredImage, ImageOrigin)> {
         let Answer { image, payloads, report, has_failed } = answer;
-        log(format_args!("the answer has come, after {:?} of waiting", self.patience.waited));
-        let errand = self.unanswered.take();
+        log(format_args!("the answer has come, after {:?} of waiting", self.wait_limit.waited));
+        let exchange = self.unanswered.take();
         if image.is_some() {
-            self.unsaved = errand;
+            self.unsaved = exchange;
         }
         self.server.has_failed |= has_failed;
         start.payloads.extend(payloads);
