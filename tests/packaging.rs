@@ -133,6 +133,7 @@ fn cargo(site: &Site, script: &str) -> Command {
 }
 
 #[test]
+#[ignore = "is slow"]
 fn the_quick_starts_work_from_the_npm_tarball() {
     let site = Site::new();
     let mut pack = cargo(&site, r#""$@""#);

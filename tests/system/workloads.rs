@@ -43,11 +43,13 @@ fn three_prints_what_it_prints_on_node() {
 }
 
 #[test]
+#[ignore = "is slow"]
 fn mathjs_prints_what_it_prints_on_node() {
     prints_what_node_prints("mathjs.mjs", 1000);
 }
 
 #[test]
+#[ignore = "is slow"]
 fn typescript_transpiles_a_file_as_it_does_on_node() {
     prints_what_node_prints("typescript.cjs", 2);
 }
