@@ -75,6 +75,11 @@ impl Config {
         (self, is_there.then_some(fault))
     }
 
+    /// As [`Config::in_project`], for the program that starts at the real path `entry`.
+    pub fn for_entry(&self, entry: &Utf8Path) -> (Self, Option<ConfigProblem>) {
+        self.clone().in_project(entry.parent().unwrap_or(entry))
+    }
+
     /// Makes `folder` the [`Config::exec_project`], for a `preheat exec` that starts there. Below
     /// another whose project lists keys, that project stays, so that its keys go on holding.
     pub fn begin_exec(&mut self, folder: &Utf8Path) -> &Utf8Path {

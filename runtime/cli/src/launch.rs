@@ -42,31 +42,36 @@ pub fn option_for(loader: &Path) -> String {
 /// there is one. If not, the report says why.
 pub fn add_preload(command: &mut Command, variables: &Variables, arguments: &[OsString]) -> bool {
     drop_preload(command);
-    let variables = variables_of(command, variables);
-    let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy().into_owned()));
-    let (config, problems) = variables.config();
-    let mut add = || {
-        let Ok(own) = env::var_os("NODE_OPTIONS").map(OsString::into_string).transpose() else {
-            report_uncached(&config, Reason::SteppedAside, "NODE_OPTIONS is not UTF-8");
-            return None;
-        };
-        let own = own.as_deref().and_then(without_preload);
-        let route = Route::of(command.get_program().as_ref(), own.as_deref(), &words, &config)?;
-        if config.store.is_none() {
-            problems.iter().for_each(complain);
-            report_uncached(&config, Reason::Disabled, "");
-            return None;
-        }
-        let option = preload(command, &variables, &config)?;
-        match route {
-            Route::Argument => command.args(split(&option)),
-            Route::Options => command.env("NODE_OPTIONS", with_preload(own.as_deref(), &option)),
-        };
-        Some(())
-    };
-    let is_added = add().is_some();
+    let is_added = route_preload(command, &variables_of(command, variables), arguments).is_some();
     command.args(arguments);
     is_added
+}
+
+/// `None` if `command` has to run without it.
+fn route_preload(
+    command: &mut Command,
+    variables: &Variables,
+    arguments: &[OsString],
+) -> Option<()> {
+    let words = Vec::from_iter(arguments.iter().map(|word| word.to_string_lossy().into_owned()));
+    let (config, problems) = variables.config();
+    let Ok(own) = env::var_os("NODE_OPTIONS").map(OsString::into_string).transpose() else {
+        report_uncached(&config, Reason::SteppedAside, "NODE_OPTIONS is not UTF-8");
+        return None;
+    };
+    let own = own.as_deref().and_then(without_preload);
+    let route = Route::of(command.get_program().as_ref(), own.as_deref(), &words, &config)?;
+    if config.store.is_none() {
+        problems.into_iter().for_each(complain);
+        report_uncached(&config, Reason::Disabled, "");
+        return None;
+    }
+    let option = preload(command, variables, &config)?;
+    match route {
+        Route::Argument => command.args(split(&option)),
+        Route::Options => command.env("NODE_OPTIONS", with_preload(own.as_deref(), &option)),
+    };
+    Some(())
 }
 
 /// Starts a fetcher for `command`, whose variables are set. It gets those, and so no other secrets.

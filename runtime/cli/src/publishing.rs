@@ -7,7 +7,7 @@ use preheat_node::Variables;
 
 /// Publishes `program` now, under `config` and the settings of its project.
 pub fn publish(connections: &Connections, config: &Config, program: ProgramId) -> Report {
-    let (config, _) = config.clone().in_project(program.entry.parent().unwrap_or(&program.entry));
+    let (config, _) = config.for_entry(&program.entry);
     connections.publish(config, program)
 }
 

@@ -51,7 +51,7 @@ impl Settings {
 /// `config` with the settings of the project that `entry` is in. A problem is told only once.
 pub(crate) fn config_for(config: &Config, entry: &Utf8Path) -> Config {
     static TOLD: Once = Once::new();
-    let (config, problem) = config.clone().in_project(entry.parent().unwrap_or(entry));
+    let (config, problem) = config.for_entry(entry);
     problem.iter().for_each(|problem| TOLD.call_once(|| complain(problem)));
     config
 }

@@ -14,7 +14,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use camino::{Utf8Path, Utf8PathBuf};
+use camino::Utf8PathBuf;
 use rustix::process::{Pid, test_kill_process};
 
 use super::launch::{Orders, Purpose};
@@ -57,7 +57,7 @@ pub fn run_fetcher(config: Config, orders: &str, linker: Linker) -> io::Result<(
         Purpose::FirstStart(script, hint) => {
             let entry = script.canonicalize().ok().and_then(|it| Utf8PathBuf::try_from(it).ok());
             entry.and_then(|entry| {
-                Guess::begin(config_for(&config, &entry), (entry, hint), &connections, linker)
+                Guess::begin(config.for_entry(&entry).0, (entry, hint), &connections, linker)
             })
         }
         Purpose::Command | Purpose::InnerCommand => None,
@@ -91,17 +91,13 @@ pub fn run_fetcher(config: Config, orders: &str, linker: Linker) -> io::Result<(
     Ok(())
 }
 
-fn config_for(config: &Config, entry: &Utf8Path) -> Config {
-    config.clone().in_project(entry.parent().unwrap_or(entry)).0
-}
-
 impl Fetcher {
     fn serve(&self, call: Call) -> io::Result<()> {
         // A start that has been stopped must not keep the program's locks held.
         call.0.set_read_timeout(Some(self.config.timeout))?;
         call.0.set_write_timeout(Some(self.config.timeout))?;
         let Request { settings, program, job } = call.receive()?;
-        let cache = ProgramCache::open(config_for(&self.config, &program.entry), program);
+        let cache = ProgramCache::open(self.config.for_entry(&program.entry).0, program);
         let server = cache.ok().as_ref().and_then(Server::of);
         let Some(server) = server.filter(|it| settings_of(it) == settings) else { return Ok(()) };
         let server = server.over(&self.connections);
