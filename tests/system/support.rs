@@ -58,7 +58,7 @@ impl Machine {
             let name = name.to_str().unwrap();
             if entry.path_is_symlink() {
                 self.link(name, fs_err::read_link(entry.path()).unwrap().to_str().unwrap());
-            } else if entry.file_type().is_file() && !name.ends_with(".ts") {
+            } else if entry.file_type().is_file() && !name.ends_with(".d.ts") {
                 self.write(name, fs_err::read(entry.path()).unwrap());
             }
         }

@@ -24,9 +24,30 @@ pub enum Format {
     Json,
     /// Any other extension.
     Other,
+    /// TypeScript that is a [`Format::Module`] once its types are stripped.
+    TypedModule,
+    /// The same for [`Format::CommonJs`].
+    TypedCommonJs,
+    /// The same for [`Format::Ambiguous`].
+    TypedAmbiguous,
 }
 
 impl Format {
+    /// What a file of this format is without its types.
+    pub fn untyped(self) -> Self {
+        match self {
+            Self::TypedModule => Self::Module,
+            Self::TypedCommonJs => Self::CommonJs,
+            Self::TypedAmbiguous => Self::Ambiguous,
+            other => other,
+        }
+    }
+
+    /// Whether it has types to be stripped.
+    pub fn is_typescript(self) -> bool {
+        self != self.untyped()
+    }
+
     /// The key of the payload for a source with this hash. JSON is not compiled, and has none.
     pub(crate) fn key(self, hash: Digest) -> Option<SourceKey> {
         let kind = match self {
@@ -34,6 +55,9 @@ impl Format {
             Self::CommonJs => 2,
             Self::Ambiguous => 3,
             Self::Other => 4,
+            Self::TypedModule => 5,
+            Self::TypedCommonJs => 6,
+            Self::TypedAmbiguous => 7,
             Self::Json => return None,
         };
         Some(SourceKey { kind: SourceKind(kind), hash })

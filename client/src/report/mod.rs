@@ -143,6 +143,8 @@ pub enum Reason {
     ServerSlow,
     /// There was too little to compile for an exchange to pay, so the server was not asked.
     NotWorthAsking,
+    /// The program compiled a file itself, as test runners do through `node:vm`.
+    CompiledByProgram,
 }
 
 impl Report {

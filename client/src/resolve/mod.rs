@@ -101,14 +101,22 @@ impl Resolver {
         view: &mut dyn FileView,
         path: &Utf8Path,
     ) -> Result<Format, ResolveError> {
+        let mut declared = || -> Result<_, ResolveError> {
+            let mut lookup = Lookup::new(self, view, path, Mode::Import);
+            Ok(lookup.scope(lookup.home)?.map_or(Format::Ambiguous, |package| package.json.format))
+        };
         Ok(match path.extension() {
             Some("mjs") => Format::Module,
             Some("cjs") => Format::CommonJs,
             Some("json") => Format::Json,
-            Some("js") | None => {
-                let mut lookup = Lookup::new(self, view, path, Mode::Import);
-                lookup.scope(lookup.home)?.map_or(Format::Ambiguous, |package| package.json.format)
-            }
+            Some("js") | None => declared()?,
+            Some("mts") => Format::TypedModule,
+            Some("cts") => Format::TypedCommonJs,
+            Some("ts") => match declared()? {
+                Format::Module => Format::TypedModule,
+                Format::CommonJs => Format::TypedCommonJs,
+                _ => Format::TypedAmbiguous,
+            },
             Some(_) => Format::Other,
         })
     }

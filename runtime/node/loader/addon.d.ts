@@ -77,7 +77,13 @@ export interface Cache {
   /** The id is not used again. */
   release(unit: UnitId): void;
   countUncached(): undefined;
+  countThroughVm(name: string): void;
   skip(path: string): void;
+
+  allowStripping(): void;
+  /** What the stripper would make of this text of the file, if the cache knows. */
+  stripped(path: string, source: string): string | null;
+  noteStripped(source: string, stripped: string): void;
 
   compileCacheParent(): string | null;
   useCompileCache(folder: string): void;

@@ -53,6 +53,8 @@ function hasLines(code, lines) {
 
 module.exports = {
   Array,
+  Proxy,
+  alone,
   apply,
   construct,
   define,

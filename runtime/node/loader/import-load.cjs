@@ -4,17 +4,16 @@
 const { translators } = require("internal/modules/esm/translators");
 const { stringify } = require("internal/modules/helpers");
 const { isAnyArrayBuffer, isArrayBufferView } = require("internal/util/types");
-const { apply, endsWith } = require("./builtins.cjs");
+const { apply } = require("./builtins.cjs");
+const { isTypeScript, withoutName } = require("./typescript.cjs");
 const { pathOf } = require("./urls.cjs");
 
 /** @typedef {import("./internals").Loading} Loading */
 
-/** @param {string} path */
-const isTypeScript = (path) =>
-  endsWith(path, ".ts") || endsWith(path, ".mts") || endsWith(path, ".cts");
-
 /** @param {import("./start.cjs").Parts} parts @param {any} methods those of Node's loader */
-function installLoading({ run, foreign, compileCache, compiler, modules }, methods) {
+function installLoading(parts, methods) {
+  const { run, foreign, compileCache, compiler, modules } = parts;
+  const typescript = parts.typescript();
   const { cache, v8 } = run;
   /** The module on its way from the image to the compiler. @type {number | null} */
   let served = null;
@@ -25,21 +24,27 @@ function installLoading({ run, foreign, compileCache, compiler, modules }, metho
   function serve(url, context) {
     const path = pathOf(url);
     if (!path || !run.begin(path) || !foreign.leavesFilesAlone) return;
-    // Node may strip types just to tell the format, so its entries are seen to first.
-    if (isTypeScript(path)) return compileCache.leave(path, url);
-    if (v8.isInspected() || (context.format ?? "module") !== "module") return;
-    const id = modules.idOf(path);
-    if (id === null) return;
-    const text = cache.serve(id, true);
+    const isTyped = isTypeScript(path);
+    const format = isTyped ? "module-typescript" : "module";
+    const mayServe = !v8.isInspected() && (context.format ?? "module") === format;
+    const id = mayServe ? modules.idOf(path) : null;
+    const text = id === null ? null : cache.serve(id, true);
     if (text !== null) {
       served = id;
       servedURL = url;
       context.source = servedText = text;
-      context.format = "module";
-    } else if (!context.format && cache.isCommonJs(id)) {
+      context.format = format;
+    } else if (isTyped) {
+      // Node may strip types just to tell the format.
+      typescript.prepare(path, url);
+    } else if (id !== null && !context.format && cache.isCommonJs(id)) {
       context.format = "commonjs";
     }
   }
+
+  /** @param {string} url @param {Loading} context */
+  const isServed = (url, { source }) =>
+    served !== null && servedURL === url && servedText === source;
 
   /** @param {any} holder @param {string} name */
   function interceptLoad(holder, name) {
@@ -59,33 +64,45 @@ function installLoading({ run, foreign, compileCache, compiler, modules }, metho
     interceptLoad(require("internal/modules/esm/load"), "defaultLoadSync");
   }
 
-  /** @param {string} format @param {(url: string, context: Loading) => void} before */
-  function interceptTranslator(format, before) {
-    const nodes = translators.get(format);
-    if (!nodes) return;
-    translators.set(format, function (url, context) {
-      before(url, context);
-      return apply(nodes, this, arguments);
-    });
+  const nodesModule = /** @type {Function} */ (translators.get("module"));
+  /** It gets the text that V8 will, whatever hooks have done to it. @type {import("./internals").Translator} */
+  function translateModule(url, context) {
+    precompile(url, context);
+    return apply(nodesModule, this, arguments);
   }
-  // A translator gets the text that V8 will, whatever hooks have done to it.
-  interceptTranslator("module", (url, context) => {
+  translators.set("module", translateModule);
+
+  /** @param {string} url @param {Loading} context */
+  function precompile(url, context) {
     const { format, source } = context;
-    const fromImage = servedURL === url && servedText === source ? served : null;
+    const fromImage = isServed(url, context) ? served : null;
     served = null;
     const path = pathOf(url);
     const isText =
       typeof source === "string" || isArrayBufferView(source) || isAnyArrayBuffer(source);
     if (!path || !isText || !run.begin(path)) return compileCache.bypass(url, true);
-    if (format === "module-typescript") return;
+    const isTyped = format === "module-typescript";
+    if (isTyped && !typescript.isCached) return;
     if (fromImage === null && foreign.isInTheWay)
       cache.miss("foreign_hooks", `${path} was loaded through them`);
-    compiler.precompileModule(path, url, (context.source = stringify(source)), fromImage);
-  });
-  interceptTranslator("module-typescript", (url) => {
-    const path = pathOf(url);
-    if (path && run.begin(path)) compileCache.leave(path, url);
-  });
+    const text = isTyped ? withoutName(stringify(source), url) : stringify(source);
+    compiler.precompileModule(path, url, (context.source = text), fromImage);
+  }
+
+  /** @param {string} format */
+  function interceptStripping(format) {
+    const nodes = translators.get(format);
+    if (!nodes) return;
+    translators.set(format, function (url, context) {
+      // What the image serves has been stripped.
+      if (isServed(url, context)) return apply(translateModule, this, arguments);
+      const path = pathOf(url);
+      if (path && run.begin(path)) typescript.prepare(path, url);
+      return apply(nodes, this, arguments);
+    });
+  }
+  interceptStripping("module-typescript");
+  interceptStripping("commonjs-typescript");
 }
 
 module.exports = { installLoading };

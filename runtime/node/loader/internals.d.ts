@@ -35,6 +35,14 @@ export interface ModuleInternals {
   enableCompileCache?: unknown;
 }
 
+/** One of Node's built-in modules. */
+export interface Builtin {
+  loaded: boolean;
+  exports: any;
+  /** Gives its exports, to Node and to the program. */
+  compileForInternalLoader(): any;
+}
+
 /** Where an import leads. */
 export interface Resolved {
   url: string;
@@ -48,6 +56,9 @@ export interface Loading {
   responseURL?: string;
   source?: unknown;
 }
+
+/** Makes V8's record of a module of one format. */
+export type Translator = (this: unknown, url: string, context: Loading) => unknown;
 
 export interface ModuleRequest {
   specifier: string;

@@ -1,7 +1,10 @@
 // Node's internal modules, as far as the loader uses them. Older releases lack what is optional.
 
 declare module "internal/bootstrap/realm" {
-  export const BuiltinModule: { exists(name: string | symbol): boolean };
+  export const BuiltinModule: {
+    exists(name: string | symbol): boolean;
+    map: Map<string, import("./internals").Builtin>;
+  };
   export function internalBinding(name: string): any;
 }
 
@@ -63,8 +66,15 @@ declare module "internal/modules/esm/utils" {
 }
 
 declare module "internal/modules/esm/translators" {
-  type Translator = (this: unknown, url: string, context: import("./internals").Loading) => unknown;
-  export const translators: Map<string, Translator>;
+  export const translators: Map<string, import("./internals").Translator>;
+}
+
+declare module "internal/modules/typescript" {
+  export function stripTypeScriptModuleTypes(source: string, file: string, name?: unknown): string;
+}
+
+declare module "internal/options" {
+  export function getOptionValue(name: string): boolean | undefined;
 }
 
 declare module "internal/url" {

@@ -11,7 +11,7 @@ const { urlOf } = require("./urls.cjs");
 const hasMapInUse = (text) => process.sourceMapsEnabled && includes(text, "sourceMappingURL=");
 
 /** @param {import("./start.cjs").Parts} parts */
-function installLoading({ run, foreign, compileCache, compiler, modules }) {
+function installLoading({ run, foreign, compileCache, compiler, modules, typescript }) {
   const nodesCompile = Module.prototype._compile;
   const { cache, release, v8 } = run;
   /** Some releases take a flag in place of a format, and would compile an ES module. */
@@ -50,8 +50,15 @@ function installLoading({ run, foreign, compileCache, compiler, modules }) {
       return apply(nodesCompile, this, arguments);
     }
 
-    const compiled = prepare(this, text, filename, format);
-    if (!compiled) return apply(nodesCompile, this, arguments);
+    /** @type {any} */
+    let parameters = arguments;
+    if (foreign.hadNodesCompiler && typeof format === "string" && endsWith(format, "typescript")) {
+      cache.yieldToProgram();
+      parameters = typescript().strip(nodesCompile, this, parameters);
+      if (!parameters) return apply(nodesCompile, this, arguments);
+    }
+    const compiled = prepare(this, parameters[0], filename, parameters[2]);
+    if (!compiled) return apply(nodesCompile, this, parameters);
     const folder = path.dirname(filename);
     const require = makeRequireFunction(this);
     const { exports } = this;
@@ -72,12 +79,8 @@ function installLoading({ run, foreign, compileCache, compiler, modules }) {
   function prepare(module, text, filename, format) {
     const fromImage = servedText === text && servedFile === filename ? served : null;
     served = null;
-    if (
-      !foreign.hadNodesCompiler ||
-      (typeof format === "string" && endsWith(format, "typescript"))
-    ) {
-      if (!foreign.hadNodesCompiler)
-        cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
+    if (!foreign.hadNodesCompiler) {
+      cache.miss("foreign_hooks", "Module.prototype._compile was replaced first");
       cache.yieldToProgram();
       return compileCache.leave(filename, urlOf(filename));
     }

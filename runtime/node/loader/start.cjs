@@ -12,8 +12,9 @@ const { installLoading } = require("./require-load.cjs");
 const { installResolving } = require("./require-resolve.cjs");
 const { Run } = require("./run.cjs");
 const { V8State } = require("./v8-state.cjs");
+const { installVm } = require("./vm.cjs");
 
-/** @typedef {{ run: Run, foreign: Foreign, compileCache: CompileCache, compiler: Compiler, modules: Modules }} Parts */
+/** @typedef {{ run: Run, foreign: Foreign, compileCache: CompileCache, compiler: Compiler, modules: Modules, typescript: () => import("./typescript.cjs").TypeScript }} Parts */
 
 /**
  * @param {import("./addon").Cache} cache
@@ -31,11 +32,17 @@ function start(cache, release, sample) {
   const compileCache = new CompileCache(run);
   // An earlier preload may have had a hand in compiling this one.
   const compiler = new Compiler(run, compileCache, foreign.isPreceded ? undefined : sample);
-  const parts = { run, foreign, compileCache, compiler, modules: new Modules(cache) };
+  /** @type {import("./typescript.cjs").TypeScript | undefined} */
+  let made;
+  // Most CommonJS programs never need it.
+  const typescript = () =>
+    (made ??= new (require("./typescript.cjs").TypeScript)(run, compileCache));
+  const parts = { run, foreign, compileCache, compiler, modules: new Modules(cache), typescript };
   installResolving(parts);
   installLoading(parts);
   installImports(parts);
   installChildren(cache);
+  installVm(cache);
   return "";
 }
 

@@ -1,5 +1,7 @@
 //! Node's part of a payload.
 
+use std::borrow::Cow;
+
 use camino::Utf8Path;
 use preheat_client::{
     Interface, Malformed, Payload, Request, Syntax,
@@ -9,14 +11,19 @@ use preheat_proto::{EngineId, SourceKey, Verified};
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
+use crate::stripping::Stripping;
+
 pub(crate) const BOM: &str = "\u{feff}";
 
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub(crate) struct Code<'a> {
     /// Whether V8 was given a byte order mark before the text. Node strips it from ES modules only.
     pub has_bom: bool,
-    /// The only file name that the bytecode is right for, if this V8 cannot give it another.
+    /// The only file name that the bytecode is right for, if it cannot be given another.
     pub bound_to: Option<&'a str>,
+    /// An encoded [`Stripping`], if the source is TypeScript and V8 was given it stripped.
+    #[serde(with = "serde_bytes")]
+    pub stripping: &'a [u8],
     /// V8's code cache. Empty for a module that is in the graph only for the sake of its edges.
     #[serde(with = "serde_bytes")]
     pub bytecode: &'a [u8],
@@ -31,6 +38,16 @@ impl<'a> Code<'a> {
     pub fn of(payload: &'a Verified, engine: EngineId, key: SourceKey) -> Option<(Self, Syntax)> {
         let payload = Payload::decode(payload, engine, key).ok()?;
         Some((Self::decode(payload.code).ok()?, payload.interface.syntax))
+    }
+
+    /// The text that V8 was given for `source`.
+    pub fn text<'s>(&self, source: &'s str) -> Result<Cow<'s, str>, Malformed> {
+        if self.stripping.is_empty() {
+            return Ok(if self.has_bom { [BOM, source].concat().into() } else { source.into() });
+        }
+        let text =
+            Stripping::decode(self.stripping).and_then(|it| Some(it.apply(source)? + &it.ending));
+        text.map(Cow::Owned).ok_or(Malformed { what: "payload", problem: "edits of another text" })
     }
 
     pub fn into_payload(

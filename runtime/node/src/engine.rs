@@ -16,7 +16,7 @@ use zerocopy::IntoBytes;
 use crate::sections::{self, Placed};
 
 /// Changes whenever a payload's code or an image's sections change.
-const FORMAT_VERSION: u32 = 3;
+const FORMAT_VERSION: u32 = 4;
 /// V8 checks these first bytes of a cache: its own version, flags and snapshot.
 const CHECKED_HEADER: usize = 20;
 

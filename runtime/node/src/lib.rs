@@ -29,6 +29,7 @@ mod program;
 mod route;
 mod sections;
 mod settings_folder;
+mod stripping;
 mod thread;
 mod variables;
 

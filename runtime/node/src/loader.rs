@@ -49,9 +49,11 @@ pub const LOADER: &str = bundle![
     "run.cjs",
     "signals.cjs",
     "start.cjs",
+    "typescript.cjs",
     "units.cjs",
     "urls.cjs",
     "v8-state.cjs",
+    "vm.cjs",
 ];
 
 const _: () = assert!(LOADER.is_ascii(), "V8 reads it as Latin-1");

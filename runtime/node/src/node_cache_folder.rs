@@ -1,4 +1,4 @@
-//! Node's own compile-cache folder, for what only Node can compile, such as TypeScript.
+//! Node's own compile-cache folder, for what only Node can compile, such as transformed TypeScript.
 //!
 //! An entry's name is the CRC-32 of a kind byte and the module's URL or file name. Node alone writes
 //! and reads the entries, and trusts a CRC-32 of the source, so they are removed when a file changes.

@@ -3,7 +3,8 @@
 //! ```text
 //! rows      a `Row` for each module
 //! code      each module's bytecode, at a multiple of 8
-//! texts     sources that are not ASCII, again as V8 holds them; and names that code is bound to
+//! texts     sources that are stripped or not ASCII, again as V8 holds them; names that code is
+//!           bound to; and what stripping does to each source
 //! ```
 
 use std::borrow::Cow;
@@ -11,7 +12,7 @@ use std::borrow::Cow;
 use preheat_client::{Graph, Image, Malformed, ModuleId, Object, Span};
 use zerocopy::{FromBytes, FromZeros, Immutable, IntoBytes, KnownLayout};
 
-use crate::code::{BOM, Code};
+use crate::code::Code;
 
 const ROWS: usize = 0;
 pub(crate) const CODE: usize = 1;
@@ -24,10 +25,11 @@ const ALIGNMENT: usize = 8;
 struct Row {
     /// Empty if the module has no bytecode.
     bytecode: Span,
-    /// Empty if the image's own UTF-8 is ASCII, and so serves as Latin-1.
+    /// Empty if V8 gets the image's own text, and that is ASCII, which serves as Latin-1.
     text: Span,
     /// Empty if the bytecode is right at any path.
     bound_to: Span,
+    stripping: Span,
     is_wide: u16,
     has_bom: u16,
 }
@@ -48,15 +50,18 @@ pub(crate) fn link(graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<
     for object in objects {
         let mut row = Row::new_zeroed();
         if let Some(object) = object {
-            let Code { has_bom, bound_to, bytecode } = Code::decode(object.code)?;
-            let text: Cow<str> =
-                if has_bom { [BOM, object.text].concat().into() } else { object.text.into() };
+            let decoded @ Code { has_bom, bound_to, stripping, bytecode } =
+                Code::decode(object.code)?;
             if !bytecode.is_empty() {
                 code.resize(code.len().next_multiple_of(ALIGNMENT), 0);
                 row.bytecode = Span::append_bytes(&mut code, bytecode);
-                (row.text, row.is_wide) = append_text(&mut texts, &text);
+                let text = decoded.text(object.text)?;
+                if matches!(text, Cow::Owned(_)) || !text.is_ascii() {
+                    (row.text, row.is_wide) = append_text(&mut texts, &text);
+                }
             }
             row.bound_to = Span::append_bytes(&mut texts, bound_to.unwrap_or("").as_bytes());
+            row.stripping = Span::append_bytes(&mut texts, stripping);
             row.has_bom = has_bom.into();
         }
         rows.push(row);
@@ -65,9 +70,7 @@ pub(crate) fn link(graph: &Graph, objects: &[Option<Object>]) -> Result<Vec<Vec<
 }
 
 fn append_text(texts: &mut Vec<u8>, text: &str) -> (Span, u16) {
-    if text.is_ascii() {
-        (Span::default(), 0)
-    } else if text.chars().all(|character| u8::try_from(character).is_ok()) {
+    if text.chars().all(|character| u8::try_from(character).is_ok()) {
         (Span::append(texts, text.chars().map(|character| character as u8)), 0)
     } else {
         texts.resize(texts.len().next_multiple_of(2), 0);
@@ -94,6 +97,7 @@ impl<'a> Placed<'a> {
         Code {
             has_bom: self.row.has_bom != 0,
             bound_to: str::from_utf8(bound_to).ok().filter(|name| !name.is_empty()),
+            stripping: &self.image.engine_section(TEXTS)[self.row.stripping.range()],
             bytecode: &self.image.engine_section(CODE)[self.row.bytecode.range()],
         }
     }

@@ -25,6 +25,8 @@ pub struct Thread {
     pub can_replay: bool,
     /// Whether Node's options name hooks that run on a thread of their own.
     pub has_async_hooks: bool,
+    /// Whether the loader has found that Node strips types, and does nothing else to such a file.
+    pub strips_types: bool,
 }
 
 impl Thread {
@@ -53,6 +55,7 @@ impl Thread {
             conditions: Vec::new(),
             can_replay: !both.iter().any(|flags| flags.rules_out_replay()),
             has_async_hooks: both.iter().any(|flags| flags.has_async_hooks()),
+            strips_types: false,
         })
     }
 }

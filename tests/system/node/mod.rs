@@ -29,5 +29,6 @@ mod training;
 mod typescript;
 mod unnoticed;
 mod verifying;
+mod vm;
 mod while_running;
 mod workloads;

@@ -162,7 +162,7 @@ fn with_line(mut command: Command, line: &str) -> Command {
 fn sum(report: &str) -> Value {
     let lines: Vec<Value> =
         report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let mut total = json!({ "modules": 0, "cached": 0, "compiled": 0 });
+    let mut total = json!({ "modules": 0, "cached": 0, "compiled": 0, "through_vm": 0 });
     for (name, value) in lines.iter().flat_map(|line| line.as_object().unwrap()) {
         if let Some(count) = value.as_u64() {
             total[name] = (total[name].as_u64().unwrap_or(0) + count).into();
@@ -194,10 +194,10 @@ impl Run {
         self
     }
 
-    /// Every module was given bytecode.
+    /// Every module was given bytecode, but those that the program compiled itself.
     #[track_caller]
     pub fn hit(&self) -> &Self {
-        let is_hit = self.count("cached") > 0 && self.count("compiled") == 0;
+        let is_hit = self.count("cached") > 0 && self.count("compiled") == self.count("through_vm");
         assert!(is_hit, "not a hit: {}\n{}", self.report, self.stderr);
         self
     }

@@ -9,8 +9,16 @@ use crate::format::{Binding, Format, Mode, Ordinal, Span, Syntax, Variable};
 pub(crate) const NONE: u32 = u32::MAX;
 
 // A row stores one of these values as its position.
-pub(crate) const FORMATS: [Format; 5] =
-    [Format::Module, Format::CommonJs, Format::Ambiguous, Format::Json, Format::Other];
+pub(crate) const FORMATS: [Format; 8] = [
+    Format::Module,
+    Format::CommonJs,
+    Format::Ambiguous,
+    Format::Json,
+    Format::Other,
+    Format::TypedModule,
+    Format::TypedCommonJs,
+    Format::TypedAmbiguous,
+];
 pub(crate) const SYNTAXES: [Syntax; 3] = [Syntax::Module, Syntax::CommonJs, Syntax::Json];
 pub(crate) const MODES: [Mode; 2] = [Mode::Import, Mode::Require];
 

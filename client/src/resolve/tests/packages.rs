@@ -175,6 +175,11 @@ fn the_format_follows_the_extension_then_the_nearest_package() {
         ("node_modules/p/a.js", Format::Ambiguous),
         ("a.json", Format::Json),
         ("a.node", Format::Other),
+        ("src/a.ts", Format::TypedModule),
+        ("old/a.ts", Format::TypedCommonJs),
+        ("plain/a.ts", Format::TypedAmbiguous),
+        ("old/a.mts", Format::TypedModule),
+        ("a.cts", Format::TypedCommonJs),
     ] {
         tree.add(path).unwrap();
         let found = resolver().format(&mut Recorder::default(), &tree.root.join(path));

@@ -144,6 +144,7 @@ fn explain(
         Reason::SlowerPath => "This release of Node gets the slower path",
         Reason::ForeignHooks => "Another tool's hooks are in the way",
         Reason::CompileCacheTaken => "Node's own compile cache is in other hands",
+        Reason::CompiledByProgram => "The program compiles files itself, through node:vm",
         Reason::Rejected => "The engine refused bytecode",
         Reason::WrongReplay => "A replay would have differed from Node's own answer",
         _ => "The cache could not be used",

@@ -247,7 +247,7 @@ impl Cache {
             Format::Module => Some("module"),
             Format::CommonJs => Some("commonjs"),
             Format::Json => Some("json"),
-            Format::Ambiguous | Format::Other => None,
+            _ => None,
         }
     }
 
@@ -376,6 +376,27 @@ impl Cache {
     #[napi]
     pub fn count_uncached(&mut self) {
         self.with(Program::count_uncached);
+    }
+
+    #[napi]
+    pub fn count_through_vm(&mut self, name: String) {
+        self.with(|program| program.count_through_vm(&name));
+    }
+
+    #[napi]
+    pub fn allow_stripping(&mut self) {
+        self.thread.strips_types = true;
+        self.with(Program::allow_stripping);
+    }
+
+    #[napi]
+    pub fn stripped(&mut self, path: String, source: String) -> Option<String> {
+        self.with(|program| program.stripped(path.as_ref(), &source))
+    }
+
+    #[napi]
+    pub fn note_stripped(&mut self, source: String, stripped: String) {
+        self.with(|program| program.note_stripped(&source, &stripped));
     }
 
     #[napi]

@@ -8,7 +8,7 @@ use preheat_proto::{Digest, SourceKey, SourceKind, Verified};
 
 use super::{
     Program, UnitId,
-    unit::{Home, Unit},
+    unit::{Home, Reading, Unit},
 };
 use crate::{
     code::{BOM, Code},
@@ -67,6 +67,22 @@ impl Program {
             && (code.bytecode.is_empty() || (made_as == syntax && code.fits(path)))
     }
 
+    /// `None` unless `text` is what Node itself would make of `file`.
+    fn reading(
+        &self,
+        (file, format): (&str, Format),
+        has_bom: bool,
+        code: &Code,
+        text: &str,
+    ) -> Option<Reading> {
+        if format.is_typescript() {
+            let stripping = self.stripping(file, code, text)?.encode();
+            return Some(Reading { has_bom: false, stripping });
+        }
+        let text = if has_bom { text.strip_prefix(BOM)? } else { text };
+        (text == file).then(|| Reading { has_bom, ..Reading::default() })
+    }
+
     fn match_image(
         &mut self,
         place: &Place,
@@ -77,12 +93,15 @@ impl Program {
         let (&Place::Listed(module), image) = (place, self.image.clone()?) else { return None };
         let (graph, code) = (image.graph(), Placed::new(&image, module).code());
         self.session.use_module(module);
-        let is_files_text = without_bom(text, code.has_bom)?.as_bytes() == image.text(module);
+        let file = (str::from_utf8(image.text(module)).ok()?, graph.format(module));
+        let reading = self.reading(file, code.has_bom, &code, text)?;
         let is_own = graph.syntax(module) == syntax && self.is_own(&code, syntax, path, syntax);
-        if !is_files_text || !is_own || is_forced(graph.format(module), syntax, &code, is_module) {
+        if !is_own || is_forced(graph.format(module), syntax, &code, is_module) {
             return None;
         }
-        self.add_unit_in_image(module)
+        let id = self.add_unit_in_image(module)?;
+        self.unit_mut(id).home = Home::File(reading);
+        Some(id)
     }
 
     /// The file joins the next image even if a hook has changed its text, for the sake of its edges.
@@ -95,20 +114,17 @@ impl Program {
     ) -> Option<UnitId> {
         let (key, path) = (source.key()?, source.path().to_owned());
         let has_bom = source.has_bom && syntax == Syntax::CommonJs;
-        let is_files_text = without_bom(text, has_bom) == Some(&*source.text);
-        let is_its_format = syntax_of(&source).is_none_or(|told| told == syntax);
-        let (format, payload) = (source.format, self.sound_payload(&source));
-        self.new_files.insert(place.clone(), (source, payload.clone()));
-
+        let payload = self.sound_payload(&source);
         let found = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
         let (code, made_as) = found.unwrap_or((Code::default(), syntax));
-        if !is_files_text || !is_its_format || !self.is_own(&code, made_as, &path, syntax) {
-            return None;
-        }
-        if is_forced(format, syntax, &code, is_module) {
-            return None;
-        }
-        let home = Home::File { has_bom };
+        let reading = self.reading((&source.text, source.format), has_bom, &code, text);
+        let is_own = syntax_of(&source).is_none_or(|told| told == syntax)
+            && self.is_own(&code, made_as, &path, syntax);
+        let format = source.format;
+        self.new_files.insert(place.clone(), (source, payload.clone()));
+
+        let reading = reading.filter(|_| is_own && !is_forced(format, syntax, &code, is_module))?;
+        let home = Home::File(reading);
         Some(self.add(Unit::new((place, syntax), key, home, self.v8_flags, code.bytecode.to_vec())))
     }
 
@@ -156,20 +172,16 @@ fn is_forced(
     code: &Code,
     is_module: impl FnOnce() -> bool,
 ) -> bool {
-    let is_open = format == Format::Ambiguous && code.bytecode.is_empty();
+    let is_open = format.untyped() == Format::Ambiguous && code.bytecode.is_empty();
     is_open && syntax == Syntax::Module && !is_module()
-}
-
-fn without_bom(text: &str, has_bom: bool) -> Option<&str> {
-    if has_bom { text.strip_prefix(BOM) } else { Some(text) }
 }
 
 /// The syntax that a file's name and package demand, if any.
 pub(super) fn syntax_of(source: &Source) -> Option<Syntax> {
-    match source.format {
+    match source.format.untyped() {
         Format::Module => Some(Syntax::Module),
         Format::CommonJs => Some(Syntax::CommonJs),
         Format::Json => Some(Syntax::Json),
-        Format::Ambiguous | Format::Other => None,
+        _ => None,
     }
 }

@@ -4,7 +4,7 @@
 //!
 //! 1. If the image has it as the checkout has it, its text and bytecode are served from the mapping.
 //! 2. Otherwise Node, or another tool's hook, produces a text, and `look_up` finds bytecode by that.
-//! 3. A text that the loader never sees, such as stripped TypeScript, is left to `node_cache`.
+//! 3. A text that the loader never sees, such as transformed TypeScript, is left to `node_cache`.
 
 mod edges;
 mod look_up;
@@ -13,6 +13,7 @@ mod node_code;
 mod save;
 mod serve;
 mod training;
+mod typescript;
 mod unit;
 mod verify;
 
@@ -70,9 +71,12 @@ pub struct Program {
     node_cache: NodeCache,
     node_code: NodeCode,
     training: Training,
+    last_stripped: typescript::Latest,
     verification: Verification,
     /// How many modules were served as targets of others, without Node's loader.
     by_position: u64,
+    /// How many of those that were compiled the program compiled itself.
+    through_vm: u64,
     has_unsaved: bool,
     has_reported: bool,
     /// When saving has to stop, if the process is in a hurry to end.
@@ -110,8 +114,10 @@ impl Program {
             edges: Edges::default(),
             node_cache: NodeCache::default(),
             node_code: NodeCode::default(),
+            last_stripped: None,
             verification: Verification::default(),
             by_position: 0,
+            through_vm: 0,
             has_unsaved: false,
             has_reported: false,
             deadline: None,
@@ -199,6 +205,7 @@ impl Program {
         let mut report = self.session.finish();
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
         report.engine.insert("by_position", std::mem::take(&mut self.by_position));
+        report.engine.insert("through_vm", std::mem::take(&mut self.through_vm));
         report.engine.insert("builtins", std::mem::take(&mut self.node_code.count));
         report.engine.insert("retrained", std::mem::take(&mut self.training.count));
         if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {

@@ -32,15 +32,19 @@ impl Program {
 
     /// Sees to it that Node finds no entry under `name`, and leaves none behind.
     pub fn bypass(&mut self, name: &str, syntax: Syntax) {
-        let name = Name::of(syntax, name);
-        if let Some(folder) = &self.node_cache.folder {
+        let Some(folder) = &self.node_cache.folder else { return };
+        let stripped = [".ts", ".mts", ".cts"]
+            .iter()
+            .any(|it| name.contains(it))
+            .then(|| Name::of_stripped(name));
+        for name in stripped.into_iter().flatten().chain([Name::of(syntax, name)]) {
             folder.remove(name);
             self.node_cache.temporary.push((name, None));
-            self.has_unsaved = true;
         }
+        self.has_unsaved = true;
     }
 
-    /// For a file whose final text is out of sight: Node strips its types, or a hook that was there
+    /// For a file whose final text is out of sight: Node transforms its types, or a hook that was there
     /// before the loader changes it. Node keeps the entries, and they go when the file changes.
     pub fn leave_to_node_cache(&mut self, path: &Utf8Path, url: &str) {
         self.yield_unless_linking();

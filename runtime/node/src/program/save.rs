@@ -2,8 +2,9 @@
 //!
 //! When to save is up to `loader/run.cjs`, since only the JavaScript can wait on Node's timers.
 
-use std::{sync::Arc, time::Instant};
+use std::{io::ErrorKind, sync::Arc, time::Instant};
 
+use camino::Utf8Path;
 use preheat_client::{Place, Reason, Source, Syntax, scan};
 use preheat_proto::{SourceKey, Verified};
 use rustc_hash::FxHashMap;
@@ -16,11 +17,19 @@ use super::{
 use crate::{
     code::{Code, interface, scan_interface},
     engine::V8Flags,
+    stripping::Stripping,
 };
 
 /// Files that the image lacks, each with its payload so far. They join the next image only at
 /// a save, by when a temporary file is gone.
 pub(super) type NewFiles = FxHashMap<Place, (Source, Option<Arc<Verified>>)>;
+
+/// Whether a later start may load a module at this path, which a temporary file rules out. Yarn has
+/// paths that lead into archives, and others that only stand for real ones.
+fn is_lasting(path: &Utf8Path) -> bool {
+    path.metadata().err().is_none_or(|error| error.kind() == ErrorKind::NotADirectory)
+        || path.as_str().contains("/__virtual__/")
+}
 
 impl Program {
     /// Whether anything has loaded since the last save that the image lacks.
@@ -54,8 +63,7 @@ impl Program {
 
     /// Whether a unit that has run is worth serializing, and there is time for that. It is only once.
     pub fn wants_bytecode(&mut self, id: UnitId) -> bool {
-        !std::mem::replace(&mut self.units[id.0 as usize].as_mut().expect(IN_USE).is_trained, true)
-            && self.has_time()
+        !std::mem::replace(&mut self.unit_mut(id).is_trained, true) && self.has_time()
     }
 
     /// Whether there is time left for making bytecode.
@@ -85,13 +93,17 @@ impl Program {
         unit.size = bytecode.len();
 
         let path = self.session.path(&unit.place);
-        let bound_to = self.thread.release.has_old_v8.then_some(path.as_str());
-        let has_bom = matches!(unit.home, Home::File { has_bom: true });
+        let (has_bom, stripping) = match &unit.home {
+            Home::File(reading) => (reading.has_bom, &reading.stripping[..]),
+            Home::Store => (false, &[][..]),
+        };
+        let is_named = Stripping::decode(stripping).is_some_and(|it| !it.ending.is_empty());
+        let bound_to = (self.thread.release.has_old_v8 || is_named).then_some(path.as_str());
         let interface = interface(unit.syntax, requests);
-        let code = Code { has_bom, bound_to, bytecode };
+        let code = Code { has_bom, bound_to, stripping, bytecode };
         let payload = Arc::new(code.into_payload(self.thread.engine, unit.key, interface));
         let is_by_text = matches!(unit.home, Home::Store);
-        if is_urgent || (is_by_text && path.exists()) {
+        if is_urgent || (is_by_text && is_lasting(&path)) {
             self.session.save_payload(unit.key, payload.clone());
         }
         match self.new_files.get_mut(&unit.place) {

@@ -27,12 +27,17 @@ impl Program {
     pub(super) fn is_servable(&mut self, module: ModuleId, syntax: Syntax) -> bool {
         let Some(image) = &self.image else { return false };
         let (graph, code) = (image.graph(), Placed::new(image, module).code());
+        let format = graph.format(module);
         let fits = code.bound_to.is_none_or(|bound_to| bound_to == self.path(module));
         // Outside packages, Node warns of an ES module that nothing declares to be one.
         let is_silent = syntax != Syntax::Module
-            || graph.format(module) == Format::Module
+            || format.untyped() == Format::Module
             || self.path(module).as_str().contains("/node_modules/");
-        let is_known = graph.syntax(module) == syntax && has_plain_name(graph.path(module));
+        let is_known = graph.syntax(module) == syntax
+            && match format.is_typescript() {
+                true => self.may_serve_stripped(&self.path(module), &code, syntax),
+                false => has_plain_name(graph.path(module)),
+            };
         (is_known && is_silent && fits && !code.bytecode.is_empty() && self.has_first_flags())
             && self.session.use_module(module)
     }

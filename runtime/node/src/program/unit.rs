@@ -10,10 +10,18 @@ use crate::{engine::V8Flags, sections::Placed};
 
 pub(super) const IN_USE: &str = "the loader names only units that it was given";
 
+/// How the text that V8 is given comes from its file.
+#[derive(Default)]
+pub(super) struct Reading {
+    pub has_bom: bool,
+    /// An encoded `Stripping`, or nothing.
+    pub stripping: Vec<u8>,
+}
+
 /// Where a compilation's bytecode is kept.
 pub(super) enum Home {
     /// In its file's payload.
-    File { has_bom: bool },
+    File(Reading),
     /// In the local store alone, under the hash of the text.
     Store,
 }
@@ -79,10 +87,14 @@ impl Program {
         self.units[id.0 as usize].as_ref().expect(IN_USE)
     }
 
+    pub(super) fn unit_mut(&mut self, id: UnitId) -> &mut Unit {
+        self.units[id.0 as usize].as_mut().expect(IN_USE)
+    }
+
     pub(super) fn add_unit_in_image(&mut self, module: ModuleId) -> Option<UnitId> {
         let image = self.image.as_ref()?;
         let (key, code) = (image.graph().source_key(module)?, Placed::new(image, module).code());
-        let home = Home::File { has_bom: code.has_bom };
+        let home = Home::File(Reading { has_bom: code.has_bom, stripping: code.stripping.into() });
         let module_and_syntax = (Place::Listed(module), image.graph().syntax(module));
         let unit = Unit::new(module_and_syntax, key, home, self.v8_flags, Vec::new());
         let size = code.bytecode.len();
@@ -123,9 +135,9 @@ impl Program {
             matches!(replace(&mut unit.bytecode, Bytecode::Copy(Vec::new())), Bytecode::InImage(_));
         let lacking = match unit.home {
             _ if unit.has_bytecode() => return,
-            Home::Store => "for this text, these V8 flags and, on Node 20, this path",
-            Home::File { .. } if was_in_image => "yet",
-            Home::File { .. } => return,
+            Home::Store => "for this text, these V8 flags or this path",
+            Home::File(_) if was_in_image => "yet",
+            Home::File(_) => return,
         };
         let path = self.session.path(&unit.place);
         self.miss(Reason::NotInImage, &format!("{path} has no bytecode {lacking}"));
@@ -134,5 +146,12 @@ impl Program {
     /// Counts a module that Node compiles with no help.
     pub fn count_uncached(&mut self) {
         self.session.report().compiled += 1;
+    }
+
+    /// Counts a file that the program has compiled itself.
+    pub fn count_through_vm(&mut self, name: &str) {
+        self.count_uncached();
+        self.through_vm += 1;
+        self.miss(Reason::CompiledByProgram, name);
     }
 }

@@ -14,7 +14,7 @@ const JSON_ATTRIBUTES: &str = "type=json";
 
 fn check_attributes(attributes: &str, format: Format, name: &str) -> Option<Failure> {
     let (kind, code, message) = match (attributes, format) {
-        (_, Format::Other) => (
+        _ if format == Format::Other || format.is_typescript() => (
             Kind::Type,
             "ERR_UNKNOWN_FILE_EXTENSION",
             format!("{name} cannot be imported: only .js, .mjs, .cjs and .json files can"),
@@ -175,7 +175,9 @@ impl Loading<'_, '_> {
                 .filter(|interface| interface.syntax == Syntax::CommonJs),
             Found::Source(source) => match source.format {
                 Format::Module | Format::Json => None,
-                Format::Ambiguous | Format::Other if scan::has_module_syntax(&source.text) => None,
+                format if format != Format::CommonJs && scan::has_module_syntax(&source.text) => {
+                    None
+                }
                 _ => Some(Interface::from(scan::commonjs_exports(&source.text))),
             },
         }

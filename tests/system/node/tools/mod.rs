@@ -7,3 +7,4 @@ mod scripts;
 mod services;
 mod test_runners;
 mod workspace;
+mod yarn;

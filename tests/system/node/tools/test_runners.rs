@@ -23,6 +23,7 @@ fn jest_and_its_workers_pass_and_fail_alike() {
     let warm = service.once(&jest);
     warm.mentions("2 passed, 2 total").mentions("status 0");
     warm.hit_in(1, "bin/jest.js").hit_in(JEST_WORKERS, "processChild.js");
+    assert!(warm.missed("compiled_by_program").count("through_vm") > 100, "{}", warm.report);
 
     service.edit("routes.cjs", "tea: 3", "tea: 4");
     service.twice(&jest).mentions("1 failed, 1 passed").mentions("status 1").hit();
@@ -47,6 +48,7 @@ fn vitest_passes_and_fails_alike(pool: &str) {
     let vitest = in_any_order(&format!("vitest run --reporter verbose --pool {pool}"));
     let warm = prices.twice(&vitest);
     warm.mentions("Tests  2 passed").mentions("status 0").hit_under_vite(3);
+    assert!(warm.missed("compiled_by_program").count("through_vm") >= 4, "{}", warm.report);
 
     prices.edit("src/total.ts", "Member = 10", "Member = 20");
     prices.once(&vitest).mentions("expected 240 to be 270").mentions("status 1");

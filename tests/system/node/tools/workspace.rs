@@ -129,6 +129,10 @@ fn without_duration(line: &str) -> &str {
     if before == rest { line } else { before.trim_end_matches([' ', '(']) }
 }
 
+fn compiled_by_node(line: &Value) -> u64 {
+    line["compiled"].as_u64().unwrap() - line["through_vm"].as_u64().unwrap_or(0)
+}
+
 impl Run {
     #[track_caller]
     pub fn passes(&self) -> &Self {
@@ -157,7 +161,8 @@ impl Run {
         let lines = self.report["lines"].as_array().unwrap().iter();
         let lines: Vec<_> =
             lines.filter(|line| line["entry"].as_str().unwrap().contains(entry)).collect();
-        let is_hit = |line: &&Value| line["cached"].as_u64() > Some(0) && line["compiled"] == 0;
+        let is_hit =
+            |line: &&Value| line["cached"].as_u64() > Some(0) && compiled_by_node(line) == 0;
         let are_hits = lines.len() == count && lines.iter().all(is_hit);
         assert!(are_hits, "not {count} hits in {entry}: {}", self.report["lines"]);
         self
@@ -171,7 +176,7 @@ impl Run {
         for line in lines {
             let entry = line["entry"].as_str().unwrap();
             let is_main = entry.ends_with("/vite.js") || entry.ends_with("/vitest.mjs");
-            assert!(line["compiled"].as_u64() <= Some(is_main.into()), "not a hit: {line}");
+            assert!(compiled_by_node(line) <= is_main.into(), "not a hit: {line}");
         }
         // Vitest starts a watchdog thread for only some pools.
         let is_watchdog = |line: &Value| line["entry"].as_str().unwrap().ends_with("/watchdog.js");
