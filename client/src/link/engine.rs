@@ -5,7 +5,7 @@ use preheat_proto::EngineId;
 
 use crate::{
     format::{Graph, Image, Malformed, ModuleId, Ordinal},
-    report::Setup,
+    report::{Rates, Setup},
 };
 
 /// An engine's linker. It runs on any thread, and never compiles.
@@ -16,6 +16,11 @@ pub trait Engine: Send + Sync {
     /// What to tell the user of it.
     fn setup(&self) -> Setup {
         Setup::default()
+    }
+
+    /// What an image saves, for the estimate in a report. Without rates, only costs are counted.
+    fn rates(&self) -> Rates {
+        Rates::default()
     }
 
     /// Whether the image's `module`, whose file is at `path`, will run without being compiled.

@@ -1,6 +1,7 @@
 //! What a process did with the cache, and the reason for every miss.
 
 mod log;
+mod saved;
 
 use std::{fmt::Display, io, path::Path};
 
@@ -10,6 +11,7 @@ use serde::{Deserialize, Serialize};
 
 use self::log::append_line;
 pub(crate) use self::log::{log, start_log};
+pub use self::saved::{Rates, TimeSaved};
 
 /// One process's use of the cache.
 #[derive(Debug, Default, Serialize)]
@@ -45,6 +47,9 @@ pub struct Report {
     pub fetched_bytes: u64,
     /// Bytes exchanged to publish to it.
     pub pushed_bytes: u64,
+    /// An estimate of how much sooner the process has ended than it would have without the cache.
+    #[serde(rename = "saved_ms")]
+    pub saved: TimeSaved,
     /// Why the start was not a warm one, grouped by cause.
     pub misses: Vec<Miss>,
     /// Whether the server has yet to be given the image, or the store to be trimmed to its cap.

@@ -1,6 +1,6 @@
 //! The first two steps of a start: map the local image, or fetch and link one.
 
-use std::{path::Path, sync::Arc};
+use std::{path::Path, sync::Arc, time::Instant};
 
 use super::{Session, saver::Task};
 use crate::{
@@ -88,7 +88,10 @@ impl Session {
     /// `None` if there is no server.
     pub(super) fn ask<T>(&mut self, ask: impl FnOnce(&mut Requester, Asking) -> T) -> Option<T> {
         let Self { requester, finder, fetched: payloads, report, .. } = self;
-        Some(ask(requester.as_mut()?, Asking { finder, payloads, report }))
+        let (requester, began) = (requester.as_mut()?, Instant::now());
+        let answer = ask(requester, Asking { finder, payloads, report });
+        report.saved.spent += began.elapsed();
+        Some(answer)
     }
 
     fn use_image(&mut self, cache: &ProgramCache, stored: StoredImage, origin: ImageOrigin) {

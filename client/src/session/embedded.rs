@@ -103,14 +103,16 @@ impl EmbeddedSession {
         let Self { session, waiting } = self;
         let is_added = match how {
             Loaded::InPlace(module) => {
-                let is_code = |image: &Arc<Image>| image.graph().syntax(module) != Syntax::Json;
-                let count = u64::from(session.image().is_some_and(is_code));
-                session.report.cached += count;
-                session.report.in_place += count;
+                let is_code = |image: &&Arc<Image>| image.graph().syntax(module) != Syntax::Json;
+                if let Some(bytes) = session.image().filter(is_code).map(|it| it.text(module).len())
+                {
+                    session.count_cached(bytes);
+                    session.report.in_place += 1;
+                }
                 return session.note_use(module);
             }
             Loaded::FromPayload(source, payload) => {
-                session.report.cached += 1;
+                session.count_cached(source.text.len());
                 session.add(place, source, Some(payload))
             }
             Loaded::FromSource(source, payload) => {

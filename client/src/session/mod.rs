@@ -118,6 +118,12 @@ impl Session {
         &mut self.report
     }
 
+    /// Counts a module that was given cached bytecode, and whose source has this length.
+    pub fn count_cached(&mut self, bytes: usize) {
+        self.report.cached += 1;
+        self.report.saved.spared += self.engine.rates().of_module(bytes);
+    }
+
     /// Call this before any program code runs. It may change files, so they are checked afresh.
     /// Whatever has been added so far is saved once nothing more has come for a while.
     pub fn yield_to_program(&mut self) {
@@ -138,13 +144,16 @@ impl Session {
         let saves_too = self.saver.is_some();
         self.ask(|requester, start| requester.wait_until_saved(saves_too, deadline, start));
         if let Some(saver) = self.saver.take() {
+            let began = Instant::now();
             saver.finish(&mut self.report, deadline);
+            self.report.saved.spent += began.elapsed();
         }
     }
 
     /// Waits as [`Session::wait_until_saved`] does, and says what happened since the last call.
     pub fn finish(&mut self) -> Report {
         self.wait_until_saved(None);
+        self.report.saved.spared += self.engine.rates().of_requests(self.report.replayed);
         let report = self.report.take();
         if let Some(cache) = self.cache.as_ref().filter(|_| report.modules > 0) {
             Start::record(&cache.config, &report);

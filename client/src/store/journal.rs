@@ -38,6 +38,9 @@ pub struct Start {
     pub modules: u64,
     /// Of those, the ones that were given cached bytecode.
     pub cached: u64,
+    /// As in the [`Report`].
+    #[serde(default)]
+    pub saved_ms: i64,
     /// Why it was not a warm start.
     pub misses: Vec<Miss>,
 }
@@ -68,6 +71,7 @@ impl Start {
             partition: config.partition().to_string(),
             modules: report.modules,
             cached: report.cached,
+            saved_ms: report.saved.whole_ms(),
             misses: report.misses.clone(),
         }
     }

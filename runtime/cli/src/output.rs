@@ -58,6 +58,17 @@ pub fn count(number: impl TryInto<u64>, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
 }
 
+/// The sum of some reports' estimates, in words.
+pub fn time_saved(ms: i64) -> String {
+    let verb = if ms < 0 { "cost" } else { "saved" };
+    let time = match ms.unsigned_abs() {
+        ms @ ..1000 => format!("{ms} ms"),
+        ms @ ..120_000 => format!("{:.1} s", ms as f64 / 1e3),
+        ms => format!("{:.0} minutes", ms as f64 / 6e4),
+    };
+    format!("the cache {verb} an estimated {time}")
+}
+
 /// One line on standard error that is rewritten, if that is a terminal. It goes when this does.
 pub struct Progress(usize);
 

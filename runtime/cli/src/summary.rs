@@ -1,15 +1,49 @@
-//! The table that `preheat exec --summary` prints for a whole process tree.
+//! The reports of a whole process tree, and the table that `preheat exec --summary` makes of them.
 
 use std::{
     collections::{BTreeMap, BTreeSet},
     env,
-    fmt::Write,
-    path::Path,
+    fmt::Write as _,
+    io::{self, Write as _},
+    path::{Path, PathBuf},
 };
 
+use preheat_client::Config;
 use serde::Deserialize;
+use tempfile::NamedTempFile;
 
-use crate::output::printable;
+use crate::output::{complain, printable, time_saved};
+
+/// The file to name in a command's `PREHEAT_REPORT`.
+pub struct Reports {
+    file: NamedTempFile,
+    /// The one that the user had named there.
+    users_file: Option<PathBuf>,
+}
+
+/// A line for each process and worker.
+pub struct Summary(Vec<Line>);
+
+impl Reports {
+    pub fn new(config: &Config) -> io::Result<Self> {
+        Ok(Self { file: NamedTempFile::new()?, users_file: config.report.clone() })
+    }
+
+    pub fn path(&self) -> &Path {
+        self.file.path()
+    }
+
+    /// Reads them, and adds them to the user's own file.
+    pub fn finish(self) -> Summary {
+        let lines = fs_err::read_to_string(self.path()).unwrap_or_default();
+        let append = |file| fs_err::File::options().create(true).append(true).open(file);
+        if let Some(Err(error)) = self.users_file.map(|it| append(it)?.write_all(lines.as_bytes()))
+        {
+            complain(format_args!("PREHEAT_REPORT: {error}"));
+        }
+        Summary(lines.lines().filter_map(|line| serde_json::from_str(line).ok()).collect())
+    }
+}
 
 /// What the table needs of a report.
 #[derive(Deserialize)]
@@ -21,6 +55,8 @@ struct Line {
     fetched_bytes: u64,
     pushed_bytes: u64,
     misses: Vec<Miss>,
+    #[serde(default)]
+    saved_ms: i64,
     #[serde(default)]
     relayed: bool,
 }
@@ -47,31 +83,38 @@ impl Row {
     }
 }
 
-/// A row for each program in `reports`, which has a line of JSON for each process and worker.
-pub fn table(reports: &str) -> String {
-    let folder = env::current_dir().unwrap_or_default();
-    let (mut rows, mut total) = (BTreeMap::<String, Row>::new(), Row::default());
-    for line in reports.lines().filter_map(|line| serde_json::from_str::<Line>(line).ok()) {
-        let row = rows.entry(label(&line.entry, &folder)).or_default();
-        row.add(&line);
-        total.add(&line);
-        row.reasons.extend(line.misses.into_iter().map(|miss| miss.reason));
-    }
-    if rows.is_empty() {
-        return "preheat: no Node process reported\n".into();
+impl Summary {
+    pub fn modules_and_cached(&self) -> (u64, u64) {
+        (self.0.iter().map(|line| line.modules).sum(), self.0.iter().map(|line| line.cached).sum())
     }
 
-    let rows: Vec<_> = rows.into_iter().chain([("total".into(), total)]).collect();
-    let width =
-        rows.iter().map(|(label, _)| label.chars().count()).fold("program".len(), usize::max);
-    let mut table =
-        format!("{:width$}{}  misses\n", "program", COLUMNS.map(|c| format!(" {c:>9}")).concat());
-    for (label, Row { counts, reasons }) in rows {
-        let counts = counts.map(|count| format!(" {count:>9}")).concat();
-        let row = format!("{label:width$}{counts}  {}", Vec::from_iter(reasons).join(", "));
-        writeln!(table, "{}", row.trim_end()).expect("a string takes any text");
+    /// A row for each program.
+    pub fn table(self) -> String {
+        let folder = env::current_dir().unwrap_or_default();
+        let saved = time_saved(self.0.iter().map(|line| line.saved_ms).sum());
+        let (mut rows, mut total) = (BTreeMap::<String, Row>::new(), Row::default());
+        for line in self.0 {
+            let row = rows.entry(label(&line.entry, &folder)).or_default();
+            row.add(&line);
+            total.add(&line);
+            row.reasons.extend(line.misses.into_iter().map(|miss| miss.reason));
+        }
+        if rows.is_empty() {
+            return "preheat: no Node process reported\n".into();
+        }
+
+        let rows: Vec<_> = rows.into_iter().chain([("total".into(), total)]).collect();
+        let width =
+            rows.iter().map(|(label, _)| label.chars().count()).fold("program".len(), usize::max);
+        let headings = COLUMNS.map(|column| format!(" {column:>9}")).concat();
+        let mut table = format!("{:width$}{headings}  misses\n", "program");
+        for (label, Row { counts, reasons }) in rows {
+            let counts = counts.map(|count| format!(" {count:>9}")).concat();
+            let row = format!("{label:width$}{counts}  {}", Vec::from_iter(reasons).join(", "));
+            writeln!(table, "{}", row.trim_end()).expect("a string takes any text");
+        }
+        format!("{table}Over all these processes, {saved}.\n")
     }
-    table
 }
 
 /// A package's file by its package, and any other relative to `folder`. A name stays text.

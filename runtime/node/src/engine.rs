@@ -6,10 +6,11 @@ use std::{
     io,
     os::unix::fs::FileExt,
     sync::{Arc, OnceLock},
+    time::Duration,
 };
 
 use camino::Utf8Path;
-use preheat_client::{Engine, Graph, Image, Malformed, ModuleId, Object, Setup, Syntax};
+use preheat_client::{Engine, Graph, Image, Malformed, ModuleId, Object, Rates, Setup, Syntax};
 use preheat_proto::{Digest, EngineId};
 use zerocopy::IntoBytes;
 
@@ -103,6 +104,12 @@ impl Engine for Node {
 
     fn setup(&self) -> Setup {
         self.1.clone()
+    }
+
+    /// Fitted to the workloads of the benchmarks.
+    fn rates(&self) -> Rates {
+        let micros = Duration::from_micros;
+        Rates { module: micros(60), byte: Duration::from_nanos(18), request: micros(35) }
     }
 
     fn linker_name(&self) -> Option<String> {

@@ -181,10 +181,28 @@ fn stats_count_the_hits_here_and_what_the_server_holds() {
     let p = project().with("PREHEAT_SERVER", &server.url);
     (0..4).for_each(|_| drop(run(&p, "run main.mjs")));
     assert!(output(&p, "stats").starts_with(
-        "starts   3 of the last 4 compiled nothing\nmodules  9 of 12 were cached (75.0%)\nstore    1 program and 3 payloads"
+        "starts   3 of the last 4 compiled nothing\nmodules  9 of 12 were cached (75.0%)\ntime     the cache "
     ));
+    assert!(output(&p, "stats").contains("\nstore    1 program and 3 payloads"));
     let stats = json(&p, "stats");
     assert_eq!([&stats["server"]["programs"], &stats["server"]["blobs"]], [1, 6]);
+}
+
+#[test]
+fn a_miss_costs_time_and_a_hit_saves_by_the_size_of_its_sources() {
+    let p = project();
+    p.write("large.cjs", format!("/*{}*/", " ".repeat(2 << 20)));
+    let saved = |line: &str| run(&p, line).report["lines"][0]["saved_ms"].as_i64().unwrap();
+    let mut sum = 0;
+    for engine in ["node", "run"] {
+        let [miss, hit] = [(); 2].map(|()| saved(&format!("{engine} large.cjs")));
+        assert!(miss < 0 && hit > 10, "{miss} {hit}");
+        sum += miss + hit;
+    }
+    assert_eq!(json(&p, "stats")["saved_ms"], sum);
+    let summary = run(&p, "exec --summary -- node large.cjs");
+    let ms = &summary.report["lines"][0]["saved_ms"];
+    assert!(summary.stderr.ends_with(&format!("the cache saved an estimated {ms} ms.\n")));
 }
 
 #[test]

@@ -3,7 +3,7 @@
 use std::os::unix::fs::PermissionsExt;
 
 use super::{json, output, project, run};
-use crate::support::PREHEAT;
+use crate::support::{PREHEAT, Server};
 
 #[test]
 fn verify_removes_what_is_damaged_and_nothing_else() {
@@ -64,6 +64,26 @@ fn compare_runs_both_ways_and_tells_whether_the_output_is_the_same() {
         output(&p, "compare --runs 1 node random.cjs").ends_with("varies even without the cache.")
     );
     run(&p, "compare absent").fails_with(&["cannot run absent"]);
+}
+
+#[test]
+fn compare_gives_a_spread_and_times_a_fresh_machine_against_the_server() {
+    let p = project();
+    run(&p, "compare --fresh node main.mjs").fails_with(&["no server is set"]);
+    let server = Server::start();
+    let p = p.with("PREHEAT_SERVER", &server.url);
+    let run = run(&p, "compare --fresh --runs 3 --json node main.mjs");
+    let images = run.report["lines"].as_array().unwrap().iter().map(|line| &line["image"]);
+    assert_eq!(images.filter(|&image| image == "fetched").count(), 3, "{}", run.report);
+
+    let it: serde_json::Value = serde_json::from_str(&run.stdout).unwrap();
+    assert_eq!([&it["modules"], &it["cached"]], [3, 3]);
+    for (median, range) in [("with_ms", "with_range_ms"), ("without_ms", "without_range_ms")] {
+        let [least, median, most] =
+            [&it[range][0], &it[median], &it[range][1]].map(|it| it.as_f64());
+        assert!(Some(0.0) < least && least < median && median < most, "{it}");
+    }
+    assert_eq!(p.stored(".image").len(), 1, "the fresh stores are gone");
 }
 
 #[test]

@@ -1,21 +1,23 @@
 //! `preheat compare`: times the user's own command with the cache and without.
 
 use std::{
+    env,
     ffi::OsString,
     num::NonZeroU16,
+    path::PathBuf,
     process::{Command, ExitCode, Output, Stdio},
     time::Instant,
 };
 
 use anyhow::Context;
-use preheat_node::Variables;
 use serde::Serialize;
 
 use crate::{
     launch,
-    output::{Format, Progress, status_of_check},
+    output::{Format, Progress, count, status_of_check},
     relay::withhold_secrets,
-    workplace::Workplace,
+    summary::Reports,
+    workplace::{Workplace, ensure_writable},
 };
 
 /// The first fills the cache, and the second lets the loader keep its own bytecode.
@@ -31,6 +33,10 @@ pub struct Args {
     #[arg(long, value_name = "COUNT", default_value = "7")]
     runs: NonZeroU16,
 
+    /// Time a fresh machine: each run has an empty store, and fetches from the server
+    #[arg(long)]
+    fresh: bool,
+
     #[command(flatten)]
     format: Format,
 
@@ -39,12 +45,23 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
+/// The least and the most.
+type Range = [f64; 2];
+
 #[derive(Serialize)]
 struct Comparison {
     runs: usize,
+    is_fresh: bool,
     without_ms: f64,
+    without_range_ms: Range,
     with_ms: f64,
+    with_range_ms: Range,
     speed_up: f64,
+    /// Over the pairs of runs that were timed one after the other.
+    speed_up_range: Range,
+    /// In the last run with the cache.
+    modules: u64,
+    cached: u64,
     /// `None` if it exits alike, but prints something else each time even without the cache.
     is_same: Option<bool>,
     /// The first lines that differ, without the cache and with it.
@@ -52,57 +69,87 @@ struct Comparison {
     status: Option<i32>,
 }
 
-pub fn run(Args { runs, format, command }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { runs, fresh, format, command }: Args) -> anyhow::Result<ExitCode> {
     let (place, runs) = (Workplace::here()?, usize::from(runs.get()));
-    place.catalog()?;
+    let catalog = place.catalog()?;
     launch::loader(&place.config).context("cannot put the loader into the store")?;
-    let variables = Variables::of_process();
-    let once = |is_cached: bool, is_timed: bool| {
-        let mut run = Command::new(&command[0]);
-        run.stdin(Stdio::null());
-        withhold_secrets(&mut run, &place.config);
-        if is_cached {
-            run.envs((!is_timed).then_some(("PREHEAT_SYNC", "1")));
-            let is_added = launch::add_preload(&mut run, &variables, &command[1..]);
-            anyhow::ensure!(is_added, "the command would run without the cache: see `preheat why`");
-        } else {
-            launch::drop_preload(run.args(&command[1..]).env("PREHEAT_DISABLE", "1"));
-        }
-        let began = Instant::now();
-        let output =
-            run.output().with_context(|| format!("cannot run {}", command[0].display()))?;
-        anyhow::Ok((began.elapsed().as_secs_f64() * 1e3, output))
-    };
+    if fresh {
+        ensure_writable(&place.config)?;
+        place.remote()?.stats(place.config.background_timeout())?;
+    }
+    // On the store's own disk.
+    let stores = fresh.then(|| tempfile::tempdir_in(catalog.folder())).transpose()?;
 
     let progress = Progress::of(UNTIMED_RUNS + runs);
     let (mut times, mut outputs) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
+    let mut counts = (0, 0);
     for round in 0..UNTIMED_RUNS + runs {
         progress.show(round, "running", &command[0].to_string_lossy());
+        let (is_timed, reports) = (round >= UNTIMED_RUNS, Reports::new(&place.config)?);
+        let store =
+            stores.as_ref().filter(|_| is_timed).map(|it| it.path().join(round.to_string()));
         for way in [round % 2, 1 - round % 2] {
-            let (time, output) = once(way == 1, round >= UNTIMED_RUNS)?;
-            times[way].extend((round >= UNTIMED_RUNS).then_some(time));
-            outputs[way].push(output);
+            let mut run = match way {
+                0 => without_cache(&command, &place),
+                _ => with_cache(&command, is_timed, store.clone(), &reports)?,
+            };
+            let began = Instant::now();
+            let output = run.stdin(Stdio::null()).output();
+            times[way].extend(is_timed.then(|| began.elapsed().as_secs_f64() * 1e3));
+            outputs[way]
+                .push(output.with_context(|| format!("cannot run {}", command[0].display()))?);
         }
+        counts = reports.finish().modules_and_cached();
     }
     drop(progress);
 
-    let [without_ms, with_ms] = times.map(|mut times| {
-        times.sort_by(f64::total_cmp);
-        times[runs / 2]
-    });
+    let pairs =
+        Vec::from_iter(times[0].iter().zip(&times[1]).map(|(without, with)| without / with));
+    let [(without_ms, without_range_ms), (with_ms, with_range_ms)] = times.map(median_and_range);
     let (is_same, status) = (is_same(&outputs), outputs[0][0].status.code());
-    let difference = first_difference(&outputs).filter(|_| is_same == Some(false));
     let comparison = Comparison {
         runs,
+        is_fresh: fresh,
         without_ms,
+        without_range_ms,
         with_ms,
+        with_range_ms,
         speed_up: without_ms / with_ms,
+        speed_up_range: median_and_range(pairs).1,
+        modules: counts.0,
+        cached: counts.1,
         is_same,
-        difference,
+        difference: first_difference(&outputs).filter(|_| is_same == Some(false)),
         status,
     };
     format.print(&comparison, Comparison::lines)?;
     Ok(status_of_check(is_same != Some(false)))
+}
+
+fn without_cache(command: &[OsString], place: &Workplace) -> Command {
+    let mut run = Command::new(&command[0]);
+    withhold_secrets(&mut run, &place.config);
+    launch::drop_preload(run.args(&command[1..]).env("PREHEAT_DISABLE", "1"));
+    run
+}
+
+/// Just as the user would run it, so that the time covers all that Preheat does.
+fn with_cache(
+    command: &[OsString],
+    is_timed: bool,
+    store: Option<PathBuf>,
+    reports: &Reports,
+) -> anyhow::Result<Command> {
+    let mut run = Command::new(env::current_exe()?);
+    run.args(["exec", "--"]).args(command).env("PREHEAT_REPORT", reports.path());
+    run.envs((!is_timed).then_some(("PREHEAT_SYNC", "1")));
+    run.envs(store.map(|store| ("PREHEAT_DIR", store)));
+    Ok(run)
+}
+
+fn median_and_range(mut values: Vec<f64>) -> (f64, Range) {
+    values.sort_by(f64::total_cmp);
+    (values[values.len() / 2], [values[0], values[values.len() - 1]])
 }
 
 fn is_same([plain, cached]: &[Vec<Output>; 2]) -> Option<bool> {
@@ -124,16 +171,26 @@ fn first_difference([plain, cached]: &[Vec<Output>; 2]) -> Option<[String; 2]> {
 
 impl Comparison {
     fn lines(&self) -> Vec<String> {
-        let Self { runs, without_ms, with_ms, speed_up, .. } = self;
+        let Self { runs, speed_up, speed_up_range: [least, most], modules, cached, .. } = *self;
+        let row = |name: &str, median: f64, [least, most]: Range| {
+            format!("{name:18} {median:.1} ms, from {least:.1} to {most:.1}")
+        };
+        let with = if self.is_fresh { "a fresh machine" } else { "with the cache" };
+        let doubt = if least < 1.0 && 1.0 < most { ", so the difference may be noise" } else { "" };
         let conclusion = match self.is_same {
             Some(true) => "The output and the status are the same.",
             Some(false) => "The output or the status DIFFERS with the cache.",
             None => "The status is the same. The output varies even without the cache.",
         };
         let mut lines = vec![
-            format!("without the cache  {without_ms:.1} ms"),
-            format!("with the cache     {with_ms:.1} ms"),
+            row("without the cache", self.without_ms, self.without_range_ms),
+            row(with, self.with_ms, self.with_range_ms),
             format!("That is {speed_up:.2} times the speed, by the medians of {runs} runs each."),
+            format!("Single pairs of runs gave {least:.2} to {most:.2}{doubt}."),
+            match cached {
+                0 => "No module was cached in the last run: see `preheat why`.".into(),
+                _ => format!("The last run had {cached} of {} cached.", count(modules, "module")),
+            },
             conclusion.into(),
         ];
         if let Some([without, with]) = &self.difference {

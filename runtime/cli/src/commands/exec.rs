@@ -4,7 +4,6 @@ use std::{
     ffi::OsString,
     io::{self, Write},
     os::unix::process::ExitStatusExt,
-    path::PathBuf,
     process::{Child, Command, ExitCode, ExitStatus},
 };
 
@@ -16,13 +15,12 @@ use signal_hook::{
     iterator::{SignalsInfo, exfiltrator::WithOrigin},
     low_level::{emulate_default_handler, siginfo::Cause},
 };
-use tempfile::NamedTempFile;
 
 use crate::{
     launch,
     output::complain,
     relay::{Relay, withhold_secrets},
-    summary,
+    summary::Reports,
     workplace::current_folder,
 };
 
@@ -56,8 +54,7 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         (config.namespace, config.keeps_namespace) = (here.namespace, true);
     }
     let has_secrets = withhold_secrets(&mut command, &config);
-    let reports = args.summary.then(NamedTempFile::new).transpose()?;
-    let users_reports = config.report.clone();
+    let reports = args.summary.then(|| Reports::new(&config)).transpose()?;
     if let Some(reports) = &reports {
         command.env("PREHEAT_REPORT", reports.path());
         config.report = Some(reports.path().into());
@@ -86,23 +83,14 @@ pub fn run(args: Args) -> anyhow::Result<ExitCode> {
         relay.finish();
     }
     if let Some(reports) = reports {
-        summarize(reports, users_reports);
+        // With standard error closed there is nobody to tell.
+        let _ = write!(io::stderr(), "{}", reports.finish().table());
     }
 
     if let Some(signal) = status.signal() {
         emulate_default_handler(signal)?;
     }
     Ok(ExitCode::from(status.code().unwrap_or(1) as u8))
-}
-
-fn summarize(reports: NamedTempFile, users_reports: Option<PathBuf>) {
-    let lines = fs_err::read_to_string(reports.path()).unwrap_or_default();
-    let append = |file| fs_err::File::options().create(true).append(true).open(file);
-    if let Some(Err(error)) = users_reports.map(|file| append(file)?.write_all(lines.as_bytes())) {
-        complain(format_args!("PREHEAT_REPORT: {error}"));
-    }
-    // With standard error closed there is nobody to tell.
-    let _ = write!(io::stderr(), "{}", summary::table(&lines));
 }
 
 /// Passes on the signals that a process sends. The terminal's reach the child by themselves.

@@ -7,11 +7,11 @@ use preheat_client::{Totals, remote::ServerStats};
 use serde::Serialize;
 
 use crate::{
-    output::{Format, count},
+    output::{Format, count, time_saved},
     workplace::Workplace,
 };
 
-/// Show the hit rate of recent starts, and what the store and the server hold
+/// Show the hit rate of recent starts, the time saved, and what the store and the server hold
 #[derive(clap::Args)]
 #[command(after_help = "Example:\n  preheat stats --json")]
 pub struct Args {
@@ -25,6 +25,7 @@ struct Stats {
     warm_starts: usize,
     modules: u64,
     cached: u64,
+    saved_ms: i64,
     store: Totals,
     server: Option<ServerStats>,
 }
@@ -44,6 +45,7 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
         warm_starts: starts.iter().filter(|s| s.modules > 0 && s.cached == s.modules).count(),
         modules: starts.iter().map(|start| start.modules).sum(),
         cached: starts.iter().map(|start| start.cached).sum(),
+        saved_ms: starts.iter().map(|start| start.saved_ms).sum(),
         store: catalog.totals(),
         server,
     };
@@ -53,13 +55,14 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
 
 impl Stats {
     fn lines(&self) -> Vec<String> {
-        let Self { starts, warm_starts, modules, cached, store, server } = self;
+        let Self { starts, warm_starts, modules, cached, saved_ms, store, server } = self;
         let rate = 100.0 * *cached as f64 / (*modules).max(1) as f64;
         let (programs, payloads) =
             (count(store.programs, "program"), count(store.payloads, "payload"));
         let mut lines = vec![
             format!("starts   {warm_starts} of the last {starts} compiled nothing"),
             format!("modules  {cached} of {modules} were cached ({rate:.1}%)"),
+            format!("time     {}", time_saved(*saved_ms)),
             format!("store    {programs} and {payloads} in {}", ByteSize(store.bytes)),
         ];
         if let Some(server) = server {

@@ -49,6 +49,7 @@ impl Program {
             Err(_) => None,
         };
         let id = of_file.unwrap_or_else(|| self.match_text(place, path, text, syntax));
+        self.unit_mut(id).length = text.len();
         self.has_unsaved |= !self.unit(id).is_trained;
         self.training.begin_compiling();
         Some(id)

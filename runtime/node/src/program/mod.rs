@@ -31,7 +31,7 @@ use preheat_client::{HostedSession, Image, Reason, Syntax, publish_detached, res
 
 use self::{
     edges::Edges, node_cache::NodeCache, node_code::NodeCode, save::NewFiles, training::Training,
-    unit::Unit, verify::Verification,
+    typescript::Stripper, unit::Unit, verify::Verification,
 };
 use crate::{
     Thread,
@@ -43,6 +43,8 @@ use crate::{
 
 /// In bytes of bytecode.
 const LARGE: usize = 500_000;
+/// What the preload adds to any start.
+const LOADING: Duration = Duration::from_millis(3);
 /// jest gives a worker 500 ms to end, and warns if it takes longer.
 const HURRY: Duration = Duration::from_millis(150);
 
@@ -71,7 +73,7 @@ pub struct Program {
     node_cache: NodeCache,
     node_code: NodeCode,
     training: Training,
-    last_stripped: typescript::Latest,
+    stripper: Stripper,
     verification: Verification,
     /// How many modules were served as targets of others, without Node's loader.
     by_position: u64,
@@ -79,6 +81,8 @@ pub struct Program {
     through_vm: u64,
     has_unsaved: bool,
     has_reported: bool,
+    /// When the loader began to serialize, if it is doing that.
+    serializing_since: Option<Instant>,
     /// When saving has to stop, if the process is in a hurry to end.
     deadline: Option<Instant>,
 }
@@ -98,6 +102,7 @@ impl Program {
             write_report(&thread.settings.config, &session.finish());
             return None;
         };
+        session.report().saved.spent += LOADING;
         let modules = session.image().map_or(0, |image| image.graph().modules().len());
         Some(Self {
             image: session.image().cloned(),
@@ -114,12 +119,13 @@ impl Program {
             edges: Edges::default(),
             node_cache: NodeCache::default(),
             node_code: NodeCode::default(),
-            last_stripped: None,
+            stripper: Stripper::default(),
             verification: Verification::default(),
             by_position: 0,
             through_vm: 0,
             has_unsaved: false,
             has_reported: false,
+            serializing_since: None,
             deadline: None,
         })
     }
@@ -202,6 +208,7 @@ impl Program {
         }
         let verified = self.finish_verifying();
         self.wait_until_saved();
+        self.session.report().saved.spared += self.stripper.take_time_spared();
         let mut report = self.session.finish();
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
         report.engine.insert("by_position", std::mem::take(&mut self.by_position));

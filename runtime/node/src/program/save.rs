@@ -51,7 +51,8 @@ impl Program {
         // They are checked on another thread while the loader serializes.
         self.yield_to_program();
         self.add_answers();
-        self.has_unsaved || is_richer
+        self.serializing_since = (self.has_unsaved || is_richer).then(Instant::now);
+        self.serializing_since.is_some()
     }
 
     /// Whether a unit that has just been compiled has to be serialized before it runs.
@@ -146,6 +147,8 @@ impl Program {
         }
         self.save_node_code();
         self.session.save();
+        let spent = self.serializing_since.take().map(|since| since.elapsed());
+        self.session.report().saved.spent += spent.unwrap_or_default();
     }
 
     fn without_bytecode(&self, source: &Source, key: SourceKey) -> Verified {

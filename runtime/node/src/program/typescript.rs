@@ -1,5 +1,7 @@
 //! Answers in place of Node's stripper of TypeScript, which takes longer to load than most programs.
 
+use std::time::Duration;
+
 use camino::Utf8Path;
 use preheat_client::{Found, Syntax};
 
@@ -10,8 +12,27 @@ use crate::{
     stripping::Stripping,
 };
 
-/// The source that the stripper saw last, and what it did. Node compiles that next.
-pub(super) type Latest = Option<(String, Stripping)>;
+const LOADING_THE_STRIPPER: Duration = Duration::from_millis(40);
+const STRIPPING_A_BYTE: Duration = Duration::from_nanos(200);
+
+/// What Node's stripper has done in this thread, and what it was spared.
+#[derive(Default)]
+pub(super) struct Stripper {
+    /// The source that it saw last, and what it did. Node compiles that next.
+    latest: Option<(String, Stripping)>,
+    has_run: bool,
+    pub spared_bytes: usize,
+}
+
+impl Stripper {
+    /// Since the last call.
+    pub fn take_time_spared(&mut self) -> Duration {
+        let bytes = std::mem::take(&mut self.spared_bytes);
+        let has_spared_loading = bytes > 0 && !std::mem::replace(&mut self.has_run, true);
+        STRIPPING_A_BYTE * bytes.try_into().unwrap_or(u32::MAX)
+            + LOADING_THE_STRIPPER * has_spared_loading.into()
+    }
+}
 
 /// The stripper drops it.
 fn without_bom(source: &str) -> &str {
@@ -45,13 +66,14 @@ impl Program {
     /// Notes what the stripper itself has made of `source`.
     pub fn note_stripped(&mut self, source: &str, stripped: &str) {
         let source = without_bom(source);
-        self.last_stripped = Stripping::between(source, stripped).map(|it| (source.into(), it));
+        self.stripper.has_run = true;
+        self.stripper.latest = Stripping::between(source, stripped).map(|it| (source.into(), it));
     }
 
     /// How `text` comes from the TypeScript `file`, if by stripping alone, and as `code` was made.
     pub(super) fn stripping(&self, file: &str, code: &Code, text: &str) -> Option<Stripping> {
         let Some(known) = Stripping::decode(code.stripping) else {
-            let (_, latest) = self.last_stripped.as_ref().filter(|(source, _)| source == file)?;
+            let (_, latest) = self.stripper.latest.as_ref().filter(|(source, _)| source == file)?;
             return latest.clone().leading_to(file, text);
         };
         let ending = known.ending.clone();

@@ -41,6 +41,8 @@ pub(super) struct Unit {
     pub home: Home,
     pub flags: V8Flags,
     bytecode: Bytecode,
+    /// The length of its text.
+    pub length: usize,
     /// The size of the best bytecode that V8 accepts, or 0.
     pub size: usize,
     /// Whether that bytecode has been through a run of this program, and so holds what it calls.
@@ -56,7 +58,7 @@ impl Unit {
         bytecode: Vec<u8>,
     ) -> Self {
         let (size, bytecode) = (bytecode.len(), Bytecode::Copy(bytecode));
-        Self { place, syntax, key, home, flags, bytecode, size, is_trained: false }
+        Self { place, syntax, key, home, flags, bytecode, length: 0, size, is_trained: false }
     }
 
     pub fn has_bytecode(&self) -> bool {
@@ -97,8 +99,9 @@ impl Program {
         let home = Home::File(Reading { has_bom: code.has_bom, stripping: code.stripping.into() });
         let module_and_syntax = (Place::Listed(module), image.graph().syntax(module));
         let unit = Unit::new(module_and_syntax, key, home, self.v8_flags, Vec::new());
-        let size = code.bytecode.len();
-        let unit = Unit { bytecode: Bytecode::InImage(module), size, is_trained: size > 0, ..unit };
+        let (length, size) = (image.text(module).len(), code.bytecode.len());
+        let bytecode = Bytecode::InImage(module);
+        let unit = Unit { bytecode, length, size, is_trained: size > 0, ..unit };
         self.units[module.index()] = Some(unit);
         Some(UnitId(module.index() as u32))
     }
@@ -127,8 +130,13 @@ impl Program {
     pub fn count(&mut self, id: UnitId) {
         self.training.end_compiling();
         let unit = self.units[id.0 as usize].as_mut().expect(IN_USE);
+        if unit.has_bytecode() {
+            self.session.count_cached(unit.length);
+            if matches!(&unit.home, Home::File(reading) if !reading.stripping.is_empty()) {
+                self.stripper.spared_bytes += unit.length;
+            }
+        }
         let report = self.session.report();
-        report.cached += u64::from(unit.has_bytecode());
         report.in_place += u64::from(unit.is_in_place());
         report.compiled += u64::from(!unit.has_bytecode());
         let was_in_image =

@@ -2,7 +2,9 @@
 
 mod direct;
 
-use preheat_client::{Engine, Graph, Malformed, Object, Setup};
+use std::time::Duration;
+
+use preheat_client::{Engine, Graph, Malformed, Object, Rates, Setup};
 use preheat_proto::EngineId;
 use zerocopy::{FromZeros, IntoBytes};
 
@@ -27,6 +29,12 @@ impl Engine for QuickJs {
             runtime: concat!("the embedded runtime ", env!("CARGO_PKG_VERSION")).into(),
             options,
         }
+    }
+
+    /// Fitted to the workloads of the benchmarks.
+    fn rates(&self) -> Rates {
+        let micros = Duration::from_micros;
+        Rates { module: micros(20), byte: Duration::from_nanos(45), request: micros(5) }
     }
 
     fn variant(&self) -> &str {
