@@ -83,7 +83,7 @@ export interface Cache {
   allowStripping(): void;
   /** What the stripper would make of this text of the file, if the cache knows. */
   stripped(path: string, source: string): string | null;
-  noteStripped(source: string, stripped: string): void;
+  noteStripped(path: string, source: string, stripped: string): void;
 
   compileCacheParent(): string | null;
   useCompileCache(folder: string): void;

@@ -80,7 +80,7 @@ class TypeScript {
       const code = cache.stripped(path, source);
       if (code !== null) return alone({ code });
       const result = stripper().transformSync(source, options);
-      if (!result.map) cache.noteStripped(source, result.code);
+      if (!result.map) cache.noteStripped(path, source, result.code);
       return result;
     }
     /** @param {unknown} _ @param {string} name */

@@ -13,7 +13,8 @@ pub(crate) struct Stripping {
     /// Each is the distance from the last one's end, in UTF-16 units, and what is written there.
     edits: Vec<(u32, String)>,
     /// The comment with the file's name, unless the loader has left it out. V8 keeps that name in
-    /// the bytecode.
+    /// the bytecode. Node strips CommonJS twice if it is imported, and the comment is there twice if
+    /// the second time changed nothing.
     pub ending: String,
 }
 
@@ -63,12 +64,18 @@ impl Stripping {
         String::from_utf16(&units).ok()
     }
 
-    /// The same edits with the ending of `text`, if that is the stripped `source` and at most a name.
+    /// The same edits with the ending of `text`, if that is the stripped `source` and only names.
     pub fn leading_to(self, source: &str, text: &str) -> Option<Self> {
         let ending = text.strip_prefix(&self.apply(source)?)?;
         let is_name = |name: &str| !name.contains(['\n', '\r', '\u{2028}', '\u{2029}']);
-        let is_nodes = ending.is_empty() || ending.strip_prefix(NAME_COMMENT).is_some_and(is_name);
+        let mut parts = ending.split(NAME_COMMENT);
+        let is_nodes = parts.next() == Some("") && parts.all(is_name);
         is_nodes.then(|| Self { ending: ending.into(), ..self })
+    }
+
+    /// How often the text has been through the stripper, if it has kept its name.
+    pub fn passes(&self) -> usize {
+        self.ending.matches(NAME_COMMENT).count()
     }
 }
 

@@ -70,13 +70,17 @@ fn the_variables_that_shape_nodes_cache_do_not_reach_the_loaders() {
 }
 
 #[test]
-fn a_folder_that_the_user_names_stays_nodes_and_costs_only_typescript() {
+fn a_folder_that_the_user_names_stays_nodes_and_costs_only_what_node_transforms() {
     for p in Project::on(FULL, PROGRAM) {
         let p = p.with("NODE_COMPILE_CACHE", "theirs");
         assert_eq!([accepted(&p, "main.mjs"), accepted(&p, "main.mjs")], [0, 22]);
         assert!(p.root.join("theirs").is_dir());
         p.write("typed.mts", "import './main.mjs'; const size: number = 1;");
-        p.twice("typed.mts").compiled(1).missed("compile_cache_taken");
+        p.warm("typed.mts");
+        if p.major < 26 {
+            let run = p.twice("--no-warnings --experimental-transform-types typed.mts");
+            run.compiled(1).missed("compile_cache_taken");
+        }
     }
 }
 

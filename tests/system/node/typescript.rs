@@ -40,7 +40,9 @@ fn the_edit_is_followed_when_the_program_turns_on_nodes_own_cache() {
         for (name, text) in &PROGRAM[1..] {
             p.write(name, text.replace("plumless", "buckeroo"));
         }
-        assert!(p.warm("first.mjs").stdout.starts_with("buckeroo buckeroo"));
+        // Plain Node is fooled by the CRC.
+        assert!(p.cached("first.mjs").stdout.starts_with("buckeroo buckeroo"));
+        assert!(p.cached("first.mjs").hit().stdout.starts_with("buckeroo buckeroo"));
     }
 }
 
@@ -116,11 +118,24 @@ fn commonjs_is_named_as_node_names_it_at_any_path_and_is_stripped_only_once() {
     for a in Project::on(FULL, &files) {
         let a = a.with("PREHEAT_SERVER", &server.url);
         a.write("ask.cjs", format!("process.on('exit', () => {{ {LOADS_STRIPPER} }});"));
-        for entry in ["main.cts", "imports.mts"] {
+        for entry in ["imports.mts", "main.cts"] {
             a.warm(entry);
             let asked = a.another().cached(&format!("--require ./ask.cjs {entry}"));
             assert!(asked.stdout.ends_with("false\n"), "{entry}");
             a.another().warm(entry);
+        }
+    }
+}
+
+#[test]
+fn imported_commonjs_means_what_nodes_second_stripping_makes_of_it() {
+    // Once `as any` has gone, the rest reads as a call with a type argument.
+    let text = "const f = (it) => it, T = 1; console.log(f < T as any > (2));";
+    let files = [("a.cts", text), ("import.mjs", "import './a.cts';")];
+    for p in Project::on(FULL, &files) {
+        for _ in 0..2 {
+            p.warm("a.cts").prints("false");
+            p.warm("import.mjs").prints("2");
         }
     }
 }

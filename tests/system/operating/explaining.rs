@@ -192,7 +192,7 @@ fn stats_count_the_hits_here_and_what_the_server_holds() {
 fn a_miss_costs_time_and_a_hit_saves_by_the_size_of_its_sources() {
     let p = project();
     p.write("large.cjs", format!("/*{}*/", " ".repeat(2 << 20)));
-    let saved = |line: &str| run(&p, line).report["lines"][0]["saved_ms"].as_i64().unwrap();
+    let saved = |line: &str| run(&p, line).report["saved_ms"].as_i64().unwrap();
     let mut sum = 0;
     for engine in ["node", "run"] {
         let [miss, hit] = [(); 2].map(|()| saved(&format!("{engine} large.cjs")));
@@ -201,7 +201,7 @@ fn a_miss_costs_time_and_a_hit_saves_by_the_size_of_its_sources() {
     }
     assert_eq!(json(&p, "stats")["saved_ms"], sum);
     let summary = run(&p, "exec --summary -- node large.cjs");
-    let ms = &summary.report["lines"][0]["saved_ms"];
+    let ms = &summary.report["saved_ms"];
     assert!(summary.stderr.ends_with(&format!("the cache saved an estimated {ms} ms.\n")));
 }
 

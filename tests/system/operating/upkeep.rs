@@ -72,7 +72,8 @@ fn compare_gives_a_spread_and_times_a_fresh_machine_against_the_server() {
     run(&p, "compare --fresh node main.mjs").fails_with(&["no server is set"]);
     let server = Server::start();
     let p = p.with("PREHEAT_SERVER", &server.url);
-    let run = run(&p, "compare --fresh --runs 3 --json node main.mjs");
+    let run =
+        p.finish(&mut p.command(&["compare", "--fresh", "--runs=3", "--json", "node", "main.mjs"]));
     let images = run.report["lines"].as_array().unwrap().iter().map(|line| &line["image"]);
     assert_eq!(images.filter(|&image| image == "fetched").count(), 3, "{}", run.report);
 

@@ -395,8 +395,8 @@ impl Cache {
     }
 
     #[napi]
-    pub fn note_stripped(&mut self, source: String, stripped: String) {
-        self.with(|program| program.note_stripped(&source, &stripped));
+    pub fn note_stripped(&mut self, path: String, source: String, stripped: String) {
+        self.with(|program| program.note_stripped(path.as_ref(), &source, &stripped));
     }
 
     #[napi]

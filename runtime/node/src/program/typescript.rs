@@ -2,8 +2,9 @@
 
 use std::time::Duration;
 
-use camino::Utf8Path;
+use camino::{Utf8Path, Utf8PathBuf};
 use preheat_client::{Found, Syntax};
+use rustc_hash::FxHashMap;
 
 use super::Program;
 use crate::{
@@ -18,8 +19,8 @@ const STRIPPING_A_BYTE: Duration = Duration::from_nanos(200);
 /// What Node's stripper has done in this thread, and what it was spared.
 #[derive(Default)]
 pub(super) struct Stripper {
-    /// The source that it saw last, and what it did. Node compiles that next.
-    latest: Option<(String, Stripping)>,
+    /// For each file, the source that it saw last and what it did.
+    done: FxHashMap<Utf8PathBuf, (String, Stripping)>,
     has_run: bool,
     pub spared_bytes: usize,
 }
@@ -49,32 +50,51 @@ impl Program {
     pub fn stripped(&mut self, path: &Utf8Path, source: &str) -> Option<String> {
         self.yield_unless_linking();
         let (source, place) = (without_bom(source), self.session.place(path));
-        let stripping = match self.session.find(&place).ok()? {
+        let answer = |file: &str, code: Code| {
+            let known = Stripping::decode(code.stripping)?;
+            if file == source {
+                return known.apply(source);
+            }
+            let is_second_pass =
+                known.passes() == 2 && known.leading_to(file, source)?.passes() == 1;
+            is_second_pass.then(|| source.into())
+        };
+        match self.session.find(&place).ok()? {
             Found::InImage(module) => {
-                let image =
-                    self.image.as_ref().filter(|it| it.text(module) == source.as_bytes())?;
-                Stripping::decode(Placed::new(image, module).code().stripping)
+                let image = self.image.as_ref()?;
+                answer(str::from_utf8(image.text(module)).ok()?, Placed::new(image, module).code())
             }
             Found::Source(file) => {
-                let payload = self.session.payload(&file).filter(|_| *file.text == *source)?;
-                Stripping::decode(Code::of(&payload, self.thread.engine, file.key()?)?.0.stripping)
+                let payload = self.session.payload(&file)?;
+                answer(&file.text, Code::of(&payload, self.thread.engine, file.key()?)?.0)
             }
-        };
-        stripping?.apply(source)
+        }
     }
 
-    /// Notes what the stripper itself has made of `source`.
-    pub fn note_stripped(&mut self, source: &str, stripped: &str) {
+    /// Notes what the stripper itself has made of `source`, which Node has for the file at `path`.
+    pub fn note_stripped(&mut self, path: &Utf8Path, source: &str, stripped: &str) {
+        let Stripper { done, has_run, .. } = &mut self.stripper;
         let source = without_bom(source);
-        self.stripper.has_run = true;
-        self.stripper.latest = Stripping::between(source, stripped).map(|it| (source.into(), it));
+        *has_run = true;
+        let is_output = |(file, first): &(String, Stripping)| {
+            first.clone().leading_to(file, source).is_some_and(|it| it.passes() == 1)
+        };
+        let first_pass = done.remove(path).filter(|first| source == stripped && is_output(first));
+        let pass =
+            first_pass.or_else(|| Some((source.into(), Stripping::between(source, stripped)?)));
+        done.extend(pass.map(|pass| (path.into(), pass)));
     }
 
     /// How `text` comes from the TypeScript `file`, if by stripping alone, and as `code` was made.
-    pub(super) fn stripping(&self, file: &str, code: &Code, text: &str) -> Option<Stripping> {
+    pub(super) fn stripping(
+        &self,
+        (path, file): (&Utf8Path, &str),
+        code: &Code,
+        text: &str,
+    ) -> Option<Stripping> {
         let Some(known) = Stripping::decode(code.stripping) else {
-            let (_, latest) = self.stripper.latest.as_ref().filter(|(source, _)| source == file)?;
-            return latest.clone().leading_to(file, text);
+            let (_, done) = self.stripper.done.get(path).filter(|(source, _)| source == file)?;
+            return done.clone().leading_to(file, text);
         };
         let ending = known.ending.clone();
         known.leading_to(file, text).filter(|it| it.ending == ending)
