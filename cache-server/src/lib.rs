@@ -1,5 +1,5 @@
-//! Preheat's cache server: the `preheat.v1` gRPC services over a data folder, or over a bucket
-//! that replicas share.
+//! Preheat's cache server: the `preheat.v1` gRPC services and the remote caches of Turborepo and
+//! Nx, over a data folder or over a bucket that replicas share.
 //!
 //! ```no_run
 //! # async fn run() -> Result<(), preheat_cache_server::ServerError> {
@@ -14,6 +14,7 @@
 mod answers;
 mod auth;
 mod cache;
+mod call;
 mod config;
 mod error;
 mod load;
@@ -23,6 +24,7 @@ mod server;
 mod services;
 mod status;
 mod store;
+mod tasks;
 mod telemetry;
 mod tls;
 

@@ -6,7 +6,7 @@ use std::{
     sync::Arc,
 };
 
-use axum::middleware::from_fn_with_state;
+use axum::middleware::{from_fn, from_fn_with_state, map_request_with_state};
 use socket2::SockRef;
 use tokio_util::sync::CancellationToken;
 use tower::ServiceBuilder;
@@ -18,7 +18,7 @@ use crate::{
     cache::Cache,
     load::{Connections, Slots, shed, time_out},
     locks::while_busy,
-    services,
+    services, tasks,
     telemetry::{Telemetry, observe, pages},
     tls::Tls,
 };
@@ -30,7 +30,7 @@ const BACKLOG: i32 = 4096;
 /// A server that holds its data folder and its ports. Connections queue until it serves.
 pub struct Server {
     config: Config,
-    grpc: Port,
+    port: Port,
     monitoring: Option<Port>,
     cache: Arc<Cache>,
     policy: Policy,
@@ -44,10 +44,10 @@ impl Server {
         candidates.iter().try_for_each(|at| config.check_exposure(at.ip()))?;
         let (policy, tls) = (Policy::new(config)?, Tls::new(&config.tls)?);
         let cache = Cache::open(config)?;
-        let grpc = Port::bind(&config.listen, &candidates)?;
+        let port = Port::bind(&config.listen, &candidates)?;
         let monitoring = config.monitoring.listen.as_ref();
         let monitoring = monitoring.map(|name| Port::bind(name, &resolve(name)?)).transpose()?;
-        Ok(Self { config: config.clone(), grpc, monitoring, cache, policy, tls })
+        Ok(Self { config: config.clone(), port, monitoring, cache, policy, tls })
     }
 
     /// Its address, with the scheme that clients have to use.
@@ -57,7 +57,7 @@ impl Server {
 
     /// The address that it listens on, with the real port.
     pub fn address(&self) -> SocketAddr {
-        self.grpc.address
+        self.port.address
     }
 
     /// Where its HTTP pages are, if it has them.
@@ -68,20 +68,27 @@ impl Server {
     /// Answers calls until `stop` completes, then gives those in progress time to finish.
     /// Any that outlast it end with the tokio runtime.
     pub async fn serve(self, stop: impl Future<Output = ()>) -> Result<(), ServerError> {
-        let Self { config, grpc, monitoring, cache, policy, tls } = self;
+        let Self { config, port, monitoring, cache, policy, tls } = self;
         let limits = config.limits;
         let telemetry = Arc::new(Telemetry::new(config.monitoring.otlp_endpoint.as_ref())?);
         let (metrics, memory) = (telemetry.metrics.clone(), Arc::new(AnswerMemory::new(&limits)));
         metrics.add_readings(&memory, &cache);
 
         // From the outside in.
-        let layers = ServiceBuilder::new()
-            .layer(from_fn_with_state(telemetry.clone(), observe))
+        let observing = from_fn_with_state(telemetry.clone(), observe);
+        let guards = ServiceBuilder::new()
             .layer(from_fn_with_state(Arc::new(policy), authorize))
             .layer(from_fn_with_state(Slots::new(limits), shed))
             .layer(from_fn_with_state(limits, time_out));
-        let calls =
-            services::router(cache.clone(), memory.clone()).await?.layer(layers).with_state(());
+        let around_grpc = (observing.clone(), guards.clone());
+        let preparing = map_request_with_state(limits.stall_seconds.get(), tasks::prepare);
+        let around_http = (preparing, observing, from_fn(tasks::translate), guards);
+        let grpc = services::router(cache.clone(), memory.clone())
+            .await?
+            .layer(around_grpc)
+            .with_state(());
+        let http =
+            tasks::router(cache.clone(), memory.clone(), limits).layer(around_http).with_state(());
 
         let (stopping, stopped) = (CancellationToken::new(), CancellationToken::new());
         let _stops_the_pages = stopped.clone().drop_guard();
@@ -91,14 +98,14 @@ impl Server {
         }
 
         let connections =
-            Connections { calls, limits, memory, metrics, stopping: stopping.clone() };
+            Connections { grpc, http, limits, memory, metrics, stopping: stopping.clone() };
         let drain = async {
             stop.await;
             tracing::info!("stopping");
             stopping.cancel();
             tokio::time::sleep(limits.drain_seconds.get()).await;
         };
-        let listener = grpc.into_listener()?;
+        let listener = port.into_listener()?;
         tokio::select! {
             () = connections.accept(listener, tls) => {}
             () = cache.maintain() => {}

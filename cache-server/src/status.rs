@@ -1,15 +1,17 @@
-//! Why a call fails, and the one place where each failure becomes a gRPC status.
+//! Why a call fails, and the one place where each failure becomes a status.
 
 use std::{io::ErrorKind, num::NonZeroU16, time::Duration};
 
 use axum::response::{IntoResponse, Response};
 use bytes::Bytes;
+use bytesize::ByteSize;
+use http::StatusCode;
 use hyper::body::Frame;
 use preheat_proto::{
     InvalidNamespace, Namespace,
     grpc::{NAMESPACE_HEADER, WireError},
 };
-use tonic::Status;
+use tonic::{Code, Status};
 
 use crate::{methods::Right, store::StoreError};
 
@@ -22,6 +24,24 @@ pub(crate) enum CallError {
     /// The message is the same whether or not the namespace exists.
     #[error("the token has no {0} right on the namespace {1}")]
     Forbidden(Right, Namespace),
+    #[error("the server answers no web page")]
+    FromBrowser,
+    #[error(
+        "without tokens, the server answers only under the name `localhost` or its address. Set \
+         --tokens, or --allow-unauthenticated if something else guards it"
+    )]
+    ForeignHost,
+    #[error(
+        "the server has no such page. Give Turborepo the server's URL with no path, and Nx that \
+         URL with /nx/NAMESPACE"
+    )]
+    NoRoute,
+    #[error("{0}")]
+    Malformed(String),
+    #[error("the body is over the server's limit of {0}")]
+    TooLarge(ByteSize),
+    #[error("the body broke off before its end")]
+    CutShort,
     #[error("the call has no `{NAMESPACE_HEADER}` metadata")]
     NoNamespace,
     #[error(transparent)]
@@ -60,13 +80,15 @@ impl From<CallError> for Status {
         match error {
             Stream(status) => status,
             NoToken | UnknownToken => Status::unauthenticated(message),
-            Forbidden(..) => Status::permission_denied(message),
+            Forbidden(..) | FromBrowser | ForeignHost => Status::permission_denied(message),
             Busy(..) | Store(BucketDown | Contended) => Status::unavailable(message),
             Store(OverCap(_) | OverQuota(..)) => Status::resource_exhausted(message),
             Silent(_) | TooLong(_) => Status::deadline_exceeded(message),
-            ClientGone => Status::cancelled(message),
-            Store(Invalid(WireError::OverLimit(_))) => Status::out_of_range(message),
-            NoNamespace | Namespace(_) | Store(Invalid(_)) => Status::invalid_argument(message),
+            ClientGone | CutShort => Status::cancelled(message),
+            TooLarge(_) | Store(Invalid(WireError::OverLimit(_))) => Status::out_of_range(message),
+            NoNamespace | Namespace(_) | NoRoute | Malformed(_) | Store(Invalid(_)) => {
+                Status::invalid_argument(message)
+            }
             // The details of these name the server's own paths, so they go to its log alone.
             Store(Io(cause))
                 if matches!(cause.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded) =>
@@ -85,6 +107,20 @@ impl From<CallError> for Status {
 impl IntoResponse for CallError {
     fn into_response(self) -> Response {
         Status::from(self).into_http()
+    }
+}
+
+/// What a failure is in plain HTTP.
+pub(crate) fn http_status(code: Code) -> StatusCode {
+    match code {
+        Code::InvalidArgument | Code::Cancelled => StatusCode::BAD_REQUEST,
+        Code::Unauthenticated => StatusCode::UNAUTHORIZED,
+        Code::PermissionDenied => StatusCode::FORBIDDEN,
+        Code::DeadlineExceeded => StatusCode::REQUEST_TIMEOUT,
+        Code::OutOfRange => StatusCode::PAYLOAD_TOO_LARGE,
+        Code::Unavailable => StatusCode::SERVICE_UNAVAILABLE,
+        Code::ResourceExhausted => StatusCode::INSUFFICIENT_STORAGE,
+        _ => StatusCode::INTERNAL_SERVER_ERROR,
     }
 }
 

@@ -89,7 +89,7 @@ impl Files {
                 config.with_client_cert_verifier(clients).with_single_cert(chain, key)
             })
             .map_err(|error| ServerError::file(&self.key, error))?;
-        config.alpn_protocols = vec![b"h2".into()];
+        config.alpn_protocols = vec![b"h2".into(), b"http/1.1".into()];
         Ok(Arc::new(config).into())
     }
 }

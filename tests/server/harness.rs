@@ -16,7 +16,7 @@ use preheat_proto::{
         v1::{ClearRequest, admin_client::AdminClient},
     },
 };
-use preheat_tests::{Serving, isolated};
+use preheat_tests::{S3_KEY, S3_SECRET, Serving, isolated};
 use tempfile::TempDir;
 use tokio::runtime::Runtime;
 use tonic::{
@@ -25,8 +25,6 @@ use tonic::{
 };
 
 pub const PREHEAT: &str = env!("CARGO_BIN_EXE_preheat-under-test");
-pub const S3_KEY: &str = "test-key";
-pub const S3_SECRET: &str = "test-secret";
 
 /// Stops abruptly when dropped.
 pub struct TestServer {

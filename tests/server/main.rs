@@ -18,6 +18,7 @@ mod remote;
 mod replicas;
 mod signatures;
 mod tags;
+mod tasks;
 mod tls;
 
 use preheat_tests::fixtures;

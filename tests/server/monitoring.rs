@@ -16,12 +16,12 @@ use opentelemetry_proto::tonic::{
             trace_service_server::{TraceService, TraceServiceServer},
         },
     },
-    common::v1::any_value::Value::StringValue,
+    common::v1::any_value::Value::{IntValue, StringValue},
     trace::v1::{Span, span::SpanKind},
 };
 use preheat_cache_server::{Grants, create_token};
 use preheat_client::remote::Remote;
-use preheat_tests::{Running, eventually, free_address, http_get, isolated, server_program};
+use preheat_tests::{Http, Running, eventually, free_address, http_get, isolated, server_program};
 use serde_json::{Value, json};
 use tonic::{Request, Response, Status, transport::server::TcpIncoming};
 
@@ -155,6 +155,10 @@ fn an_otlp_receiver_gets_the_metrics_and_one_trace_across_client_and_server() {
         ]);
         assert!(run.env("PREHEAT_SERVER", &server.url).status().unwrap().success());
     }
+    let mut runner = Http::to(&server.url)
+        .with("traceparent", format!("00-{}-{}-01", "ef".repeat(16), "cd".repeat(8)));
+    assert_eq!(runner.put("/v8/artifacts/1?slug=main", b"built"), 200);
+    assert_eq!(runner.get("/nx/main/v1/cache/1"), None);
     server.process.terminate();
     assert!(server.serving.process.wait().success());
 
@@ -174,6 +178,13 @@ fn an_otlp_receiver_gets_the_metrics_and_one_trace_across_client_and_server() {
         }
     }
     assert!(given.iter().any(|(_, span)| span.parent_span_id == [0xcd; 8]));
+    for (name, status) in [("turbo/Put", 200), ("nx/Get", 404)] {
+        let (_, span) = spans.iter().find(|(_, span)| span.name == name).unwrap();
+        let value = |key| span.attributes.iter().find(|it| it.key == key)?.value.clone()?.value;
+        assert_eq!(span.trace_id, [0xef; 16]);
+        assert_eq!(value("preheat.namespace"), Some(StringValue("main".into())));
+        assert_eq!(value("http.response.status_code"), Some(IntValue(status)));
+    }
     assert!(receiver.metrics.lock().unwrap().contains(&"preheat.lookups".into()));
 }
 

@@ -15,10 +15,10 @@ use crate::{
     harness::{TestServer, config},
 };
 
-const TLS: &str = "[tls]\ncert = 'server.pem'\nkey = 'server.key'\n";
+pub const TLS: &str = "[tls]\ncert = 'server.pem'\nkey = 'server.key'\n";
 
 /// Writes `NAME.pem` and `NAME.key` for `host`, from a new authority in `NAME.ca`.
-fn issue(folder: &Path, name: &str, host: &str) {
+pub fn issue(folder: &Path, name: &str, host: &str) {
     let mut authority = CertificateParams::default();
     authority.is_ca = IsCa::Ca(BasicConstraints::Unconstrained);
     authority.distinguished_name.push(DnType::CommonName, name);
@@ -73,6 +73,42 @@ fn a_client_talks_only_to_the_server_that_its_authority_names() {
     assert_fails(Ok(server.remote()), "cannot reach");
     let by_system = Remote::new(&format!("https://{}", server.address), Default::default(), None);
     assert_fails(by_system, "UnknownIssuer");
+}
+
+#[test]
+fn a_client_that_offers_only_http_1_reaches_the_cache_for_tasks() {
+    use std::io::{Read, Write};
+
+    use tokio_rustls::rustls::{
+        self,
+        pki_types::{CertificateDer, pem::PemObject},
+    };
+
+    let server = TestServer::configured(TLS, |data| issue(data, "server", "localhost"));
+    let mut roots = rustls::RootCertStore::empty();
+    roots
+        .add(CertificateDer::from_pem_file(server.data.path().join("server.ca")).unwrap())
+        .unwrap();
+    #[allow(deprecated, reason = "the server has the same provider")]
+    let builder = rustls::ClientConfig::builder_with_provider(
+        rustls::crypto::ring::default_provider().into(),
+    );
+    let mut config = builder
+        .with_safe_default_protocol_versions()
+        .unwrap()
+        .with_root_certificates(roots)
+        .with_no_client_auth();
+    config.alpn_protocols = vec![b"http/1.1".into()];
+    let connection = rustls::ClientConnection::new(config.into(), "localhost".try_into().unwrap());
+    let mut stream =
+        rustls::StreamOwned::new(connection.unwrap(), TcpStream::connect(server.address).unwrap());
+    stream
+        .write_all(b"GET /v8/artifacts/status HTTP/1.1\r\nhost: cache\r\nconnection: close\r\n\r\n")
+        .unwrap();
+    let mut answer = String::new();
+    stream.read_to_string(&mut answer).unwrap();
+    assert!(answer.ends_with(r#"{"status":"enabled"}"#), "{answer}");
+    assert_eq!(stream.conn.alpn_protocol().unwrap(), b"http/1.1");
 }
 
 #[test]

@@ -3,8 +3,11 @@
 mod container;
 mod distance;
 pub mod fixtures;
+mod http;
 pub mod measure;
 mod memory;
+mod minio;
+mod monorepo;
 mod nodes;
 mod serving;
 pub mod stock;
@@ -17,7 +20,10 @@ use std::{
 
 pub use container::{Container, folder_for_anyone};
 pub use distance::Distant;
+pub use http::{Http, HttpAnswer};
 pub use memory::{Memory, Paused};
+pub use minio::{S3_KEY, S3_SECRET, minio};
+pub use monorepo::{Monorepo, TaskRunner};
 pub use nodes::node_folder;
 pub use serving::{Running, Serving, eventually, free_address, http_get};
 

@@ -44,6 +44,11 @@ impl AnswerMemory {
         self.private.available_permits() == 0
     }
 
+    /// Waits until `bytes` fit the budget, and takes them from it until the permit is dropped.
+    pub async fn reserve(&self, bytes: usize) -> OwnedSemaphorePermit {
+        acquire(&self.private, bytes).await
+    }
+
     /// Makes a message off the async threads, and waits until it fits the budget. `pack` is given
     /// back for the next one.
     pub async fn pack<P>(&self, mut pack: P) -> CallResult<Option<(Bytes, P)>>
@@ -54,7 +59,7 @@ impl AnswerMemory {
         let packing = tokio::task::spawn_blocking(move || (pack(), pack, turn));
         let (message, pack, _turn) = packing.await?;
         let Some(message) = message? else { return Ok(None) };
-        let permit = acquire(&self.private, message.len()).await;
+        let permit = self.reserve(message.len()).await;
         Ok(Some((guarded(message, permit), pack)))
     }
 }

@@ -1,8 +1,9 @@
 //! Who is calling, and what they may do.
 //!
 //! The layer [`authorize`] lies around every service. It refuses a call that lacks the right that
-//! `methods.rs` lists for it, and gives any other an [`Access`] as a request extension.
+//! `methods/` lists for it, and gives any other an [`Access`] as a request extension.
 
+mod browsers;
 mod tokens;
 
 use std::sync::Arc;
@@ -18,11 +19,11 @@ use preheat_proto::{
     grpc::{NAMESPACE_HEADER, READ_ONLY_HEADER},
 };
 
-use self::tokens::TokenFile;
 pub use self::tokens::{Grants, create_token};
+use self::{browsers::Browsers, tokens::TokenFile};
 use crate::{
     Config, ReadThrough, ServerError,
-    methods::{Right, right_needed},
+    methods::{Method, Right, Route},
     status::{CallError, CallResult},
     telemetry::CallRecord,
 };
@@ -42,11 +43,13 @@ pub(crate) struct Access {
 pub(crate) struct Policy {
     tokens: Option<TokenFile>,
     anonymous: Grants,
+    browsers: Browsers,
     read_through: Vec<ReadThrough>,
 }
 
 impl Policy {
-    pub fn new(Config { auth, read_through, .. }: &Config) -> Result<Self, ServerError> {
+    pub fn new(config: &Config) -> Result<Self, ServerError> {
+        let Config { auth, read_through, .. } = config;
         if auth.tokens.is_none() && !auth.anonymous_read.is_empty() {
             let problem = "auth.anonymous_read needs auth.tokens: without it, anyone can write too";
             return Err(ServerError::Settings(problem));
@@ -54,6 +57,7 @@ impl Policy {
         Ok(Self {
             tokens: auth.tokens.as_deref().map(TokenFile::open).transpose()?,
             anonymous: Grants { read: auth.anonymous_read.clone(), ..Grants::default() },
+            browsers: Browsers::new(config),
             read_through: read_through.clone(),
         })
     }
@@ -75,13 +79,18 @@ impl Policy {
             granted.max(self.anonymous.on(namespace)).min(Some(ceiling))
         };
 
-        let name = headers.get(NAMESPACE_HEADER).ok_or(CallError::NoNamespace)?;
-        let namespace: Namespace = String::from_utf8_lossy(name.as_bytes()).parse()?;
+        let route = request.extensions().get::<Route>();
+        let in_header = || headers.get(NAMESPACE_HEADER).map(HeaderValue::as_bytes);
+        let name = route.map(|route| route.namespace.as_bytes()).or_else(in_header);
+        let name = name.ok_or(CallError::NoNamespace)?;
+        let namespace: Namespace = String::from_utf8_lossy(name).parse()?;
         if let Some(record) = request.extensions().get::<Arc<CallRecord>>() {
             record.identify(&namespace, holder.as_ref().map(|holder| &*holder.name));
         }
         let right = match right_on(&namespace) {
             Some(right) if right >= needed => right,
+            // Nx would fail the build of an anonymous reader who was asked for a token.
+            Some(_) if route.is_some() => return Err(CallError::Forbidden(needed, namespace)),
             _ if token.is_none() => return Err(CallError::NoToken),
             _ => return Err(CallError::Forbidden(needed, namespace)),
         };
@@ -103,7 +112,11 @@ pub(crate) async fn authorize(
     mut request: Request,
     next: Next,
 ) -> CallResult<Response> {
-    let Some(needed) = right_needed(request.uri().path()) else {
+    let method = Method::of(&request);
+    if !method.is_grpc {
+        policy.browsers.refuse(&request)?;
+    }
+    let Some(needed) = method.right else {
         return Ok(next.run(request).await);
     };
     let access = policy.check(&request, needed)?;

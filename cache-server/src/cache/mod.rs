@@ -1,6 +1,7 @@
-//! What the services mean by programs, tags and payloads, in terms of the store's blobs and
-//! references. Nearly everything here blocks, and so has to run off the async threads.
+//! What the services mean by programs, tags, payloads and artifacts, in terms of the store's blobs
+//! and references. Nearly everything here blocks, and so has to run off the async threads.
 
+mod artifacts;
 mod choices;
 mod condition;
 mod hints;
@@ -22,7 +23,12 @@ use preheat_proto::{
 };
 use tokio::sync::{Notify, broadcast};
 
-pub(crate) use self::{choices::Choice, condition::Condition, upload::Upload};
+pub(crate) use self::{
+    artifacts::{ArtifactKey, IfPresent},
+    choices::Choice,
+    condition::Condition,
+    upload::Upload,
+};
 use self::{choices::Choices, hints::Hints, index::Index};
 use crate::{
     Config, Quota, ServerError,

@@ -49,6 +49,7 @@ impl Cache {
         let list = match root.target {
             Target::Entries(_) => address.clone(),
             Target::Manifest(digest) => Address::blob(&address.namespace, digest),
+            Target::Blob(_) => return Ok(()),
         };
         if self.index.has_mark(&Key::mark(&list, root.written)) {
             return Ok(());
@@ -59,6 +60,7 @@ impl Cache {
                 Some(it) => self.index(&list, it.engine, it.entries(), root.written),
                 None => Ok(()),
             },
+            Target::Blob(_) => Ok(()),
         }
     }
 

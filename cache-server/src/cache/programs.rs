@@ -70,7 +70,7 @@ impl Space {
         let best = versions.iter().find_map(|v| Some((v, self.linkable(v.manifest)?)));
         let Some((version, choice)) = best else { return Ok(None) };
         self.cache.disk.mark_reference_used(&address);
-        self.cache.store.mark_fetched(address, version);
+        self.cache.store.mark_fetched(address, version.manifest, version.used);
         Ok(Some(choice))
     }
 

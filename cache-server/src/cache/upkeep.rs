@@ -25,7 +25,7 @@ impl Observer for Cache {
             Kind::Programs => self.choices.clear(),
             // This fails only if nobody is watching.
             Kind::Tags => drop(self.tag_changes.send(address.clone())),
-            Kind::Blobs | Kind::Cleared | Kind::Entries => {}
+            Kind::Artifacts | Kind::Blobs | Kind::Cleared | Kind::Entries => {}
         }
     }
 
@@ -91,7 +91,7 @@ impl Cache {
     }
 
     fn index_the_disk(&self) {
-        let addresses = self.disk.addresses(|_, kind| kind != Kind::Blobs);
+        let addresses = self.disk.addresses(|_, kind| kind.is_listed());
         let read = |address| Some((address, self.disk.reference(address).ok()??));
         let references: Vec<_> = addresses.iter().filter_map(read).collect();
         self.listed(references.iter().map(|(address, found)| (*address, found)).collect());

@@ -2,6 +2,7 @@
 
 use std::num::NonZeroU16;
 
+use bytesize::ByteSize;
 use serde::Deserialize;
 
 use super::Seconds;
@@ -16,6 +17,10 @@ pub struct LimitsConfig {
     pub reads: NonZeroU16,
     /// Calls in progress that write.
     pub writes: NonZeroU16,
+    /// Uploads of task runners in progress. They can be long, and so do not count as writes.
+    pub artifact_uploads: NonZeroU16,
+    /// The largest artifact of a task runner.
+    pub artifact_size: ByteSize,
     /// Memory for blobs on their way to clients.
     pub answers_mib: NonZeroU16,
     /// How long a client may send nothing during a call, or leave a message unread.
@@ -35,6 +40,8 @@ impl Default for LimitsConfig {
             connections: limit(10_000),
             reads: limit(4096),
             writes: limit(128),
+            artifact_uploads: limit(512),
+            artifact_size: ByteSize::gib(2),
             answers_mib: limit(256),
             stall_seconds: Seconds(limit(20)),
             call_seconds: Seconds(limit(600)),

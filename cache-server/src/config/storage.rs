@@ -67,6 +67,8 @@ pub struct BucketConfig {
     pub platform_credentials: bool,
     /// What each collection brings the blobs down to.
     pub max_size: ByteSize,
+    /// What each collection brings the number of artifacts down to.
+    pub max_artifacts: NonZeroU32,
     /// How long after its upload or last use nothing is collected.
     pub grace_seconds: Seconds<NonZeroU32>,
     /// The time between collections.
@@ -86,6 +88,7 @@ impl Default for BucketConfig {
             region: None,
             platform_credentials: false,
             max_size: ByteSize::gib(50),
+            max_artifacts: count(50_000),
             grace_seconds: Seconds(count(3600)),
             collect_seconds: Seconds(count(3600)),
             refresh_seconds: Seconds(count(10)),

@@ -4,8 +4,11 @@ use std::{pin::pin, sync::Arc, time::Duration};
 
 use axum::Router;
 use http::Request;
-use hyper::{body::Incoming, server::conn::http2, service::service_fn};
-use hyper_util::rt::{TokioExecutor, TokioIo, TokioTimer};
+use hyper::{body::Incoming, service::service_fn};
+use hyper_util::{
+    rt::{TokioExecutor, TokioIo, TokioTimer},
+    server::conn::auto,
+};
 use tokio::{
     io::{AsyncRead, AsyncWrite},
     net::{TcpListener, TcpStream},
@@ -20,7 +23,7 @@ use super::activity::Activity;
 use crate::{
     LimitsConfig,
     answers::AnswerMemory,
-    methods::is_watch,
+    methods::Method,
     telemetry::{Metrics, Refusal},
     tls::Tls,
 };
@@ -29,6 +32,8 @@ use crate::{
 const KEEPALIVE: Duration = Duration::from_secs(60);
 /// Request bytes that a connection may send ahead. Less would stall a distant upload.
 const WINDOW: u32 = 2 << 20;
+/// What a connection in HTTP/1.1 reads ahead, and queues for sending.
+const HTTP1_BUFFER: usize = 256 << 10;
 const STREAMS_PER_CONNECTION: u32 = 64;
 /// How often a connection's activity is looked at.
 const CHECK: Duration = Duration::from_millis(250);
@@ -39,7 +44,9 @@ const SHARE_WHEN_STARVED: u32 = 10;
 
 /// What all connections share.
 pub(crate) struct Connections {
-    pub calls: Router,
+    pub grpc: Router,
+    /// Gets every request that is not gRPC.
+    pub http: Router,
     pub limits: LimitsConfig,
     pub memory: Arc<AnswerMemory>,
     pub metrics: Arc<Metrics>,
@@ -93,19 +100,22 @@ impl Connections {
     async fn serve(&self, stream: impl AsyncRead + AsyncWrite + Unpin + Send + 'static) {
         let activity = Activity::new();
         let service = service_fn(|request: Request<Incoming>| {
-            let call = activity.begin_call(is_watch(request.uri().path()));
-            let response = self.calls.clone().oneshot(request);
+            let method = Method::of(&request);
+            let call = activity.begin_call(method.is_watch);
+            let router = if method.is_grpc { &self.grpc } else { &self.http };
+            let response = router.clone().oneshot(request);
             async move { response.await.map(|response| response.map(|body| call.answer(body))) }
         });
-        let mut connection = pin!(
-            http2::Builder::new(TokioExecutor::new())
-                .timer(TokioTimer::new())
-                .initial_stream_window_size(WINDOW)
-                .initial_connection_window_size(WINDOW)
-                .max_concurrent_streams(STREAMS_PER_CONNECTION)
-                .keep_alive_interval(KEEPALIVE)
-                .serve_connection(TokioIo::new(stream), service)
-        );
+        let mut builder = auto::Builder::new(TokioExecutor::new());
+        builder.http1().max_buf_size(HTTP1_BUFFER);
+        builder
+            .http2()
+            .timer(TokioTimer::new())
+            .initial_stream_window_size(WINDOW)
+            .initial_connection_window_size(WINDOW)
+            .max_concurrent_streams(STREAMS_PER_CONNECTION)
+            .keep_alive_interval(KEEPALIVE);
+        let mut connection = pin!(builder.serve_connection(TokioIo::new(stream), service));
 
         let mut checks = interval(CHECK);
         checks.set_missed_tick_behavior(MissedTickBehavior::Delay);

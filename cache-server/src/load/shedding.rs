@@ -16,7 +16,7 @@ use tokio::sync::Semaphore;
 use crate::{
     LimitsConfig,
     auth::Access,
-    methods::is_watch,
+    methods::Method,
     status::{CallError, CallResult},
 };
 
@@ -26,13 +26,14 @@ pub(crate) struct Slots {
     limits: LimitsConfig,
     reads: Arc<Semaphore>,
     writes: Arc<Semaphore>,
+    uploads: Arc<Semaphore>,
 }
 
 impl Slots {
     pub fn new(limits: LimitsConfig) -> Self {
-        let [reads, writes] =
-            [limits.reads, limits.writes].map(|most| Arc::new(Semaphore::new(most.get().into())));
-        Self { limits, reads, writes }
+        let [reads, writes, uploads] = [limits.reads, limits.writes, limits.artifact_uploads]
+            .map(|most| Arc::new(Semaphore::new(most.get().into())));
+        Self { limits, reads, writes, uploads }
     }
 }
 
@@ -42,11 +43,14 @@ pub(crate) async fn shed(
     next: Next,
 ) -> CallResult<Response> {
     // Health checks need no token. They take no slot, so they always get through and starve nobody.
-    let access = request.extensions().get::<Access>();
-    let Some(access) = access.filter(|_| !is_watch(request.uri().path())) else {
+    let (access, method) = (request.extensions().get::<Access>(), Method::of(&request));
+    let Some(access) = access.filter(|_| !method.is_watch) else {
         return Ok(next.run(request).await);
     };
     let (free, busy) = match access.writes {
+        true if !method.is_grpc => {
+            (slots.uploads, CallError::Busy(slots.limits.artifact_uploads, "uploads"))
+        }
         true => (slots.writes, CallError::Busy(slots.limits.writes, "writes")),
         false => (slots.reads, CallError::Busy(slots.limits.reads, "reads")),
     };

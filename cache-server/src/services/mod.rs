@@ -2,7 +2,6 @@
 
 mod admin;
 mod blobs;
-mod call;
 mod payloads;
 mod programs;
 mod replies;
@@ -19,17 +18,8 @@ use tonic::{Request, Response, Status, service::Routes};
 use tonic_health::ServingStatus;
 use tower::util::MapResponseLayer;
 
-use self::{
-    call::Call,
-    replies::{Replies, ReplyStream, streamed, with_replies},
-};
-use crate::{
-    ServerError,
-    answers::AnswerMemory,
-    auth::Access,
-    cache::Cache,
-    status::{CallError, CallResult},
-};
+use self::replies::{Replies, ReplyStream, streamed, with_replies};
+use crate::{ServerError, answers::AnswerMemory, cache::Cache, call::Call, status::CallResult};
 
 type Answer<T> = Result<Response<T>, Status>;
 
@@ -41,15 +31,8 @@ struct Service {
 }
 
 impl Service {
-    /// Gives a request the namespaces that the `authorize` layer has allowed it.
     fn call<R>(&self, request: &Request<R>) -> CallResult<Arc<Call>> {
-        let access: &Access = request.extensions().get().ok_or(CallError::NoToken)?;
-        let namespaces = || [&access.namespace].into_iter().chain(&access.read_through);
-        Ok(Arc::new(Call {
-            spaces: namespaces().map(|namespace| self.cache.space(namespace)).collect(),
-            names: Vec::from_iter(namespaces().map(|namespace| namespace.as_str())).join("/"),
-            record: request.extensions().get().cloned().expect("the outermost layer adds it"),
-        }))
+        Call::new(&self.cache, request.extensions())
     }
 
     /// Answers with the one message that `handler` gives.

@@ -23,9 +23,9 @@ use tokio_stream::{StreamExt, wrappers::ReceiverStream};
 use tonic::{Response, Status};
 use zerocopy::IntoBytes;
 
-use super::call::Call;
 use crate::{
     answers::{AnswerMemory, Sharing},
+    call::Call,
     status::{CallError, CallResult, trailers},
 };
 

@@ -9,6 +9,7 @@ use preheat_proto::{Digest, Namespace};
 #[derive(strum::Display, strum::EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub(crate) enum Kind {
+    Artifacts,
     Blobs,
     Cleared,
     Entries,
@@ -27,6 +28,14 @@ pub(crate) struct Name {
 pub(crate) struct Address {
     pub namespace: Namespace,
     pub name: Name,
+}
+
+impl Kind {
+    /// Whether a server has to know all references of this kind. Those of artifacts are many, and
+    /// are only read one at a time, by their keys.
+    pub fn is_listed(self) -> bool {
+        !matches!(self, Self::Artifacts | Self::Blobs)
+    }
 }
 
 impl Name {

@@ -38,7 +38,7 @@ struct Collection<'a> {
 /// Collects, unless some replica has done so too recently.
 pub(super) fn collect_if_due(store: &dyn Store, bucket: &Bucket) -> StoreResult<()> {
     let Some(lease) = block_on(bucket.take_lease())? else { return Ok(()) };
-    Collection { store, bucket, lease, references: Snapshot::default() }.run()?;
+    Collection { store, bucket, lease, references: Snapshot::with_artifacts() }.run()?;
     bucket.counts.collections.fetch_add(1, Relaxed);
     Ok(())
 }
@@ -52,6 +52,7 @@ impl Collection<'_> {
         }))?;
         block_on(self.references.refresh(self.bucket))?;
 
+        self.evict_surplus_artifacts()?;
         let too_old = self.keep_what_fits(&mut blobs)?;
         block_on(self.lease.renew())?;
         self.evict(&too_old)?;
@@ -76,11 +77,32 @@ impl Collection<'_> {
     fn named_by(&self, namespace: &Namespace, root: &Root) -> StoreResult<Vec<Digest>> {
         Ok(match root.target {
             Target::Entries(entries) => entries.list.iter().map(|(e, _)| e.payload).collect(),
+            Target::Blob(digest) => vec![digest],
             Target::Manifest(digest) => {
                 let manifest = self.store.manifest(namespace, digest)?;
                 manifest.map_or(vec![digest], |manifest| blobs_of(digest, &manifest))
             }
         })
+    }
+
+    /// Many artifacts are tiny, so the cap alone would allow more than a sweep has time to list.
+    fn evict_surplus_artifacts(&mut self) -> StoreResult<()> {
+        let config = &self.bucket.config;
+        let uses = self.references.iter().filter_map(|(address, reference)| match reference {
+            Reference::Artifact(artifact) => Some((address, artifact.used)),
+            _ => None,
+        });
+        let mut uses: Vec<_> = uses.collect();
+        uses.sort_by_key(|&(_, used)| Reverse(used));
+        let mut surplus = uses.split_off(uses.len().min(config.max_artifacts.get() as usize));
+        surplus.retain(|(_, used)| used.age() > config.grace_seconds.get());
+        if surplus.is_empty() {
+            return Ok(());
+        }
+        for (address, used) in surplus {
+            self.store.update(address, &mut |now| Ok(now.map(|now| now.used_after(used))))?;
+        }
+        block_on(self.references.refresh(self.bucket)).map(drop)
     }
 
     /// Keeps roots, the most recently used first, while they fit, and takes their blobs off the

@@ -11,7 +11,7 @@ use std::{
 use preheat_proto::{Digest, Namespace, TaggedProgram};
 
 use super::{
-    Address, Blob, Change, Disk, Kind, Reference, Store, StoreResult, Version, blobs_of, disk::Pin,
+    Address, Blob, Change, Disk, Kind, Reference, Store, StoreResult, Time, blobs_of, disk::Pin,
 };
 use crate::locks::lock;
 
@@ -128,7 +128,7 @@ impl Store for Local {
     }
 
     /// The disk's own order of use is all that counts here.
-    fn mark_fetched(&self, _: Address, _: &Version) {}
+    fn mark_fetched(&self, _: Address, _: Digest, _: Time) {}
 
     async fn last_sweep(&self) -> StoreResult<u32> {
         Ok(0)

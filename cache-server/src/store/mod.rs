@@ -1,5 +1,5 @@
-//! Where the server keeps its blobs, and the *references* that name them: program keys, tags and
-//! lists of payload entries.
+//! Where the server keeps its blobs, and the *references* that name them: program keys, tags,
+//! lists of payload entries and artifacts.
 //!
 //! [`open`] chooses between two implementations of [`Store`], and nothing else asks which is in
 //! use. With [`Local`], the [`Disk`] has the only copy. With [`Replica`], a bucket has it, and the
@@ -26,7 +26,7 @@ pub(crate) use self::{
     address::{Address, Kind},
     disk::{Blob, Disk, Draft},
     error::{StoreError, StoreResult},
-    reference::{Entries, Reference, Root, Target, Version, blobs_of},
+    reference::{Artifact, Entries, Reference, Root, Target, Version, blobs_of},
     time::Time,
 };
 use self::{bucket::Bucket, local::Local, replica::Replica};
@@ -77,8 +77,9 @@ pub(crate) trait Store: Send + Sync {
     fn delete(&self, address: &Address) -> StoreResult<bool>;
     /// Deletes all that a namespace has.
     fn clear(&self, namespace: &Namespace) -> StoreResult<()>;
-    /// Notes that a version of a program was fetched, so that it is kept for longer.
-    fn mark_fetched(&self, program: Address, version: &Version);
+    /// Notes that a manifest or an artifact was fetched through the reference at `address`, so that
+    /// it is kept for longer. `used` is the time of use that the reference has for it.
+    fn mark_fetched(&self, address: Address, blob: Digest, used: Time);
 
     /// Waits until no collector is deleting blobs, and gives a number that each sweep changes.
     async fn last_sweep(&self) -> StoreResult<u32>;

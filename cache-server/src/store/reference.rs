@@ -4,6 +4,8 @@
 //! a `Reference`, in postcard | the BLAKE3 hash of that
 //! ```
 
+use std::collections::BTreeMap;
+
 use preheat_proto::{Affinity, Digest, EngineId, Manifest, PayloadRef, ProgramKey, Tag};
 use serde::{Deserialize, Serialize};
 
@@ -21,6 +23,18 @@ pub(crate) enum Reference {
     Tag(Tag),
     /// The collector has evicted all that it held, and will delete it.
     Empty(Time),
+    Artifact(Artifact),
+}
+
+/// A result of another tool.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Artifact {
+    pub blob: Digest,
+    pub size: u64,
+    /// When it was written or last fetched, roughly. Only a bucket's collector needs it.
+    pub used: Time,
+    /// What the tool said of it, and gets back with it.
+    pub notes: BTreeMap<String, String>,
 }
 
 /// Payload entries that a client sent without a manifest.
@@ -53,6 +67,7 @@ pub(crate) struct Root<'a> {
 pub(crate) enum Target<'a> {
     Manifest(Digest),
     Entries(&'a Entries),
+    Blob(Digest),
 }
 
 /// All the blobs of a program. The payloads come first, and so are evicted first, because the
@@ -80,6 +95,9 @@ impl Reference {
             |digest, written, used| Root { target: Target::Manifest(digest), written, used };
         match self {
             Self::Cleared(_) | Self::Empty(_) => Vec::new(),
+            &Self::Artifact(Artifact { blob, used, .. }) => {
+                vec![Root { target: Target::Blob(blob), written: used, used: Some(used) }]
+            }
             Self::Entries(entries) => {
                 let written = entries.written;
                 vec![Root { target: Target::Entries(entries), written, used: Some(written) }]
@@ -93,6 +111,21 @@ impl Reference {
                 tag.programs.iter().map(|p| manifest(p.manifest, Time::default(), None)).collect()
             }
         }
+    }
+
+    /// Records a use of the root that names `blob`, and says whether there is one.
+    pub fn mark_used(&mut self, blob: Digest) -> bool {
+        let uses = match self {
+            Self::Artifact(artifact) if artifact.blob == blob => vec![&mut artifact.used],
+            Self::Program { newest_first, .. } => {
+                let versions = newest_first.iter_mut().filter(|version| version.manifest == blob);
+                versions.map(|version| &mut version.used).collect()
+            }
+            _ => Vec::new(),
+        };
+        let is_named = !uses.is_empty();
+        uses.into_iter().for_each(|used| *used = Time::now());
+        is_named
     }
 
     /// What is left without the roots that were last used at or before `time`.

@@ -1,12 +1,12 @@
 //! The store of one of several servers that share a bucket.
 //!
-//! A write is done once it is in the bucket. The disk has copies of all references and of the blobs
-//! that were used here, which answer reads while the bucket is down.
+//! A write is done once it is in the bucket. The disk has copies of the blobs and artifacts that
+//! were used here, and of all other references. They answer reads while the bucket is down.
 
 use std::{
-    collections::HashSet,
+    collections::{HashMap, HashSet},
     mem::take,
-    sync::{Arc, Mutex},
+    sync::{Arc, Mutex, Weak},
     time::Duration,
 };
 
@@ -18,7 +18,7 @@ use tokio::{
 };
 
 use super::{
-    Address, Blob, Change, Disk, Kind, Reference, Store, StoreError, StoreResult, Time, Version,
+    Address, Blob, Change, Disk, Kind, Reference, Store, StoreError, StoreResult, Time,
     bucket::{Bucket, Snapshot, block_on},
     collector::collect_if_due,
 };
@@ -34,8 +34,9 @@ const RECONNECT: Duration = Duration::from_secs(1);
 pub(super) struct Replica {
     bucket: Bucket,
     disk: Arc<Disk>,
-    /// The programs and manifests whose time of use has yet to be written to the bucket.
+    /// The references, and the blobs in them, whose time of use has yet to be written to the bucket.
     fetched: Mutex<HashSet<(Address, Digest)>>,
+    downloads: Mutex<HashMap<Address, Weak<Mutex<()>>>>,
 }
 
 #[tonic::async_trait]
@@ -45,7 +46,14 @@ impl Store for Replica {
             return Ok(Some(blob));
         }
         let _until_it_is_open = self.disk.pin(namespace, vec![digest]);
-        self.prefetch(namespace, &[digest])?;
+        // Many calls may want one large blob, and a copy for each would evict all else.
+        let address = Address::blob(namespace, digest);
+        let download = self.download_lock(&address);
+        let turn = lock(&download);
+        if !self.disk.contains(&address) {
+            self.prefetch(namespace, &[digest])?;
+        }
+        drop(turn);
         self.disk.open_blob(namespace, digest)
     }
 
@@ -128,8 +136,10 @@ impl Store for Replica {
 
     /// Leaves the bucket's blobs to the collector.
     fn clear(&self, namespace: &Namespace) -> StoreResult<()> {
-        let listed = block_on(self.bucket.list_references(&[namespace.as_str()]))?;
-        block_on(self.bucket.delete(listed.keys()))?;
+        for kind in [Kind::Programs, Kind::Artifacts] {
+            let listed = block_on(self.bucket.list_references(kind, &[namespace.as_str()]))?;
+            block_on(self.bucket.delete(listed.keys()))?;
+        }
         // The notice comes last, so that a replica that sees it sees none of the old references.
         let notice = Address::new(namespace, Kind::Cleared, Digest::default());
         self.update(&notice, &mut |_| Ok(Some(Reference::Cleared(Time::now()))))?;
@@ -137,11 +147,11 @@ impl Store for Replica {
     }
 
     /// To spare the bucket a write for each fetch, the time of use may be somewhat out of date.
-    fn mark_fetched(&self, program: Address, version: &Version) {
+    fn mark_fetched(&self, address: Address, blob: Digest, used: Time) {
         let config = &self.bucket.config;
         let resolution = config.collect_seconds.get().min(config.grace_seconds.get() / 4);
-        if version.used.age() > resolution {
-            lock(&self.fetched).insert((program, version.manifest));
+        if used.age() > resolution {
+            lock(&self.fetched).insert((address, blob));
         }
     }
 
@@ -160,7 +170,16 @@ impl Store for Replica {
 
 impl Replica {
     pub fn new(bucket: Bucket, disk: Arc<Disk>) -> Self {
-        Self { bucket, disk, fetched: Mutex::default() }
+        Self { bucket, disk, fetched: Mutex::default(), downloads: Mutex::default() }
+    }
+
+    /// Gives the same lock to all who want a blob at the same time.
+    fn download_lock(&self, blob: &Address) -> Arc<Mutex<()>> {
+        let mut downloads = lock(&self.downloads);
+        downloads.retain(|_, download| download.strong_count() > 0);
+        let download = downloads.get(blob).and_then(Weak::upgrade).unwrap_or_default();
+        downloads.insert(blob.clone(), Arc::downgrade(&download));
+        download
     }
 
     /// Makes the disk's copy of a reference agree with what the bucket has.
@@ -196,7 +215,7 @@ impl Replica {
     /// Copies to the disk what other replicas have done to the references.
     fn refresh(&self, snapshot: &mut Snapshot) -> StoreResult<()> {
         // The disk is listed first, or a reference that is written meanwhile would seem deleted.
-        let copies = self.disk.addresses(|_, kind| kind != Kind::Blobs);
+        let copies = self.disk.addresses(|_, kind| kind.is_listed());
         let mut changed = block_on(snapshot.refresh(&self.bucket))?;
         changed.extend(copies.into_iter().filter(|copy| snapshot.get(copy).is_none()));
 
@@ -217,14 +236,9 @@ impl Replica {
     /// Writes the times of recent fetches to the bucket, where the collector reads them.
     fn save_fetches(&self) -> StoreResult<()> {
         let fetched = take(&mut *lock(&self.fetched));
-        for (address, manifest) in fetched {
-            self.update(&address, &mut |mut reference| {
-                let Some(Reference::Program { newest_first, .. }) = &mut reference else {
-                    return Ok(None);
-                };
-                let fetched = newest_first.iter_mut().filter(|v| v.manifest == manifest);
-                fetched.for_each(|version| version.used = Time::now());
-                Ok(reference)
+        for (address, blob) in fetched {
+            self.update(&address, &mut |old| {
+                Ok(old.and_then(|mut it| it.mark_used(blob).then_some(it)))
             })?;
         }
         Ok(())

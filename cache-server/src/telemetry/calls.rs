@@ -14,14 +14,14 @@ use axum::{
     middleware::Next,
     response::Response,
 };
-use http::HeaderMap;
+use http::{HeaderMap, StatusCode};
 use http_body_util::BodyExt;
 use opentelemetry::KeyValue;
 use preheat_proto::Namespace;
 use tonic::{Code, Status};
 
 use super::{Lookup, Metrics, Refusal, Telemetry, traces::Spans};
-use crate::methods::method_name;
+use crate::methods::{Method, stated_length};
 
 /// What is known of one call. Inner layers find it, in an `Arc`, among the request's extensions.
 pub(crate) struct CallRecord {
@@ -55,6 +55,8 @@ struct Reporter {
     spans: Option<Spans>,
     sent: u64,
     status: Option<Status>,
+    /// For plain HTTP, the answer's status and the length of its body.
+    http: Option<(StatusCode, u64)>,
 }
 
 pub(crate) async fn observe(
@@ -66,12 +68,21 @@ pub(crate) async fn observe(
     let metrics = telemetry.metrics.clone();
     metrics.open_calls.add(1, &[]);
     let record = Arc::new(CallRecord { metrics, caller, received, hits, misses });
-    let method = method_name(request.uri().path());
+    let (method, is_head) = (Method::of(&request), request.method() == http::Method::HEAD);
     // Health checks and reflection are not traced, as they would outnumber the real calls.
-    let traces = telemetry.traces.as_ref().filter(|_| method.starts_with("preheat."));
-    let spans = traces.map(|traces| traces.begin(method, request.headers()));
+    let traces =
+        telemetry.traces.as_ref().filter(|_| method.right.is_some() && method.name != "other");
+    let spans = traces.map(|traces| traces.begin(method, &request));
     let began = Instant::now();
-    let mut call = Reporter { record: record.clone(), method, began, spans, sent: 0, status: None };
+    let mut call = Reporter {
+        record: record.clone(),
+        method: method.name,
+        began,
+        spans,
+        sent: 0,
+        status: None,
+        http: None,
+    };
 
     request.extensions_mut().insert(record.clone());
     let request = request.map(|body| {
@@ -80,8 +91,14 @@ pub(crate) async fn observe(
         }))
     });
     let response = next.run(request).await;
-    // A refusal has its status in the headers, and no body.
-    call.note(0, Some(response.headers()));
+    if method.is_grpc {
+        // A refusal has its status in the headers, and no body.
+        call.note(0, Some(response.headers()));
+    } else {
+        let length = stated_length(response.headers()).filter(|_| !is_head);
+        call.http = Some((response.status(), length.unwrap_or(0)));
+        call.status = response.extensions().get().cloned();
+    }
     response.map(|body| {
         Body::new(body.map_frame(move |frame| {
             call.note(frame.data_ref().map_or(0, |data| data.len()), frame.trailers_ref());
@@ -101,7 +118,10 @@ impl Drop for Reporter {
     fn drop(&mut self) {
         let CallRecord { metrics, caller, received, hits, misses } = &*self.record;
         let [received, hits, misses] = [received, hits, misses].map(|count| count.load(Relaxed));
-        let status = self.status.take().unwrap_or_else(|| Status::cancelled("the client left"));
+        let status = self.status.take().unwrap_or_else(|| match self.http {
+            Some((_, length)) if length == self.sent => Status::ok(""),
+            _ => Status::cancelled("the client left"),
+        });
         let (method, sent, seconds) = (self.method, self.sent, self.began.elapsed().as_secs_f64());
         let code = format!("{:?}", status.code());
 
@@ -125,7 +145,9 @@ impl Drop for Reporter {
             let counts = counts.map(|(key, count)| KeyValue::new(key, count as i64));
             let namespace =
                 namespace.map(|name| KeyValue::new("preheat.namespace", name.to_owned()));
-            spans.end(&status, counts.into_iter().chain(namespace)).to_string()
+            let http = self.http.map(|(status, _)| i64::from(status.as_u16()));
+            let http = http.map(|status| KeyValue::new("http.response.status_code", status));
+            spans.end(&status, counts.into_iter().chain(namespace).chain(http)).to_string()
         });
 
         let (status, problem) = (status.code(), Some(status.message()).filter(|m| !m.is_empty()));

@@ -37,6 +37,8 @@ pub(crate) struct Metrics {
 pub(crate) enum Lookup {
     Program,
     Payload,
+    Turbo,
+    Nx,
 }
 
 /// Why a call or a connection was turned away or cut off.
@@ -94,7 +96,7 @@ impl Metrics {
             received: counter("preheat.received", "By", "Messages received, as they travel"),
             connections: level("preheat.connections", "Open connections"),
             shared_answers: counter("preheat.shared_answers", "", "Lists sent from a shared copy"),
-            lookups: counter("preheat.lookups", "", "Programs and payloads that were asked for"),
+            lookups: counter("preheat.lookups", "", "Programs, payloads and artifacts asked for"),
             refusals: counter("preheat.refusals", "", "Calls and connections turned away"),
             meter: meter.clone(),
         };

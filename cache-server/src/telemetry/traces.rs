@@ -8,7 +8,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use http::HeaderMap;
+use axum::extract::Request;
 use opentelemetry::{
     Context, KeyValue, TraceId,
     propagation::TextMapPropagator,
@@ -20,15 +20,18 @@ use preheat_proto::grpc::CONNECTING_HEADER;
 use tonic::{Code, Status};
 
 use super::{exporting_to, server_resource};
-use crate::Endpoint;
+use crate::{Endpoint, methods::Method};
 
 pub(super) struct Traces {
     client: SdkTracerProvider,
     server: SdkTracerProvider,
 }
 
-/// The server's span, and then the client's if it has one.
-pub(super) struct Spans(Context, Option<Context>);
+pub(super) struct Spans {
+    server: Context,
+    client: Option<Context>,
+    is_grpc: bool,
+}
 
 impl Traces {
     pub fn new(endpoint: &Endpoint) -> Result<Self, ExporterBuildError> {
@@ -47,16 +50,20 @@ impl Traces {
         [self.client.clone(), self.server.clone()]
     }
 
-    pub fn begin(&self, method: &'static str, headers: &HeaderMap) -> Spans {
-        let now = SystemTime::now();
+    pub fn begin(&self, method: Method, request: &Request) -> Spans {
+        let (Method { name, is_grpc, .. }, now) = (method, SystemTime::now());
+        let about = match is_grpc {
+            true => {
+                vec![KeyValue::new("rpc.system.name", "grpc"), KeyValue::new("rpc.method", name)]
+            }
+            false => vec![KeyValue::new("http.request.method", request.method().to_string())],
+        };
         let child = |parent: &Context, provider: &SdkTracerProvider, kind, start: SystemTime| {
-            let span = SpanBuilder::from_name(method).with_kind(kind).with_start_time(start);
-            let about =
-                [KeyValue::new("rpc.system.name", "grpc"), KeyValue::new("rpc.method", method)];
-            let span = span.with_attributes(about);
+            let span = SpanBuilder::from_name(name).with_kind(kind).with_start_time(start);
+            let span = span.with_attributes(about.clone());
             parent.with_span(span.start_with_context(&provider.tracer("preheat"), parent))
         };
-        let header = |name: &str| headers.get(name)?.to_str().ok();
+        let header = |name: &str| request.headers().get(name)?.to_str().ok();
         let propagator = TraceContextPropagator::new();
         let fields = propagator.fields().filter_map(|it| Some((it.into(), header(it)?.into())));
         let fields: HashMap<String, String> = fields.collect();
@@ -65,16 +72,18 @@ impl Traces {
         let began = connecting.map(|micros| now - Duration::from_micros(micros.into()));
         let client = began.map(|began| child(&caller, &self.client, SpanKind::Client, began));
         let server = child(client.as_ref().unwrap_or(&caller), &self.server, SpanKind::Server, now);
-        Spans(server, client)
+        Spans { server, client, is_grpc }
     }
 }
 
 impl Spans {
     pub fn end(self, status: &Status, attributes: impl Iterator<Item = KeyValue>) -> TraceId {
-        let Self(server, client) = &self;
+        let Self { server, client, is_grpc } = &self;
         server.span().set_attributes(attributes);
         for span in [server].into_iter().chain(client).map(Context::span) {
-            span.set_attribute(KeyValue::new("rpc.grpc.status_code", status.code() as i64));
+            if *is_grpc {
+                span.set_attribute(KeyValue::new("rpc.grpc.status_code", status.code() as i64));
+            }
             if status.code() != Code::Ok {
                 span.set_status(trace::Status::error(status.message().to_owned()));
             }

@@ -1,7 +1,9 @@
-//! The server under load, beside nginx. Needs `tests/servers/install`. Fails if a target is missed.
+//! The server under load, beside its peers. Fails if a target is missed.
 //!
-//! `-- fleets`, `-- lookups` or `-- blobs` runs only that part.
+//! `-- fleets`, `-- lookups`, `-- blobs` or `-- artifacts` runs only that part. It needs
+//! `tests/servers/install` and `tests/install peers/cache`.
 
+mod artifacts;
 mod clients;
 
 use std::{
@@ -217,9 +219,12 @@ fn main() -> Result<()> {
     setrlimit(Resource::Nofile, Rlimit { current: files.maximum, ..files })?;
     let only = std::env::args().skip(1).find(|argument| !argument.starts_with('-'));
     let mut missed = Vec::new();
-    for (name, part) in
-        [("fleets", fleets as fn() -> _), ("lookups", lookups), ("blobs", large_blobs)]
-    {
+    for (name, part) in [
+        ("fleets", fleets as fn() -> _),
+        ("lookups", lookups),
+        ("blobs", large_blobs),
+        ("artifacts", artifacts::artifacts),
+    ] {
         if only.as_ref().is_none_or(|only| only == name) && !part()? {
             missed.push(name);
         }

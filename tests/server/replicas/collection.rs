@@ -10,16 +10,16 @@ use crate::{
     harness::Process,
 };
 
-const EAGER: &str = "collect_seconds = 1\ngrace_seconds = 1";
+pub const EAGER: &str = "collect_seconds = 1\ngrace_seconds = 1";
 
 /// A replica that has taken the lease at its start, and does not look at it again.
-fn lease_holder(address: &str) -> Process {
+pub fn lease_holder(address: &str) -> Process {
     let server = replica(address, "refresh_seconds = 3600");
     eventually(|| server.status()["bucket_collections"] == 1);
     server
 }
 
-fn end_lease(s3: &S3) {
+pub fn end_lease(s3: &S3) {
     s3.overwrite("collector", r#"{"leased_until":0,"sweep":0,"sweeping_until":0}"#);
 }
 

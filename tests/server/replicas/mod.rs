@@ -1,5 +1,6 @@
 //! Servers that share nothing but a bucket of a real S3 server.
 
+mod artifacts;
 mod collection;
 mod s3;
 

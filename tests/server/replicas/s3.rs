@@ -10,13 +10,10 @@ use std::{
 };
 
 use preheat_proto::Digest;
-use preheat_tests::{Running, eventually, free_address, http_get, server_program};
+use preheat_tests::{Running, S3_KEY, S3_SECRET, eventually, free_address, minio};
 use tempfile::TempDir;
 
-use crate::{
-    fixtures::PATIENT,
-    harness::{Process, S3_KEY, S3_SECRET},
-};
+use crate::{fixtures::PATIENT, harness::Process};
 
 pub struct S3 {
     pub address: String,
@@ -27,13 +24,12 @@ pub struct S3 {
 impl S3 {
     pub fn start() -> Self {
         let (folder, address) = (tempfile::tempdir().unwrap(), free_address());
-        fs::create_dir_all(folder.path().join("data/cache")).unwrap();
-        Self { process: minio(&folder, &address), address, folder }
+        Self { process: minio(folder.path(), &address), address, folder }
     }
 
     pub fn restart(&mut self) {
         self.process.kill();
-        self.process = minio(&self.folder, &self.address);
+        self.process = minio(self.folder.path(), &self.address);
     }
 
     /// MinIO keeps each object as a folder.
@@ -43,6 +39,17 @@ impl S3 {
 
     pub fn has_blob(&self, namespace: &str, digest: Digest) -> bool {
         self.path(&format!("blobs/{namespace}/blobs/{digest}/xl.meta")).exists()
+    }
+
+    /// How many references to artifacts the namespace has.
+    pub fn artifacts(&self, namespace: &str) -> usize {
+        let folders = fs::read_dir(self.path(&format!("artifacts/{namespace}/artifacts")));
+        folders
+            .into_iter()
+            .flatten()
+            .flatten()
+            .filter(|it| it.path().join("xl.meta").exists())
+            .count()
     }
 
     pub fn overwrite(&self, key: &str, content: &'static str) {
@@ -56,18 +63,6 @@ impl S3 {
         let path = format!("team/v1/{key}").into();
         tokio::runtime::Runtime::new().unwrap().block_on(s3.put(&path, content.into())).unwrap();
     }
-}
-
-fn minio(folder: &TempDir, address: &str) -> Running {
-    let mut command = server_program("minio");
-    command.args(["server", "data", "--address", address, "--console-address", "127.0.0.1:0"]);
-    command.envs([("MINIO_ROOT_USER", S3_KEY), ("MINIO_ROOT_PASSWORD", S3_SECRET)]);
-    command.envs([("MINIO_UPDATE", "off"), ("MINIO_BROWSER", "off"), ("MINIO_CI_CD", "1")]);
-    let process = Running::quietly(command.current_dir(folder).env("HOME", folder.path()));
-    eventually(|| {
-        http_get(address, "/minio/health/cluster").is_some_and(|(status, _)| status == 200)
-    });
-    process
 }
 
 /// A server over the bucket at `address`. `more` goes on in the table `[bucket]`.

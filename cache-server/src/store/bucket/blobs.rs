@@ -7,7 +7,6 @@ use std::{
 
 use futures_util::TryStreamExt;
 use object_store::ObjectStoreExt;
-use preheat_proto::grpc::limits;
 
 use super::{Bucket, unless_absent};
 use crate::store::{Address, Blob, Disk, StoreResult};
@@ -21,8 +20,11 @@ impl Bucket {
     pub async fn download(&self, address: Address, disk: &Arc<Disk>) -> StoreResult<()> {
         let found = self.urgent_request(unless_absent(self.s3.get(&self.path(&address)))).await?;
         let Some(found) = found else { return Ok(()) };
-        if limits::BLOB.check(found.meta.size).is_err() {
-            return self.remove_damaged(&address).await;
+        if found.meta.size > self.largest_blob {
+            tracing::warn!(
+                "{address} in the bucket is larger than any blob may be, and is dropped"
+            );
+            return self.delete([&address]).await;
         }
         let mut draft = disk.draft(&address.namespace, found.meta.size)?;
         let mut body = found.into_stream();

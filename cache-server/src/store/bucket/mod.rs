@@ -4,6 +4,7 @@
 //! PREFIX/v1/                            the name carries the format's version
 //!   blobs/NAMESPACE/blobs/DIGEST
 //!   references/NAMESPACE/KIND/DIGEST    changed only by conditional writes
+//!   artifacts/NAMESPACE/artifacts/DIGEST    references too, which only a collector lists
 //!   collector                           see `lease.rs`
 //!   probe                               shows that the bucket honours conditions
 //! ```
@@ -20,7 +21,7 @@ use object_store::{
     ObjectMeta, ObjectStore, ObjectStoreExt, PutMode, PutPayload, UpdateVersion, aws::AmazonS3,
     path::Path,
 };
-use preheat_proto::{Digest, Namespace};
+use preheat_proto::{Digest, Namespace, grpc::limits};
 use tokio::{runtime::Handle, sync::Semaphore};
 
 use self::connection::Health;
@@ -34,6 +35,7 @@ const REQUESTS: usize = 256;
 pub(super) struct Bucket {
     pub config: BucketConfig,
     quotas: Vec<Quota>,
+    largest_blob: u64,
     s3: AmazonS3,
     root: Path,
     health: Health,
@@ -57,6 +59,7 @@ impl Bucket {
         Ok(Some(Self {
             config: config.bucket.clone(),
             quotas: config.quota.clone(),
+            largest_blob: config.limits.artifact_size.as_u64().max(limits::BLOB.max as u64),
             s3,
             root: prefix.join("v1"),
             health: Health::default(),
@@ -77,7 +80,11 @@ impl Bucket {
     }
 
     pub fn folder(&self, kind: Kind) -> Path {
-        self.root.clone().join(if kind == Kind::Blobs { "blobs" } else { "references" })
+        self.root.clone().join(match kind {
+            Kind::Artifacts => "artifacts",
+            Kind::Blobs => "blobs",
+            Kind::Cleared | Kind::Entries | Kind::Programs | Kind::Tags => "references",
+        })
     }
 
     fn path(&self, Address { namespace, name }: &Address) -> Path {

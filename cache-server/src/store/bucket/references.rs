@@ -11,9 +11,12 @@ use crate::store::{Address, Kind, Reference, StoreResult};
 
 const IN_FLIGHT: usize = 32;
 
-/// Every reference in the bucket, as of the last refresh.
+/// The references in the bucket, as of the last refresh. By default it leaves out the artifacts.
 #[derive(Default)]
-pub(in crate::store) struct Snapshot(HashMap<Address, Versioned<Reference>>);
+pub(in crate::store) struct Snapshot {
+    references: HashMap<Address, Versioned<Reference>>,
+    has_artifacts: bool,
+}
 
 impl Bucket {
     /// Reads a reference for a program that is starting. A damaged one counts as absent.
@@ -36,19 +39,23 @@ impl Bucket {
         Ok(self.request(self.replace(&self.path(address), version, new.encode())).await?.is_some())
     }
 
-    /// Lists references with their ETags: all, or those `within` a namespace and then a kind.
+    /// Lists the references that share a folder with those of `kind`, with their ETags: all, or
+    /// those `within` a namespace and then a kind.
     pub async fn list_references(
         &self,
+        kind: Kind,
         within: &[&str],
     ) -> StoreResult<HashMap<Address, Option<String>>> {
-        let folder = within.iter().fold(self.folder(Kind::Tags), |folder, &part| folder.join(part));
+        let folder = within.iter().fold(self.folder(kind), |folder, &part| folder.join(part));
         let mut listed = HashMap::new();
         self.list(folder, |address, object| _ = listed.insert(address, object.e_tag)).await?;
         Ok(listed)
     }
 
     pub async fn tags(&self, namespace: &Namespace) -> StoreResult<Vec<Reference>> {
-        let listed = self.list_references(&[namespace.as_str(), &Kind::Tags.to_string()]).await?;
+        let listed = self
+            .list_references(Kind::Tags, &[namespace.as_str(), &Kind::Tags.to_string()])
+            .await?;
         let read = self.read_references(listed.into_keys()).await?;
         Ok(read.into_iter().filter_map(|(_, found)| found?.value).collect())
     }
@@ -66,21 +73,29 @@ impl Bucket {
 }
 
 impl Snapshot {
+    pub fn with_artifacts() -> Self {
+        Self { has_artifacts: true, ..Self::default() }
+    }
+
     /// Reads the references that changed, and gives their addresses. A failure changes nothing.
     pub async fn refresh(&mut self, bucket: &Bucket) -> StoreResult<Vec<Address>> {
-        let listed = bucket.list_references(&[]).await?;
+        let mut listed = bucket.list_references(Kind::Programs, &[]).await?;
+        if self.has_artifacts {
+            listed.extend(bucket.list_references(Kind::Artifacts, &[]).await?);
+        }
         let is_known = |address: &Address, e_tag: &Option<String>| {
-            e_tag.is_some() && self.0.get(address).is_some_and(|old| old.version.e_tag == *e_tag)
+            e_tag.is_some()
+                && self.references.get(address).is_some_and(|old| old.version.e_tag == *e_tag)
         };
         let new = listed.iter().filter(|(address, e_tag)| !is_known(address, e_tag));
         let mut changes = bucket.read_references(new.map(|(address, _)| address.clone())).await?;
-        let gone = self.0.keys().filter(|address| !listed.contains_key(address));
+        let gone = self.references.keys().filter(|address| !listed.contains_key(address));
         changes.extend(gone.map(|address| (address.clone(), None)));
 
         let apply = |(address, found): (Address, _)| {
             match found {
-                Some(found) => self.0.insert(address.clone(), found),
-                None => self.0.remove(&address),
+                Some(found) => self.references.insert(address.clone(), found),
+                None => self.references.remove(&address),
             };
             address
         };
@@ -88,11 +103,11 @@ impl Snapshot {
     }
 
     pub fn get(&self, address: &Address) -> Option<&Reference> {
-        self.0.get(address)?.value.as_ref()
+        self.references.get(address)?.value.as_ref()
     }
 
     /// Leaves out the damaged ones.
     pub fn iter(&self) -> impl Iterator<Item = (&Address, &Reference)> {
-        self.0.iter().filter_map(|(address, found)| Some((address, found.value.as_ref()?)))
+        self.references.iter().filter_map(|(address, found)| Some((address, found.value.as_ref()?)))
     }
 }

@@ -17,7 +17,7 @@ const BLOCK: u64 = 4096;
 /// What a file's entry adds to the size of its folder.
 const FOLDER_ENTRY: u64 = 256;
 /// What a namespace's folders take while they are nearly empty.
-const FOLDERS: u64 = 6 * BLOCK;
+const FOLDERS: u64 = 7 * BLOCK;
 /// When a hold expires.
 const HOLD: Duration = Duration::from_secs(600);
 /// A file's modification time tells the next start when it was used. It is set at most this often.

@@ -180,12 +180,8 @@ impl Disk {
 
     /// Starts a file of at most `length` bytes, evicting others if need be.
     pub fn draft(self: &Arc<Self>, namespace: &Namespace, length: u64) -> StoreResult<Draft> {
-        let bytes = cost(length);
-        let changing = lock(&self.changing);
-        self.make_room(Some(namespace), bytes)?;
-        self.ledger().reserve(namespace, bytes);
-        drop(changing);
-        let room = Room { disk: self.clone(), namespace: namespace.clone(), bytes };
+        let mut room = Room { disk: self.clone(), namespace: namespace.clone(), bytes: 0 };
+        room.grow_to(length)?;
         let file = NamedTempFile::new_in(&self.folder.incoming)?;
         Ok(Draft { file, hasher: blake3::Hasher::new(), room })
     }
@@ -294,19 +290,37 @@ impl Disk {
 }
 
 impl Draft {
+    /// Makes room for a file of `length` bytes in all, evicting others if need be.
+    pub fn grow_to(&mut self, length: u64) -> StoreResult<()> {
+        self.room.grow_to(length)
+    }
+
     pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
         self.hasher.update(bytes);
         self.file.write_all(bytes)
     }
 
     /// The hash of what was written.
-    pub(super) fn digest(&self) -> Digest {
+    pub fn digest(&self) -> Digest {
         self.hasher.finalize().into()
     }
 
     /// Gives back what was written.
     pub fn into_bytes(self) -> io::Result<Vec<u8>> {
         fs_err::read(self.file.path())
+    }
+}
+
+impl Room {
+    fn grow_to(&mut self, length: u64) -> StoreResult<()> {
+        let more = cost(length).saturating_sub(self.bytes);
+        if more > 0 {
+            let _changing = lock(&self.disk.changing);
+            self.disk.make_room(Some(&self.namespace), more)?;
+            self.disk.ledger().reserve(&self.namespace, more);
+            self.bytes += more;
+        }
+        Ok(())
     }
 }
 

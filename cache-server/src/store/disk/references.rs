@@ -36,7 +36,8 @@ impl Disk {
         lock(&self.updating[usize::from(address.name.digest.0[0]) % self.updating.len()])
     }
 
-    /// Replaces a reference, such that a power cut leaves either the old one or the new.
+    /// Replaces a reference, such that a power cut leaves either the old one or the new. That of an
+    /// artifact may be torn instead, like its blob, which costs one miss.
     pub fn write_reference(
         self: &Arc<Self>,
         address: &Address,
@@ -45,7 +46,9 @@ impl Disk {
         let bytes = new.encode();
         let mut draft = self.draft(&address.namespace, bytes.len() as u64)?;
         draft.write(&bytes)?;
-        draft.file.as_file().sync_data()?;
+        if address.name.kind != Kind::Artifacts {
+            draft.file.as_file().sync_data()?;
+        }
         self.commit(draft, address.name, false)?;
         self.notify(|observer| observer.changed(address));
         Ok(())

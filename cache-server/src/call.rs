@@ -2,14 +2,21 @@
 
 use std::{collections::HashSet, io::Read, sync::Arc};
 
+use http::Extensions;
 use preheat_proto::{Digest, grpc::BlobHeader};
 
-use crate::{cache::Space, status::CallResult, store::StoreResult, telemetry::CallRecord};
+use crate::{
+    auth::Access,
+    cache::{Cache, Space},
+    status::{CallError, CallResult},
+    store::StoreResult,
+    telemetry::CallRecord,
+};
 
 /// How many blobs of an answer are prefetched together.
 const PREFETCH: usize = 256;
 
-pub(super) struct Call {
+pub(crate) struct Call {
     /// The call's own namespace, and then those that it reads through to.
     pub spaces: Vec<Space>,
     /// The names of those namespaces.
@@ -18,6 +25,17 @@ pub(super) struct Call {
 }
 
 impl Call {
+    /// Gives a request the namespaces that the `authorize` layer has allowed it.
+    pub fn new(cache: &Arc<Cache>, extensions: &Extensions) -> CallResult<Arc<Self>> {
+        let access: &Access = extensions.get().ok_or(CallError::NoToken)?;
+        let namespaces = || [&access.namespace].into_iter().chain(&access.read_through);
+        Ok(Arc::new(Self {
+            spaces: namespaces().map(|namespace| cache.space(namespace)).collect(),
+            names: Vec::from_iter(namespaces().map(|namespace| namespace.as_str())).join("/"),
+            record: extensions.get().cloned().expect("the layer `observe` adds it"),
+        }))
+    }
+
     /// The only namespace that the call may write to.
     pub fn own(&self) -> &Space {
         &self.spaces[0]

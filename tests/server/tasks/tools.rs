@@ -1,0 +1,112 @@
+//! The real Turborepo and Nx.
+
+use std::process::Command;
+
+use preheat_tests::{
+    Monorepo,
+    TaskRunner::{self, Nx, Turbo},
+};
+
+use super::{Team, content};
+use crate::{
+    harness::TestServer,
+    tls::{TLS, issue},
+};
+
+/// Gives all that it printed.
+#[track_caller]
+fn passes(command: &mut Command) -> String {
+    let output = command.output().unwrap();
+    let text = String::from_utf8_lossy(&[output.stdout, output.stderr].concat()).into_owned();
+    assert!(output.status.success(), "{text}");
+    println!("{text}");
+    text
+}
+
+/// Builds a new checkout, and says where its outputs come from.
+#[track_caller]
+fn build(runner: TaskRunner, team: &Team, name: &str, namespace: &str, token: &str) -> [String; 2] {
+    let repo = Monorepo::new(name);
+    passes(&mut repo.build(runner, &team.server.url(), namespace, token));
+    repo.built_in()
+}
+
+/// In CVE-2025-36852, a pull request's build wrote first to a key that the main branch then read.
+#[test]
+#[ignore = "needs the tools of `tests/install tasks`"]
+fn a_branch_gets_what_main_built_and_cannot_change_what_main_gets() {
+    for runner in [Turbo, Nx] {
+        let team = Team::start("");
+        assert_eq!(build(runner, &team, "branch", "pr-1", &team.branches), ["branch"; 2]);
+        assert_eq!(build(runner, &team, "as-main", "main", &team.branches), ["as-main"; 2]);
+        assert_eq!(build(runner, &team, "main", "main", &team.main), ["main"; 2]);
+
+        assert_eq!(build(runner, &team, "main-again", "main", &team.main), ["main"; 2]);
+        assert_eq!(build(runner, &team, "other-branch", "pr-2", &team.branches), ["main"; 2]);
+        assert_eq!(build(runner, &team, "branch-again", "pr-1", &team.branches), ["branch"; 2]);
+    }
+}
+
+#[test]
+#[ignore = "needs the tools of `tests/install tasks`"]
+fn a_build_whose_upload_is_refused_passes_and_still_gets_its_hits() {
+    for runner in [Turbo, Nx] {
+        let team = Team::start("[limits]\nartifact_size = '1MB'");
+        assert_eq!(build(runner, &team, "ci", "main", &team.main), ["ci"; 2]);
+        // The first token only reads. The second may write, but not so much.
+        for token in [&team.developers, &team.main] {
+            let laptop = Monorepo::new("laptop");
+            laptop.write("packages/one/source.txt", content(1, 8 << 20));
+            let printed = passes(&mut laptop.build(runner, &team.server.url(), "main", token));
+            assert_eq!(laptop.built_in(), ["laptop", "ci"]);
+            assert!(!printed.contains("Failed to write"), "{printed}");
+            assert_eq!(team.server.files_under("artifacts").len(), 2);
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the tools of `tests/install tasks`"]
+fn nx_shows_why_its_token_is_refused() {
+    let (team, repo) = (Team::start(""), Monorepo::new("ci"));
+    let output = repo.build(Nx, &team.server.url(), "main", "revoked").output().unwrap();
+    let printed = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+    assert!(printed.contains("the token is not known"), "{printed}");
+}
+
+#[test]
+#[ignore = "needs the tools of `tests/install tasks`"]
+fn turborepo_takes_only_artifacts_that_its_key_has_signed() {
+    let team = Team::start("");
+    let build = |name, namespace, token, key: &str| {
+        let repo = Monorepo::new(name);
+        let settings = r#"{ "remoteCache": { "signature": true, "preflight": true },
+                            "tasks": { "build": { "outputs": ["dist/**"] } } }"#;
+        repo.write("turbo.json", settings);
+        let mut command = repo.build(Turbo, &team.server.url(), namespace, token);
+        passes(command.env("TURBO_REMOTE_CACHE_SIGNATURE_KEY", key.repeat(32)));
+        repo.built_in()
+    };
+    assert_eq!(build("ci", "main", &team.main, "a"), ["ci"; 2]);
+    assert_eq!(build("same-key", "pr-1", &team.developers, "a"), ["ci"; 2]);
+    assert_eq!(build("other-key", "main", &team.developers, "b"), ["other-key"; 2]);
+}
+
+#[test]
+#[ignore = "needs the tools of `tests/install tasks`"]
+fn both_work_over_tls_and_on_loopback_without_tokens() {
+    let plain = TestServer::start();
+    let secure = TestServer::configured(TLS, |data| issue(data, "server", "localhost"));
+    let urls =
+        [format!("{}/", plain.url()), format!("https://localhost:{}", secure.address.port())];
+    for (runner, url) in
+        [Turbo, Nx].into_iter().flat_map(|runner| urls.iter().map(move |url| (runner, url)))
+    {
+        for name in ["first", "second"] {
+            let repo = Monorepo::new(name);
+            let mut command = repo.build(runner, url, "main", "none");
+            passes(command.env("SSL_CERT_FILE", secure.data.path().join("server.ca")));
+            assert_eq!(repo.built_in(), ["first"; 2], "{runner:?} at {url}");
+        }
+    }
+}
