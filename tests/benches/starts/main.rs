@@ -4,6 +4,7 @@
 //! a program's output is wrong or a warm start is not one, and at its end if a target is missed.
 
 mod chart;
+mod ci;
 mod embedded;
 mod first_starts;
 mod memory;
@@ -24,7 +25,7 @@ use crate::results::Targets;
 
 type Part = fn(&mut Targets) -> Result<()>;
 
-const PARTS: [(&str, Part); 10] = [
+const PARTS: [(&str, Part); 11] = [
     ("node", node::run),
     ("releases", releases::run),
     ("small", small::run),
@@ -33,13 +34,16 @@ const PARTS: [(&str, Part); 10] = [
     ("embedded", embedded::run),
     ("read-only", read_only::run),
     ("tools", tools::run),
+    ("ci", ci::run),
     ("scale", scale::run),
     ("page-cache", page_cache::run),
 ];
 
 fn main() -> Result<()> {
     let wanted = Vec::from_iter(std::env::args().skip(1).filter(|word| word != "--bench"));
-    let names = PARTS.map(|(name, _)| name);
+    // Beside `ci`, the names of its rows choose among them.
+    let rows = ci::ROWS.iter().map(|row| row.name).filter(|_| wanted.contains(&"ci".into()));
+    let names = Vec::from_iter(PARTS.map(|(name, _)| name).into_iter().chain(rows));
     for word in &wanted {
         ensure!(names.contains(&&**word), "{word} is none of {}", names.join(", "));
     }

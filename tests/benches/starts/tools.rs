@@ -27,7 +27,7 @@ const TOOLS: [(&str, &str, &str); 7] = [
     ("service", "node --import ./traced/setup.mjs traced/main.mjs", "request handler, under GET"),
 ];
 
-fn sum_of(reports: &Path, name: &str) -> Result<u64> {
+pub fn sum_of(reports: &Path, name: &str) -> Result<u64> {
     let count = |line| Ok(serde_json::from_str::<Value>(line)?[name].as_u64().unwrap_or(0));
     fs_err::read_to_string(reports)?.lines().map(count).sum()
 }
