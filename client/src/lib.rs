@@ -57,8 +57,8 @@ pub use report::{ImageOrigin, Miss, Rates, Reason, Report, Setup, TimeSaved};
 pub use session::{EmbeddedSession, Found, HostedSession, Loaded, Session};
 #[cfg(feature = "remote")]
 pub use sharing::{
-    Connections, FETCH_COMMAND, Linker, Outbox, PUBLISH_COMMAND, Purpose, publish,
-    publish_detached, run_fetcher, start_fetcher, tags, wants_head_start,
+    Artifacts, Connections, FETCH_COMMAND, Linker, Listing, Outbox, PUBLISH_COMMAND, Purpose,
+    publish, publish_detached, run_fetcher, start_fetcher, tags, wants_head_start,
 };
 pub use store::{
     Catalog, LASTING_LOADER_FILE, PayloadStore, Start, StoredProgram, Totals, baked_loader,

@@ -25,8 +25,8 @@ use std::{
 };
 
 use preheat_proto::{
-    Affinity, Digest, EngineId, Namespace, PayloadRef, ProgramKey, SourceKey, TaggedProgram,
-    Verified, grpc::v1::Replaceable,
+    Affinity, Digest, EngineId, Manifest, Namespace, PayloadRef, ProgramKey, ResolverId, SourceKey,
+    TaggedProgram, Verified, grpc::v1::Replaceable,
 };
 
 pub(crate) use self::signing::check_signature;
@@ -223,17 +223,42 @@ impl Remote {
 
     /// Publishes payloads for [`Self::lookup_payloads`], uploading those that the server lacks.
     ///
-    /// They are unsigned. To sign payloads, publish them in a [signed](SigningKey::sign) manifest.
+    /// They are unsigned.
     pub fn publish_payloads(
         &self,
         engine: EngineId,
         payloads: &[(SourceKey, Verified)],
         deadline: Duration,
     ) -> Result<(), RemoteError> {
+        self.publish_signed(engine, payloads, None, deadline)
+    }
+
+    /// Like [`Self::publish_payloads`], each with the proof of `signer`'s signature if there is one.
+    pub fn publish_signed(
+        &self,
+        engine: EngineId,
+        payloads: &[(SourceKey, Verified)],
+        signer: Option<&SigningKey>,
+        deadline: Duration,
+    ) -> Result<(), RemoteError> {
         if payloads.is_empty() {
             return Ok(());
         }
-        let publish = |transport| publish::payloads(transport, engine, payloads);
+        // Proofs come from a manifest. This one names nothing else, and never leaves.
+        let entries = payloads
+            .iter()
+            .map(|(source, blob)| PayloadRef { source: *source, payload: blob.digest() });
+        let none = Digest::default();
+        let mut manifest = Manifest {
+            engine,
+            resolver: ResolverId(none),
+            graph: none,
+            strings: none,
+            payloads: entries.collect(),
+            signature: None,
+        };
+        signer.iter().for_each(|signer| signer.sign(&self.namespace, &mut manifest));
+        let publish = |transport| publish::payloads(transport, &manifest, payloads);
         self.connector.call(&self.pushed, deadline, publish)
     }
 

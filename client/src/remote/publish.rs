@@ -3,10 +3,13 @@
 use std::collections::HashSet;
 
 use preheat_proto::{
-    Affinity, EngineId, Manifest, PayloadRef, ProgramKey, SourceKey, Verified,
+    Affinity, Manifest, PayloadRef, ProgramKey, SourceKey, Verified,
     grpc::{
         Bitmap, limits, optional_digest,
-        v1::{FindMissingRequest, PublishPayloadsRequest, PublishProgramRequest, Replaceable},
+        v1::{
+            FindMissingRequest, PayloadEntry, PublishPayloadsRequest, PublishProgramRequest,
+            Replaceable,
+        },
     },
 };
 
@@ -19,6 +22,8 @@ use super::{
 
 /// One round of uploads is enough, unless the server loses a blob in the meantime.
 const UPLOAD_ROUNDS: usize = 3;
+/// This many entries fit into a message, even with the longest proofs.
+const PROOFS: usize = 1024;
 
 /// The list of payloads never travels on its own: the server reads it from the manifest, which
 /// may be a short delta, and answers with one bit for each.
@@ -100,18 +105,21 @@ fn parts(program: &ProgramBlobs) -> [&Verified; 3] {
     [&program.manifest, &program.graph, &program.strings]
 }
 
+/// `manifest` lists `payloads` in their order.
 pub(super) async fn payloads(
     transport: Transport,
-    engine: EngineId,
+    manifest: &Manifest,
     payloads: &[(SourceKey, Verified)],
 ) -> Result<()> {
-    let entries = payloads
-        .iter()
-        .map(|(source, blob)| PayloadRef { source: *source, payload: blob.digest() });
-    let entries = in_messages(entries.collect(), move |entries| PublishPayloadsRequest {
-        engine: engine.0.into(),
-        entries,
-    })?;
+    limits::LIST_ITEMS.check(payloads.len() as u64).map_err(RemoteError::too_large)?;
+    let entries = manifest.entries().map(|(entry, proof)| PayloadEntry { proof, ..entry.into() });
+    let step = if manifest.signature.is_some() { PROOFS } else { limits::MESSAGE_ITEMS.max };
+    let request = |entries: &[_]| PublishPayloadsRequest {
+        engine: manifest.engine.0.into(),
+        entries: entries.into(),
+    };
+    let entries =
+        tokio_stream::iter(Vec::from_iter(Vec::from_iter(entries).chunks(step).map(request)));
 
     let mut seen = HashSet::new();
     let blobs: Vec<_> =

@@ -47,6 +47,12 @@ pub struct Report {
     pub fetched_bytes: u64,
     /// Bytes exchanged to publish to it.
     pub pushed_bytes: u64,
+    /// Files whose transform `preheat/jest` took from the cache.
+    pub transforms_served: u64,
+    /// Files that it left to the transformer that it wraps.
+    pub transforms_made: u64,
+    /// How long the served ones took when they were made. It is part of `saved`.
+    pub transforms_saved_ms: u64,
     /// An estimate of how much sooner the process has ended than it would have without the cache.
     #[serde(rename = "saved_ms")]
     pub saved: TimeSaved,

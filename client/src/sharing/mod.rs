@@ -1,5 +1,6 @@
 //! When a start fetches from the server and publishes to it, and what it then sends.
 
+mod artifacts;
 mod connections;
 mod detached;
 mod draft;
@@ -21,6 +22,7 @@ mod version;
 mod wait_limit;
 
 pub use self::{
+    artifacts::{Artifacts, Listing},
     connections::Connections,
     detached::{PUBLISH_COMMAND, publish_detached},
     fetcher::{FETCH_COMMAND, Purpose, run_fetcher, start_fetcher, wants_head_start},

@@ -3,6 +3,7 @@
 use std::{sync::Arc, time::Instant};
 
 use super::{
+    artifacts::{names_artifacts, publish_journal},
     connections::Connections,
     draft::SharedDraft,
     outbox,
@@ -17,8 +18,8 @@ use crate::{
     store::StoredImage,
 };
 
-/// Publishes a program as the local store has it, unless the server has it already. Then trims the
-/// store to its cap.
+/// Publishes a program or a project's [artifacts](crate::Artifacts) as the local store has them,
+/// unless the server has them already. Then trims the store to its cap.
 ///
 /// This takes over from a process that ended with [`Report::is_unpublished`], or that has no
 /// secrets and named the program in an [`Outbox`](crate::Outbox).
@@ -60,6 +61,9 @@ pub(crate) fn publish_current(cache: &Arc<ProgramCache>, report: &mut Report) {
 impl Server {
     /// The processes below `preheat exec` publish over their fetcher's connection. It has no key.
     fn publish(self, report: &mut Report) {
+        if names_artifacts(&self.cache.id) {
+            return publish_journal(self, report);
+        }
         let config = &self.cache.config;
         match (config.exec_project.is_some() && !config.signs()).then(|| Call::publish(&self)) {
             Some(Ok(published)) => report.merge(published),

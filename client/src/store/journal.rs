@@ -41,6 +41,12 @@ pub struct Start {
     /// As in the [`Report`].
     #[serde(default)]
     pub saved_ms: i64,
+    /// Likewise.
+    #[serde(default)]
+    pub transforms_served: u64,
+    /// Likewise.
+    #[serde(default)]
+    pub transforms_made: u64,
     /// Why it was not a warm start.
     pub misses: Vec<Miss>,
 }
@@ -57,7 +63,7 @@ impl Start {
 
     /// Whether this was no start, but `preheat warm` linking the program for one.
     pub fn is_warming(&self) -> bool {
-        self.modules == 0 && self.misses.is_empty()
+        self.modules + self.transforms_served == 0 && self.misses.is_empty()
     }
 
     fn of(report: &Report, config: &Config) -> Self {
@@ -72,6 +78,8 @@ impl Start {
             modules: report.modules,
             cached: report.cached,
             saved_ms: report.saved.whole_ms(),
+            transforms_served: report.transforms_served,
+            transforms_made: report.transforms_made,
             misses: report.misses.clone(),
         }
     }

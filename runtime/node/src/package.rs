@@ -6,6 +6,7 @@
 //! report.cjs      what it runs if it steps aside
 //! preheat.node    the addon, which holds the rest of the loader
 //! command         where the `preheat` command is, for publishing after a program has ended
+//! jest/           `preheat/jest`, only in the npm package
 //! ```
 
 use std::{
@@ -34,6 +35,23 @@ const _: () = {
     let length = report.len() + restart.len() + preload.len();
     assert!(length <= LASTING_LOADER_FILE, "a trim must spare the scripts");
 };
+macro_rules! jest_scripts {
+    ($($file:literal),* $(,)?) => {
+        [$((concat!("jest/", $file), include_bytes!(concat!("../jest/", $file)))),*]
+    };
+}
+pub(crate) const JEST_SCRIPTS: [(&str, &[u8]); 10] = jest_scripts![
+    "cache.cjs",
+    "checkout.cjs",
+    "hash.cjs",
+    "index.cjs",
+    "patches.cjs",
+    "portable.cjs",
+    "project.cjs",
+    "trace.cjs",
+    "ts-jest.cjs",
+    "wrapped.cjs",
+];
 /// Coverage tools leave out what is in a folder of this name.
 pub(crate) const INNER_FOLDER: &str = "node_modules";
 pub(crate) const COMMAND_FILE: &str = "command";
@@ -92,12 +110,17 @@ impl Package {
             "os": [if cfg!(target_os = "macos") { "darwin" } else { env::consts::OS }],
             "cpu": [if cfg!(target_arch = "aarch64") { "arm64" } else { "x64" }],
             "bin": { "preheat": "bin/preheat" },
-            "exports": { "./register": format!("./{PRELOAD}"), "./package.json": "./package.json" },
+            "exports": {
+                "./register": format!("./{PRELOAD}"),
+                "./jest": "./jest/index.cjs",
+                "./package.json": "./package.json",
+            },
         });
         replace(&folder.join("package.json"), format!("{manifest:#}\n").as_bytes(), 0o644)?;
         replace(&folder.join("bin/preheat"), &fs_err::read(env::current_exe()?)?, 0o755)?;
         replace(&folder.join(COMMAND_FILE), b"bin/preheat", 0o644)?;
-        self.files().try_for_each(|(name, bytes)| replace(&folder.join(name), bytes, 0o644))
+        let mut files = self.files().chain(JEST_SCRIPTS);
+        files.try_for_each(|(name, bytes)| replace(&folder.join(name), bytes, 0o644))
     }
 
     fn files(&self) -> impl Iterator<Item = (&'static str, &'static [u8])> {

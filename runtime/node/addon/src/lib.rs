@@ -11,6 +11,7 @@ mod realm;
 mod requests;
 mod restart;
 mod signals;
+mod transforms;
 mod v8;
 
 use std::path::Path;
@@ -19,6 +20,7 @@ use napi::{Env, Result, bindgen_prelude::Function};
 use napi_derive::napi;
 use preheat_node::{Settings, Thread, flags::Flags};
 
+pub use crate::transforms::{Listing, Transforms};
 use crate::{cache::Cache, own_code::OwnCode};
 
 #[napi(object, object_to_js = false)]
