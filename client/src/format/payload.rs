@@ -16,7 +16,8 @@ const MAGIC: &[u8] = b"PHPAYLD\x01";
 
 /// A file's bytes as the text that Node would compile. Payloads refer to offsets in this text.
 pub(crate) fn text_of(bytes: &[u8]) -> Arc<str> {
-    let text = String::from_utf8_lossy(bytes);
+    // The lossy conversion is several times slower, even on a valid text.
+    let text = str::from_utf8(bytes).map_or_else(|_| String::from_utf8_lossy(bytes), Into::into);
     text.strip_prefix('\u{feff}').unwrap_or(&text).into()
 }
 

@@ -1,12 +1,10 @@
 //! All that is known about a program, in a form that is easy to change.
 
-use std::{
-    collections::{BTreeMap, HashMap},
-    sync::Arc,
-};
+use std::{collections::BTreeMap, sync::Arc};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::{SourceKey, Verified};
+use rustc_hash::FxHashMap;
 
 use super::Day;
 use crate::{
@@ -190,12 +188,12 @@ impl Draft {
     /// Drops the modules that have long been unused, and whatever rests on a fact that fails now.
     /// The facts that remain get their current stamps.
     pub fn prune(&mut self, today: Day) {
-        let mut results: HashMap<(Utf8PathBuf, Fact), Option<Arc<Observation>>> = HashMap::new();
-        let mut by_address = HashMap::new();
+        let mut results: FxHashMap<(String, Fact), Option<Arc<Observation>>> = FxHashMap::default();
+        let mut by_address = FxHashMap::default();
         let mut holds = |seen: &mut Arc<Observation>| {
             // The map keeps each observation alive, so that its address stays its own.
             let (_, current) = by_address.entry(Arc::as_ptr(seen)).or_insert_with(|| {
-                let result = results.entry((seen.path.clone(), seen.fact.clone()));
+                let result = results.entry((seen.path.to_string(), seen.fact.clone()));
                 (seen.clone(), result.or_insert_with(|| observe_again(seen)).clone())
             });
             current.clone().map(|current| *seen = current).is_some()

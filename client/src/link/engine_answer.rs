@@ -1,12 +1,14 @@
 //! Answers that an engine's own resolver gave. A graph keeps one only if ours agrees.
 
+use std::hash::{Hash, Hasher};
+
 use camino::Utf8PathBuf;
 
 use super::{Answer, Update};
 use crate::{facts::Observer, format::Mode, resolve::Resolver};
 
 /// Where an engine's own resolver led a request.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct EngineAnswer {
     /// The real path of the module that asked.
     pub importer: Utf8PathBuf,
@@ -18,10 +20,20 @@ pub struct EngineAnswer {
     pub target: Utf8PathBuf,
 }
 
+/// As text, since paths are slow to hash. Real ones have one spelling.
+impl Hash for EngineAnswer {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        (self.importer.as_str(), &self.specifier).hash(state);
+    }
+}
+
 /// Resolves each request again, which yields the facts. A replay would silence a warning, so an
 /// answer that may come with one is left out.
-pub(crate) fn confirm(mut resolver: Resolver, answers: Vec<EngineAnswer>) -> Vec<Update> {
-    let mut observer = Observer::default();
+pub(crate) fn confirm(
+    (resolver, observer): &mut (Resolver, Observer),
+    answers: Vec<EngineAnswer>,
+) -> Vec<Update> {
+    observer.next_moment();
     let agreed =
         answers.into_iter().filter_map(|EngineAnswer { importer, specifier, mode, target }| {
             let (resolved, facts) =

@@ -1,7 +1,11 @@
 //! Says where a specifier leads and what is there: from the image where its facts hold, and from
 //! the file system otherwise.
 
-use std::{io, sync::Arc};
+use std::{
+    hash::{Hash, Hasher},
+    io,
+    sync::Arc,
+};
 
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_proto::Digest;
@@ -16,12 +20,34 @@ use crate::{
 };
 
 /// The identity of a module: two requests load the same instance if they lead to equal places.
-#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Debug, Eq)]
 pub enum Place {
     /// A path that the image lists. The file may have changed since.
     Listed(ModuleId),
     /// Any other real path, or any path with a `?query` or `#hash`.
     File(Utf8PathBuf, String),
+}
+
+impl Place {
+    /// Paths hash and compare by their components, which is slow, and needless for real ones.
+    fn key(&self) -> Result<ModuleId, (&str, &str)> {
+        match self {
+            Self::Listed(module) => Ok(*module),
+            Self::File(path, suffix) => Err((path.as_str(), suffix)),
+        }
+    }
+}
+
+impl PartialEq for Place {
+    fn eq(&self, other: &Self) -> bool {
+        self.key() == other.key()
+    }
+}
+
+impl Hash for Place {
+    fn hash<H: Hasher>(&self, state: &mut H) {
+        self.key().hash(state);
+    }
 }
 
 /// A module's file cannot be read, or its format cannot be told.

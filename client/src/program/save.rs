@@ -2,6 +2,9 @@
 
 use std::{panic::resume_unwind, sync::Arc, thread};
 
+use preheat_proto::Digest;
+use rustc_hash::FxHashSet;
+
 use super::cache::{Fault, ProgramCache};
 use crate::{
     config::Exclusions,
@@ -13,11 +16,13 @@ use crate::{
     store::{ImageRecord, Lock, StoredImage},
 };
 
-/// Saves `updates`, and says whether that took a new image.
+/// Saves `updates`, and says whether that took a new image. The store has the payloads that are
+/// listed as `in_store`.
 pub(crate) fn save(
     (cache, engine): (&ProgramCache, &dyn Engine),
     lock: &Lock,
     mut updates: Vec<Update>,
+    in_store: &FxHashSet<Digest>,
 ) -> Result<bool, Fault> {
     // Another process may have linked since this one started, so begin from what is there now.
     let current = cache.folder.open().unwrap_or_default();
@@ -46,13 +51,16 @@ pub(crate) fn save(
     // Only now, so that a temporary file leaves nothing behind.
     let store_payloads = || {
         let modules = with_new_payloads.iter().filter_map(|path| draft.modules.get(path.as_str()));
-        let mut payloads = modules.filter_map(|module| module.key().zip(module.payload.as_ref()));
+        let payloads = modules.filter_map(|module| module.key().zip(module.payload.as_ref()));
+        let mut payloads = payloads.filter(|(_, payload)| !in_store.contains(&payload.digest()));
         payloads.try_for_each(|(key, payload)| cache.store.put_payload(key, payload))
     };
     // A program that has ended waits for this, and each half takes about as long as the other.
     let (stored, is_new) = thread::scope(|scope| {
         let storing = thread::Builder::new().spawn_scoped(scope, store_payloads)?;
         let stored = link_draft((cache, engine), lock, &draft, current.filter(|_| !has_other_code));
+        // Otherwise the commit would wait for the disk, with nothing to do beside it.
+        let stored = stored.and_then(|stored| Ok(stored.0.image.sync().map(|()| stored)?));
         storing.join().unwrap_or_else(|panic| resume_unwind(panic))?;
         stored
     })?;

@@ -32,6 +32,7 @@ impl Session {
             updates: Vec::new(),
             added: Default::default(),
             saver: None,
+            has_sent_changes: false,
             has_new_image_stamp: false,
             has_renewed_stamps: false,
             today: Day::today(),

@@ -88,29 +88,47 @@ impl HostedSession {
         answers: impl IntoIterator<Item = EngineAnswer>,
         is_coming: impl Fn(&Place) -> bool,
     ) -> Vec<EngineAnswer> {
-        let (ready, mut waiting): (Vec<_>, Vec<_>) = answers.into_iter().partition(|answer| {
-            let (importer, target) = (self.place(&answer.importer), self.place(&answer.target));
-            (is_coming(&importer) || self.is_in_next_image(&importer))
-                && (is_coming(&target) || self.has_target(&answer.target))
+        let answers = Vec::from_iter(answers);
+        for EngineAnswer { importer, target, .. } in &answers {
+            if target.extension() == Some("json")
+                && let importer = self.place(importer)
+                && (is_coming(&importer) || self.is_in_next_image(&importer))
+            {
+                self.add_json(target);
+            }
+        }
+        let mut waiting = self.add_answers_early(answers, is_coming);
+        waiting.retain(|answer| answer.target.exists());
+        waiting
+    }
+
+    /// The same while the program is still loading. It gives back the answers that lead to JSON too,
+    /// since that would be saved before the modules that need it.
+    pub fn add_answers_early(
+        &mut self,
+        answers: impl IntoIterator<Item = EngineAnswer>,
+        is_coming: impl Fn(&Place) -> bool,
+    ) -> Vec<EngineAnswer> {
+        let is_module = |it: &Self, place: &Place| is_coming(place) || it.is_in_next_image(place);
+        let (ready, waiting): (Vec<_>, Vec<_>) = answers.into_iter().partition(|answer| {
+            is_module(self, &self.place(&answer.importer))
+                && is_module(self, &self.place(&answer.target))
         });
         if !ready.is_empty() {
             let resolver = Resolver::new(self.finder.resolver.conditions().to_vec());
             self.send(Task::Confirm(resolver, ready));
         }
-        waiting.retain(|answer| answer.target.exists());
         waiting
     }
 
     /// The engine reads JSON itself, so such a file joins the next image only here.
-    fn has_target(&mut self, path: &Utf8Path) -> bool {
+    fn add_json(&mut self, path: &Utf8Path) {
         let place = self.place(path);
-        if path.extension() == Some("json")
-            && !self.is_in_next_image(&place)
+        if !self.is_in_next_image(&place)
             && let Ok(Found::Source(source)) = self.find(&place)
         {
             self.add(&place, source, None);
         }
-        self.is_in_next_image(&place)
     }
 
     /// Gives the module at `place` another payload in the next image.
@@ -122,6 +140,11 @@ impl HostedSession {
     /// A payload from the local store alone.
     pub fn local_payload(&mut self, key: SourceKey) -> Option<Arc<Verified>> {
         self.read_payload(key)
+    }
+
+    /// Lets another thread begin to store a payload that is about to be added with its module.
+    pub fn save_ahead(&mut self, key: SourceKey, payload: Arc<Verified>) {
+        self.send(Task::SaveAhead(key, payload));
     }
 
     /// Puts a payload into the local store without waiting for an image. That does not publish it.

@@ -55,6 +55,8 @@ pub struct Session {
     added: FxHashSet<Place>,
     /// Started by the first task, so that a warm start has no such thread.
     saver: Option<Saver>,
+    /// Whether the saver has been given more than answers to check.
+    has_sent_changes: bool,
     /// Whether the image's own file has a new stamp, as it has in a copied store.
     has_new_image_stamp: bool,
     has_renewed_stamps: bool,
@@ -141,7 +143,7 @@ impl Session {
     /// It gives up at `deadline`, which leaves the store as a crash would.
     pub fn wait_until_saved(&mut self, deadline: Option<Instant>) {
         self.yield_to_program();
-        let saves_too = self.saver.is_some();
+        let saves_too = std::mem::take(&mut self.has_sent_changes);
         self.ask(|requester, start| requester.wait_until_saved(saves_too, deadline, start));
         if let Some(saver) = self.saver.take() {
             let began = Instant::now();
@@ -220,6 +222,7 @@ impl Session {
             self.saver = started.map_err(|error| self.report.miss(Reason::NotSaved, error)).ok();
         }
         if let Some(saver) = &self.saver {
+            self.has_sent_changes |= !matches!(task, Task::Confirm(..));
             saver.send(task);
         }
     }

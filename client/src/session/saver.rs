@@ -12,9 +12,11 @@ use std::{
     time::{Duration, Instant},
 };
 
-use preheat_proto::{SourceKey, Verified};
+use preheat_proto::{Digest, SourceKey, Verified};
+use rustc_hash::FxHashSet;
 
 use crate::{
+    facts::Observer,
     link::{Engine, EngineAnswer, Update, confirm},
     os::spawn_beside,
     program::{Fault, ProgramCache, save, save_payloads},
@@ -36,33 +38,44 @@ pub(super) enum Task {
     /// Save at the next `Save` those of these answers that this resolver agrees with.
     Confirm(Resolver, Vec<EngineAnswer>),
     Save,
+    /// Store a payload that the next `Save` needs, unless that is waiting already.
+    SaveAhead(SourceKey, Arc<Verified>),
     SavePayload(SourceKey, Arc<Verified>),
     Publish,
 }
 
+/// What the worker has to know before its turn in the queue.
+#[derive(Default)]
+struct Signs {
+    has_ended: AtomicBool,
+    is_save_queued: AtomicBool,
+}
+
 pub(super) struct Saver {
     tasks: Sender<Task>,
-    has_ended: Arc<AtomicBool>,
+    signs: Arc<Signs>,
     thread: JoinHandle<Report>,
 }
 
 impl Saver {
     pub fn start(cache: Arc<ProgramCache>, engine: Arc<dyn Engine>) -> std::io::Result<Self> {
         let (tasks, inbox) = channel();
-        let has_ended = Arc::new(AtomicBool::new(false));
+        let signs = Arc::new(Signs::default());
         let worker = Worker {
             cache,
             engine,
-            has_ended: has_ended.clone(),
+            signs: signs.clone(),
             unsaved: None,
+            stored: FxHashSet::default(),
             publisher: None,
             report: Report::default(),
         };
         let thread = spawn_beside("preheat-save", || worker.run(inbox))?;
-        Ok(Self { tasks, has_ended, thread })
+        Ok(Self { tasks, signs, thread })
     }
 
     pub fn send(&self, task: Task) {
+        self.signs.is_save_queued.fetch_or(matches!(task, Task::Save), Relaxed);
         // If the thread has died, `finish` reports it.
         let _ = self.tasks.send(task);
     }
@@ -70,7 +83,7 @@ impl Saver {
     /// Waits for the local save, and for publishing too if the settings ask for that.
     /// What is not done by `deadline` is left.
     pub fn finish(self, report: &mut Report, deadline: Option<Instant>) {
-        self.has_ended.store(true, Relaxed);
+        self.signs.has_ended.store(true, Relaxed);
         drop(self.tasks);
         while let Some(deadline) = deadline.filter(|_| !self.thread.is_finished()) {
             if Instant::now() > deadline {
@@ -88,16 +101,18 @@ impl Saver {
 struct Worker {
     cache: Arc<ProgramCache>,
     engine: Arc<dyn Engine>,
-    has_ended: Arc<AtomicBool>,
+    signs: Arc<Signs>,
     /// Updates, and when the first of them came.
     unsaved: Option<(Vec<Update>, Instant)>,
+    /// The payloads that have been stored ahead of the next save.
+    stored: FxHashSet<Digest>,
     publisher: Option<JoinHandle<Report>>,
     report: Report,
 }
 
 impl Worker {
     fn run(mut self, inbox: Receiver<Task>) -> Report {
-        let mut confirmed = Vec::new();
+        let (mut confirmed, mut resolving) = (Vec::new(), None);
         loop {
             let task = match &self.unsaved {
                 None => inbox.recv().map_err(|_| RecvTimeoutError::Disconnected),
@@ -110,7 +125,17 @@ impl Worker {
             match task {
                 Ok(Task::Update(updates)) => self.add(updates),
                 Ok(Task::Confirm(resolver, answers)) => {
-                    confirmed.extend(confirm(resolver, answers))
+                    // The first resolver has parsed the packages that later answers need too.
+                    let resolving = resolving.get_or_insert((resolver, Observer::default()));
+                    confirmed.extend(confirm(resolving, answers));
+                }
+                Ok(Task::SaveAhead(key, payload)) => {
+                    // A save stores the rest while it links, and reports what fails.
+                    if !self.signs.is_save_queued.load(Relaxed)
+                        && self.cache.store.put_payload(key, &payload).is_ok()
+                    {
+                        self.stored.insert(payload.digest());
+                    }
                 }
                 Ok(Task::SavePayload(key, payload)) => {
                     let stored = self.cache.store.put_payload(key, &payload);
@@ -123,6 +148,8 @@ impl Worker {
                     }
                     self.save();
                     self.trim();
+                    self.signs.is_save_queued.store(false, Relaxed);
+                    resolving = None;
                 }
                 Ok(Task::Publish) => self.publish(),
                 Err(RecvTimeoutError::Disconnected) => break,
@@ -146,17 +173,17 @@ impl Worker {
 
     /// Whether the program has ended, and waits for nothing but its own local save.
     fn is_in_a_hurry(&self) -> bool {
-        self.has_ended.load(Relaxed) && !self.cache.config.sync
+        self.signs.has_ended.load(Relaxed) && !self.cache.config.sync
     }
 
     fn save(&mut self) {
         let Some((updates, _)) = self.unsaved.take() else { return };
-        let since = Instant::now();
+        let (since, stored) = (Instant::now(), std::mem::take(&mut self.stored));
         let saved = (self.cache.folder)
             .lock(|| !self.is_in_a_hurry() && since.elapsed() < LOCK_TIMEOUT)
             .map_err(Fault::from)
             .and_then(|lock| match lock {
-                Some(lock) => save((&self.cache, &*self.engine), &lock, updates),
+                Some(lock) => save((&self.cache, &*self.engine), &lock, updates, &stored),
                 None => save_payloads(&self.cache, &updates).and(Err(Fault::Busy)),
             });
         match saved {

@@ -10,12 +10,16 @@ use super::Program;
 
 /// Answers wait until both their ends are modules. Some never are.
 const MAX_WAITING: usize = 1 << 20;
+/// Answers are passed on in batches of this size, so that they are checked while the program runs.
+const BATCH: usize = 256;
 
 #[derive(Default)]
 pub(super) struct Edges {
     /// Node resolves each import only once, so each edge, by its address, keeps its first answer.
     imports: FxHashMap<usize, Option<ModuleId>>,
     waiting: FxHashSet<EngineAnswer>,
+    /// How many were left waiting by the last batch.
+    left: usize,
 }
 
 impl Program {
@@ -86,12 +90,20 @@ impl Program {
         if !self.verify(&answer) && self.edges.waiting.len() < MAX_WAITING {
             self.edges.waiting.insert(answer);
         }
+        if self.edges.waiting.len() >= 2 * self.edges.left + BATCH {
+            self.add_answers(false);
+        }
     }
 
     /// Passes on the answers whose ends are both modules of the next image.
-    pub(super) fn add_answers(&mut self) {
+    pub(super) fn add_answers(&mut self, is_saving: bool) {
         let waiting = std::mem::take(&mut self.edges.waiting);
-        let left = self.session.add_answers(waiting, |place| self.new_files.contains_key(place));
+        let is_coming = |place: &_| self.new_files.contains_key(place);
+        let left = match is_saving {
+            true => self.session.add_answers(waiting, is_coming),
+            false => self.session.add_answers_early(waiting, is_coming),
+        };
+        self.edges.left = left.len();
         self.edges.waiting = left.into_iter().collect();
     }
 }

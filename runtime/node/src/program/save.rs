@@ -48,11 +48,18 @@ impl Program {
         }
         let is_richer = self.training.is_richer_run();
         self.units.iter_mut().flatten().for_each(|unit| unit.is_trained &= !is_richer);
-        // They are checked on another thread while the loader serializes.
         self.yield_to_program();
-        self.add_answers();
         self.serializing_since = (self.has_unsaved || is_richer).then(Instant::now);
-        self.serializing_since.is_some()
+        self.serializing_since.inspect(|_| self.prepare_to_save()).is_some()
+    }
+
+    /// Settles which files are saved, so that another thread can work while the loader serializes.
+    fn prepare_to_save(&mut self) {
+        self.add_answers(true);
+        for (_, (source, _)) in self.new_files.extract_if(|_, (source, _)| !source.is_current()) {
+            let detail = format_args!("{} changed or went away", source.path());
+            self.session.report().miss(Reason::Changed, detail);
+        }
     }
 
     /// Whether a unit that has just been compiled has to be serialized before it runs.
@@ -109,7 +116,12 @@ impl Program {
         }
         match self.new_files.get_mut(&unit.place) {
             _ if is_by_text => {}
-            Some((source, kept)) if source.key() == Some(unit.key) => *kept = Some(payload),
+            Some((source, kept)) if source.key() == Some(unit.key) => {
+                if self.serializing_since.is_some() {
+                    self.session.save_ahead(unit.key, payload.clone());
+                }
+                *kept = Some(payload);
+            }
             _ => self.session.replace_payload(&unit.place, unit.key, payload),
         }
     }
@@ -132,14 +144,13 @@ impl Program {
     pub fn save(&mut self) {
         self.yield_to_program();
         self.has_unsaved = false;
-        self.add_answers();
+        if self.serializing_since.is_none() {
+            self.prepare_to_save();
+        }
         self.units.iter_mut().flatten().for_each(|unit| unit.is_trained = true);
         self.remove_temporary_entries();
         for (place, (source, payload)) in std::mem::take(&mut self.new_files) {
-            let Some(key) = source.key().filter(|_| source.is_current()) else {
-                self.miss(Reason::Changed, &format!("{} changed or went away", source.path()));
-                continue;
-            };
+            let Some(key) = source.key() else { continue };
             // Another process may have stored bytecode by now, which this must not replace.
             let payload = payload.or_else(|| self.session.local_payload(key));
             let payload = payload.unwrap_or_else(|| self.without_bytecode(&source, key).into());
