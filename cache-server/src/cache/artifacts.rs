@@ -3,10 +3,7 @@
 //! An artifact is one blob and one reference. The reference's address follows from the key, so the
 //! index is not involved, and no lookup of a payload can lead to an artifact.
 
-use std::{
-    collections::BTreeMap,
-    sync::atomic::{AtomicBool, Ordering::Relaxed},
-};
+use std::{collections::BTreeMap, mem::replace};
 
 use preheat_proto::Digest;
 
@@ -36,7 +33,7 @@ pub(crate) enum IfPresent {
 pub(crate) struct NewArtifact {
     space: Space,
     artifact: Artifact,
-    was_persisted: AtomicBool,
+    was_persisted: bool,
 }
 
 fn as_artifact(reference: Reference) -> Option<Artifact> {
@@ -93,16 +90,16 @@ impl Space {
         let blob = draft.digest();
         self.cache.disk.commit_upload(draft, blob)?;
         let artifact = Artifact { blob, size, used: Time::now(), notes };
-        Ok(NewArtifact { space: self.clone(), artifact, was_persisted: false.into() })
+        Ok(NewArtifact { space: self.clone(), artifact, was_persisted: false })
     }
 }
 
 impl NewArtifact {
     /// Says whether `key` now leads to it. It may be called again after a sweep of the bucket.
-    pub fn save(&self, key: ArtifactKey, if_present: IfPresent) -> StoreResult<bool> {
+    pub fn save(&mut self, key: ArtifactKey, if_present: IfPresent) -> StoreResult<bool> {
         let Self { space, artifact, was_persisted } = self;
         let store = &space.cache.store;
-        if !was_persisted.swap(true, Relaxed) || !space.is_whole(artifact)? {
+        if !replace(was_persisted, true) || !space.is_whole(artifact)? {
             store.persist(&space.namespace, &mut vec![artifact.blob])?;
         }
         let saved = store.update(&space.artifact_address(key), &mut |old| {

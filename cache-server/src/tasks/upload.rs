@@ -10,7 +10,7 @@ use tonic::{Code, Status};
 
 use super::{PIECE, Tasks};
 use crate::{
-    cache::{ArtifactKey, IfPresent},
+    cache::{ArtifactKey, IfPresent, Space},
     call::Call,
     methods::stated_length,
     status::{CallError, CallResult},
@@ -82,8 +82,8 @@ impl Tasks {
         if_present: IfPresent,
         mut body: Incoming,
     ) -> CallResult<bool> {
-        let append = |call: &Call, draft: Option<Draft>, pieces: Vec<Bytes>, size| {
-            let mut draft = draft.map_or_else(|| call.own().draft(size), Ok)?;
+        let append = |space: &Space, draft: Option<Draft>, pieces: Vec<Bytes>, size| {
+            let mut draft = draft.map_or_else(|| space.draft(size), Ok)?;
             draft.grow_to(size)?;
             pieces.iter().try_for_each(|piece| draft.write(piece))?;
             StoreResult::Ok(draft)
@@ -94,14 +94,12 @@ impl Tasks {
             if body.has_ended {
                 break (pieces, size);
             }
-            draft = Some(call.blocking(move |call| append(call, draft, pieces, size)).await?);
+            draft = Some(call.blocking(move |call| append(call.own(), draft, pieces, size)).await?);
         };
 
         let _turn = self.saves.acquire().await;
-        let store = move |call: &Call| {
-            call.own().new_artifact(append(call, draft, last, size)?, size, notes)
-        };
-        let artifact = call.blocking(store).await?;
-        call.write_reference(move |_| artifact.save(key, if_present)).await
+        let store =
+            move |space: &Space| space.new_artifact(append(space, draft, last, size)?, size, notes);
+        call.prepare_and_write(store, move |_, artifact| artifact.save(key, if_present)).await
     }
 }

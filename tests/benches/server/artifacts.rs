@@ -1,6 +1,7 @@
 //! Turborepo's protocol, beside the npm package `turborepo-remote-cache`.
 
 use std::{
+    hint::black_box,
     io::{Read, Write},
     ops::Range,
     time::Instant,
@@ -87,6 +88,10 @@ impl Contender {
     fn rate(&self, is_upload: bool, keys: Range<u64>, content: &Bytes) -> Result<f64> {
         // Otherwise one server would pay for writing out what the other was sent.
         rustix::fs::syncfs(std::fs::File::open(&self.folder)?)?;
+        // In a virtual machine, the first use of a page of memory can cost more than the upload.
+        if is_upload {
+            black_box(vec![1_u8; 2 * content.len() * (keys.end - keys.start) as usize]);
+        }
         let passes = if is_upload { 1 } else { READS };
         Builder::new_current_thread().enable_io().build()?.block_on(async {
             let mut clients = Vec::new();

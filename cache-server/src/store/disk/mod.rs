@@ -191,8 +191,10 @@ impl Disk {
         let address = Address { namespace: draft.room.namespace.clone(), name };
         let path = self.folder.path(&address);
         let _changing = lock(&self.changing);
-        fs_err::create_dir_all(path.parent().expect("a file's path has a folder"))?;
-        draft.file.persist(path)?;
+        if let Err(failed) = draft.file.persist(&path) {
+            fs_err::create_dir_all(path.parent().expect("a file's path has a folder"))?;
+            failed.file.persist(path)?;
+        }
         let mut ledger = self.ledger();
         let bytes = std::mem::take(&mut draft.room.bytes);
         ledger.unreserve(&address.namespace, bytes);
@@ -235,12 +237,13 @@ impl Disk {
 
     /// Gives the room that the file took. The caller holds `changing`.
     fn unlink(&self, address: &Address) -> Option<u64> {
-        let bytes = self.ledger().remove(address);
+        // The file goes first, as a draft may take its room once the ledger shows that as free.
         if let Err(error) = fs_err::remove_file(self.folder.path(address))
             && error.kind() != io::ErrorKind::NotFound
         {
             tracing::error!("{error}");
         }
+        let bytes = self.ledger().remove(address);
         if self.ledger().close_if_empty(&address.namespace) {
             let _ = fs_err::remove_dir_all(self.folder.of_namespace(&address.namespace));
         }
@@ -271,21 +274,28 @@ impl Disk {
         self.trim_to_cap();
     }
 
-    /// The caller holds `changing`.
-    fn make_room(&self, namespace: Option<&Namespace>, bytes: u64) -> StoreResult<()> {
+    /// Reserves `bytes` if they fit. Otherwise gives the next file to evict for them.
+    fn reserve(&self, namespace: Option<&Namespace>, bytes: u64) -> StoreResult<Option<Address>> {
         let quota = namespace.and_then(|name| Some((name, Quota::of(&self.quotas, name)?)));
-        loop {
-            let ledger = self.ledger();
-            let over_quota = quota.map(|(name, quota)| ledger.next_over_quota(name, bytes, quota));
-            let next = match over_quota.transpose()?.flatten() {
-                None => ledger.next_over_cap(bytes, self.cap)?,
-                next => next,
-            };
-            drop(ledger);
-            let Some(next) = next else { return Ok(()) };
+        let mut ledger = self.ledger();
+        let over_quota = quota.map(|(name, quota)| ledger.next_over_quota(name, bytes, quota));
+        let next = match over_quota.transpose()?.flatten() {
+            None => ledger.next_over_cap(bytes, self.cap)?,
+            next => next,
+        };
+        if let Some(namespace) = namespace.filter(|_| next.is_none() && bytes > 0) {
+            ledger.reserve(namespace, bytes);
+        }
+        Ok(next)
+    }
+
+    /// Evicts until it can reserve `bytes`. The caller holds `changing`.
+    fn make_room(&self, namespace: Option<&Namespace>, bytes: u64) -> StoreResult<()> {
+        while let Some(next) = self.reserve(namespace, bytes)? {
             self.counts.evicted_files.fetch_add(1, Relaxed);
             self.counts.evicted_bytes.fetch_add(self.unlink(&next).unwrap_or(0), Relaxed);
         }
+        Ok(())
     }
 }
 
@@ -314,12 +324,11 @@ impl Draft {
 impl Room {
     fn grow_to(&mut self, length: u64) -> StoreResult<()> {
         let more = cost(length).saturating_sub(self.bytes);
-        if more > 0 {
+        if more > 0 && self.disk.reserve(Some(&self.namespace), more)?.is_some() {
             let _changing = lock(&self.disk.changing);
             self.disk.make_room(Some(&self.namespace), more)?;
-            self.disk.ledger().reserve(&self.namespace, more);
-            self.bytes += more;
         }
+        self.bytes += more;
         Ok(())
     }
 }
