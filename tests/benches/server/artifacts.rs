@@ -1,7 +1,6 @@
 //! Turborepo's protocol, beside the npm package `turborepo-remote-cache`.
 
 use std::{
-    hint::black_box,
     io::{Read, Write},
     ops::Range,
     time::Instant,
@@ -89,8 +88,10 @@ impl Contender {
         // Otherwise one server would pay for writing out what the other was sent.
         rustix::fs::syncfs(std::fs::File::open(&self.folder)?)?;
         // In a virtual machine, the first use of a page of memory can cost more than the upload.
+        // Writing a file and dropping it leaves used pages for the server's files.
         if is_upload {
-            black_box(vec![1_u8; 2 * content.len() * (keys.end - keys.start) as usize]);
+            let mut file = tempfile::tempfile_in(&self.folder)?;
+            (0..2 * (keys.end - keys.start)).try_for_each(|_| file.write_all(content))?;
         }
         let passes = if is_upload { 1 } else { READS };
         Builder::new_current_thread().enable_io().build()?.block_on(async {
@@ -224,7 +225,8 @@ fn peak_with(mib: u64, s3: Option<&str>) -> Result<f64> {
     Ok(server.process.peak_memory_mib().max(uploading))
 }
 
-/// Says whether the targets are met.
+/// Says whether the targets are met: 3 times the peer's rate for each request, at most half its
+/// memory, and hardly more memory for a large artifact than for a small one.
 pub fn artifacts() -> Result<bool> {
     let (servers, mut next_key, mut is_met) =
         ([Contender::preheat(None)?, Contender::peer()?], 0, true);
@@ -234,7 +236,7 @@ pub fn artifacts() -> Result<bool> {
     for (label, size, each) in SIZES {
         let (content, mut rates) = (random(size - 16).into(), <[[Vec<f64>; 2]; 2]>::default());
         // The first round is not counted, as Node is still optimising its code.
-        for round in 0..=rounds(5) {
+        for round in 0..=rounds(7) {
             let keys = next_key..next_key + CLIENTS * each;
             next_key = keys.end;
             for (rates, is_upload) in rates.iter_mut().zip([true, false]) {

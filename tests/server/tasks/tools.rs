@@ -1,6 +1,12 @@
 //! The real Turborepo and Nx.
 
-use std::process::Command;
+use std::{
+    io::{self, Read},
+    net::{Shutdown, TcpListener, TcpStream},
+    process::Command,
+    sync::atomic::{AtomicBool, Ordering::Relaxed},
+    thread,
+};
 
 use preheat_tests::{
     Monorepo,
@@ -62,6 +68,53 @@ fn a_build_whose_upload_is_refused_passes_and_still_gets_its_hits() {
             assert!(!printed.contains("Failed to write"), "{printed}");
             assert_eq!(team.server.files_under("artifacts").len(), 2);
         }
+    }
+}
+
+/// Runs `work` with the URL of a relay that cuts each connection once its client has sent `most`
+/// bytes. Says whether it cut any.
+fn through_cutting_relay(server: &TestServer, most: u64, work: impl FnOnce(&str)) -> bool {
+    let listener = TcpListener::bind("127.0.0.1:0").unwrap();
+    let (address, target) = (listener.local_addr().unwrap(), server.address);
+    let (is_over, has_cut) = (&AtomicBool::new(false), &AtomicBool::new(false));
+    thread::scope(|scope| {
+        scope.spawn(|| {
+            for client in listener.incoming().flatten().take_while(|_| !is_over.load(Relaxed)) {
+                let server = TcpStream::connect(target).unwrap();
+                let (mut from, mut to) = (server.try_clone().unwrap(), client.try_clone().unwrap());
+                scope.spawn(move || io::copy(&mut from, &mut to));
+                scope.spawn(move || {
+                    let passed = io::copy(&mut (&client).take(most), &mut &server);
+                    has_cut.fetch_or(passed.is_ok_and(|passed| passed == most), Relaxed);
+                    let _ = (client.shutdown(Shutdown::Both), server.shutdown(Shutdown::Both));
+                });
+            }
+        });
+        scopeguard::defer! {
+            is_over.store(true, Relaxed);
+            let _wakes_the_listener = TcpStream::connect(address);
+        }
+        work(&format!("http://{address}"));
+    });
+    has_cut.load(Relaxed)
+}
+
+#[test]
+#[ignore = "needs the tools of `tests/install tasks`"]
+fn the_next_build_finds_nothing_of_an_upload_that_was_cut() {
+    for runner in [Turbo, Nx] {
+        let team = Team::start("");
+        let [first, second] = ["cut", "next"].map(Monorepo::new);
+        for repo in [&first, &second] {
+            repo.write("packages/one/source.txt", content(1, 1 << 20));
+        }
+        let build = |repo: &Monorepo, url: &str| {
+            passes(&mut repo.build(runner, url, "main", &team.main));
+        };
+        assert!(through_cutting_relay(&team.server, 600_000, |url| build(&first, url)));
+        assert_eq!(team.server.files_under("blobs").len(), 1);
+        build(&second, &team.server.url());
+        assert_eq!(second.built_in(), ["next", "cut"]);
     }
 }
 
