@@ -87,7 +87,8 @@ impl Index {
             let is_recent = written >= table.began;
             if !self.generations.make_room(table, &changes, is_recent)? {
                 changes.clear();
-                self.is_full.fetch_or(is_recent, Relaxed);
+                let is_newest = next.as_ref().is_none_or(|next| std::ptr::eq(next, table));
+                self.is_full.fetch_or(is_recent && is_newest, Relaxed);
             }
             self.tolerate(table.write(&changes, Some(mark)));
         }
@@ -130,11 +131,15 @@ impl Index {
         let new = self.generations.create()?;
         let has_failed = self.has_failed.swap(false, Relaxed);
         let old = self.current().filter(|_| !has_failed);
+        let mut next = lock(&self.next);
+        // Writes may fill the new generation before it is done, and then it needs a rebuild too.
+        self.is_full.store(false, Relaxed);
         match old {
-            Some(_) => *lock(&self.next) = Some(new.clone()),
+            Some(_) => *next = Some(new.clone()),
             // With no old generation, lookups use the new one while it is being filled.
             None => self.replace_current(new.clone()),
         }
+        drop(next);
 
         refill();
         let copied = old.map_or(Ok(()), |old| self.copy(&old, &new, wanted));
@@ -143,7 +148,7 @@ impl Index {
         if let Some(new) = next.take().filter(|_| filled.is_ok()) {
             self.replace_current(new);
         }
-        self.is_full.store(filled.is_err(), Relaxed);
+        self.is_full.fetch_or(filled.is_err(), Relaxed);
         self.generations.remove_all_but(self.current().as_ref());
         self.generations.evict_for(0);
         filled
