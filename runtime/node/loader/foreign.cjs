@@ -92,11 +92,19 @@ class Foreign {
     return resolveHooks.length > 0 || loadHooks.length > 0;
   }
 
+  get #hasAsyncHooks() {
+    return this.#run.hasAsyncHooks || this.#run.v8.notice().asyncHooks;
+  }
+
+  /** Whether there are such hooks, and Node's resolver, if they ask it, answers as the addon does. */
+  get hasOnlySyncHooks() {
+    const isUsual = this.#run.canReplay && this.#leavesFsAlone && this.leavesPathsAlone;
+    return this.#hasSyncHooks && !this.#hasAsyncHooks && isUsual;
+  }
+
   /** Whether hooks, or a patch of `node:fs`, have a say in what is loaded. */
   get isInTheWay() {
-    const run = this.#run;
-    const hasHooks = this.#hasSyncHooks || run.hasAsyncHooks || run.v8.notice().asyncHooks;
-    return hasHooks || !this.#leavesFsAlone;
+    return this.#hasSyncHooks || this.#hasAsyncHooks || !this.#leavesFsAlone;
   }
 
   /** Whether Node's loaders, left alone, would find and read files as the addon does. */

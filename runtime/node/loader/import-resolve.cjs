@@ -1,4 +1,4 @@
-// Replays the resolution of imports, while no hook would have been asked.
+// Replays the resolution of imports, in place of Node's own resolver and never of a hook.
 "use strict";
 
 const { defaultGetFormatWithoutErrors } = require("internal/modules/esm/get_format");
@@ -12,12 +12,27 @@ const { pathOf, urlOf } = require("./urls.cjs");
 function installResolving({ run, foreign, modules }, methods) {
   const { cache } = run;
   let isFirst = true;
+  /** @type {import("./below-hooks.cjs").Call | undefined} */
+  let callWithHooks;
 
-  /** @param {import("./addon").ModuleId} id */
-  function resultFor(id) {
+  /** @param {string} importer @param {string} specifier */
+  function replay(importer, specifier) {
+    const from = modules.idOf(importer);
+    const id = from === null ? null : cache.replayImport(from, specifier);
+    if (id === null) return undefined;
     const result = /** @type {Resolved} */ (plain());
     result.url = urlOf(modules.pathOf(id));
     result.format = cache.formatOf(id) ?? defaultGetFormatWithoutErrors(new URL(result.url), {});
+    return result;
+  }
+
+  /** @param {string} importer @param {string} specifier @param {Resolved} result Node's */
+  function record(importer, specifier, result) {
+    const target = pathOf(result.url);
+    if (target && urlOf(target) === result.url) {
+      cache.recordAnswer(importer, specifier, true, target);
+      run.scheduleSave();
+    }
     return result;
   }
 
@@ -32,19 +47,20 @@ function installResolving({ run, foreign, modules }, methods) {
       isFirst = false;
       const isPlain = typeof specifier === "string" && !startsWith(specifier, "node:");
       const importer = isPlain && pathOf(parentURL);
-      if (!importer || !foreign.leavesFilesAlone || !foreign.leavesPathsAlone)
+      if (importer && foreign.leavesFilesAlone && foreign.leavesPathsAlone)
+        return (
+          replay(importer, specifier) ?? record(importer, specifier, apply(nodes, this, arguments))
+        );
+      // Node 22 keeps the hooks' answers and its own in one table.
+      if (!importer || !takesRequest || !foreign.hasOnlySyncHooks)
         return apply(nodes, this, arguments);
-
-      const id = modules.idOf(importer);
-      const replayed = id === null ? null : cache.replayImport(id, specifier);
-      if (replayed !== null) return resultFor(replayed);
-      const result = apply(nodes, this, arguments);
-      const target = pathOf(result.url);
-      if (target && urlOf(target) === result.url) {
-        cache.recordAnswer(importer, specifier, true, target);
-        run.scheduleSave();
-      }
-      return result;
+      callWithHooks ??= require("./below-hooks.cjs").installBelowHooks(
+        foreign,
+        methods,
+        replay,
+        record,
+      );
+      return callWithHooks(nodes, this, arguments);
     };
   }
   const takesRequests = "getOrCreateModuleJob" in methods;

@@ -55,9 +55,19 @@ declare module "internal/modules/esm/module_job" {
   export const ModuleJobSync: Class;
 }
 
+declare module "internal/modules/esm/module_map" {
+  type Resolved = import("./internals").Resolved;
+  export class ResolveCache {
+    serializeKey(specifier: string, attributes: object): string;
+    get(key: string, parentURL: string | undefined): Resolved | undefined;
+    set(key: string, parentURL: string | undefined, result: Resolved): this;
+  }
+}
+
 declare module "internal/modules/esm/utils" {
   export const SourceTextModuleTypes: { kUser: string } | undefined;
   export const requestTypes: Record<string, symbol>;
+  export function getDefaultConditions(): readonly string[];
   export function compileSourceTextModule(
     url: string,
     text: string,

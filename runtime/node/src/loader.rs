@@ -28,6 +28,7 @@ macro_rules! bundle {
 /// The body of a function that takes `process`, which a program may replace, and gives
 /// `boot` over a function for each file.
 pub const LOADER: &str = bundle![
+    "below-hooks.cjs",
     "boot.cjs",
     "builtins.cjs",
     "children.cjs",

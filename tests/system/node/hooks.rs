@@ -156,6 +156,35 @@ fn a_hook_that_only_watches_sees_every_request_and_result() {
 }
 
 #[test]
+fn what_a_hook_passes_on_is_replayed_unless_it_changes_the_conditions_or_the_files() {
+    let hook = "const fs = require('fs'), { HOW } = process.env;
+        require('module').registerHooks({ resolve(specifier, context, next) {
+          if (specifier === './made.mjs' && HOW === 'remove') fs.rmSync('made.mjs', { force: true });
+          const conditions = HOW === 'condition' ? [...context.conditions, 'special'] : context.conditions;
+          try { return next(specifier, { conditions }); } catch { return next('./other.mjs'); }
+        } });";
+    let exports = r#"{ "exports": { "special": "./special.mjs", "default": "./usual.mjs" } }"#;
+    let files = [
+        ("hook.cjs", hook),
+        ("main.mjs", "import './ballast/index.mjs'; import 'dep'; import './made.mjs';"),
+        ("made.mjs", "console.log('made');"),
+        ("other.mjs", "console.log('other');"),
+        ("node_modules/dep/package.json", exports),
+        ("node_modules/dep/special.mjs", "console.log('special');"),
+        ("node_modules/dep/usual.mjs", "console.log('usual');"),
+    ];
+    for p in Project::on(FULL, &files) {
+        let line = |how| format!("HOW={how} --require ./hook.cjs main.mjs");
+        for _ in 0..2 {
+            p.warm(&line("condition")).prints("special\nmade");
+            let replayed = p.warm(&line("usual")).prints("usual\nmade").count("replayed");
+            assert_eq!(replayed >= 23, p.major > 22, "{replayed}");
+        }
+        p.cached(&line("remove")).prints("usual\nother");
+    }
+}
+
+#[test]
 fn hooks_that_the_program_adds_and_removes_while_running_count() {
     let main = "import './ballast/index.mjs'; import Module from 'node:module';
                 let hooks;

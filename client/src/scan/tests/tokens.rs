@@ -87,6 +87,9 @@ fn an_inline_source_map_is_found_anywhere() {
     assert!(!has_inline_source_map(r"const isInline = /^[#@]\s+sourceMappingURL=data:/"));
     assert!(!has_inline_source_map("//# sourceMappingURL=data.js.map"));
     assert!(!has_inline_source_map("//# sourceMappingURL=ééé"));
+    let prefix = "//# sourceMappingURL=data:application/json;base64,";
+    assert!(!has_inline_source_map(&format!("'{prefix}' + map, `{prefix}${{map}}`")));
+    assert!(has_inline_source_map(&format!("'{prefix}' + map, '{prefix}e30='")));
 }
 
 #[test]
