@@ -1,6 +1,7 @@
 //! Whole-system tests: the real command, real files, real sockets and real npm packages.
 
 mod bad_input;
+mod ci_guide;
 mod commands;
 mod commonjs;
 mod damage;

@@ -109,7 +109,7 @@ impl Engine for Node {
     /// Fitted to the workloads of the benchmarks.
     fn rates(&self) -> Rates {
         let micros = Duration::from_micros;
-        Rates { module: micros(60), byte: Duration::from_nanos(18), request: micros(35) }
+        Rates { module: micros(60), byte: Duration::from_nanos(14), request: micros(40) }
     }
 
     fn linker_name(&self) -> Option<String> {

@@ -32,7 +32,8 @@ const STARTS: [(&str, Start); 6] = [
     ("`bun build --compile --bytecode`", Start::Other(Peer::BunExecutable)),
 ];
 
-fn times(workload: &str) -> Result<[f64; 6]> {
+/// Also gives the time saved, as a warm start estimates it.
+fn times(workload: &str) -> Result<([f64; 6], f64)> {
     let program = Program::workload(Engine::Node, workload)?;
     output_of(&mut program.with_compile_cache())?;
     ensure!(
@@ -61,14 +62,16 @@ fn times(workload: &str) -> Result<[f64; 6]> {
             measure::time(&mut command, expected)
         })?;
     program.ensure_warm(&|| Ok(program.warm()))?;
-    Ok(times)
+    Ok((times, program.report(&|| Ok(program.warm()))?["saved_ms"].as_f64().unwrap_or(f64::NAN)))
 }
 
 pub fn run(targets: &mut Targets) -> Result<()> {
     let names = STARTS.map(|(name, _)| name);
     let (mut table, mut rows) = (Table::new(1, &[&["Workload"][..], &names].concat()), Vec::new());
+    let mut estimates = Vec::new();
     for workload in Engine::Node.workloads() {
-        let times = times(workload)?;
+        let (times, estimate) = times(workload)?;
+        estimates.push(estimate / (times[1] - times[0]));
         table.row(&[label(workload), cells(times, 1, " ms")]);
         rows.push(times);
     }
@@ -80,6 +83,12 @@ pub fn run(targets: &mut Targets) -> Result<()> {
     let others = measure::geometric_means(&Vec::from_iter(others.map(|(leads, _)| *leads)));
     table.row(&["The same, without `esm-utils`".into(), cells(others, 2, "×")]);
     table.publish("node")?;
+
+    estimates.sort_by(f64::total_cmp);
+    let spread = [0, 1, estimates.len() / 2, estimates.len() - 1].map(|place| estimates[place]);
+    let mut table = Table::new(0, &["Lowest", "Next lowest", "Median", "Highest"]);
+    table.row(&[cells(spread, 2, "×")]);
+    table.publish("estimates")?;
 
     let working = |column: usize| rows.iter().filter(|times| !times[column].is_nan()).count();
     let mut headline = Table::new(

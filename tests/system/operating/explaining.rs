@@ -195,9 +195,10 @@ fn a_miss_costs_time_and_a_hit_saves_by_the_size_of_its_sources() {
     let saved = |line: &str| run(&p, line).report["saved_ms"].as_i64().unwrap();
     let mut sum = 0;
     for engine in ["node", "run"] {
-        let [miss, hit] = [(); 2].map(|()| saved(&format!("{engine} large.cjs")));
+        // The first warm start still saves something, in a time that varies.
+        let [miss, first_hit, hit] = [(); 3].map(|()| saved(&format!("{engine} large.cjs")));
         assert!(miss < 0 && hit > 10, "{miss} {hit}");
-        sum += miss + hit;
+        sum += miss + first_hit + hit;
     }
     assert_eq!(json(&p, "stats")["saved_ms"], sum);
     let summary = run(&p, "exec --summary -- node large.cjs");

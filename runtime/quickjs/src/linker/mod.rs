@@ -33,8 +33,7 @@ impl Engine for QuickJs {
 
     /// Fitted to the workloads of the benchmarks.
     fn rates(&self) -> Rates {
-        let micros = Duration::from_micros;
-        Rates { module: micros(20), byte: Duration::from_nanos(45), request: micros(5) }
+        Rates { byte: Duration::from_nanos(25), ..Rates::default() }
     }
 
     fn variant(&self) -> &str {
