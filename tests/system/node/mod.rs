@@ -11,6 +11,7 @@ mod faults;
 mod first_starts;
 mod freshness;
 mod hooks;
+mod jest;
 mod linking;
 mod memory;
 mod modes;

@@ -1,7 +1,7 @@
 //! Projects in which `preheat node` is compared with `node`.
 
 use std::{
-    ops::Deref,
+    ops::{Deref, DerefMut},
     os::unix::process::ExitStatusExt,
     process::{Command, Stdio},
 };
@@ -41,6 +41,12 @@ impl Deref for Project {
 
     fn deref(&self) -> &Machine {
         &self.machine
+    }
+}
+
+impl DerefMut for Project {
+    fn deref_mut(&mut self) -> &mut Machine {
+        &mut self.machine
     }
 }
 
