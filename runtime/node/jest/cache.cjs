@@ -206,7 +206,7 @@ class Cache {
   /** @param {Attempt} attempt @param {unknown} error what the transformer has thrown */
   #ended({ job, trace, found, began }, error) {
     if (!found || error !== STILL_STANDS) {
-      return this.#answer(job, { code: "" }, false, () => {
+      return this.#answer(job, { code: "", map: "failed" }, false, () => {
         throw error;
       });
     }
@@ -224,11 +224,11 @@ class Cache {
     else transforms.miss("changed", `${job.file} rests on ${found.failing[0]?.[1] ?? "a type"}`);
     // jest says what is wrong with any other.
     if (typeof result?.code === "string") {
-      const packed = pack({ code: result.code, map: result.map }, job.file);
+      for (const line of printed) line[1] = checkout.withoutRoot(line[1]);
+      const packed = { ...pack({ code: result.code, map: result.map }, job.file), printed };
       const [anywhere, here] = this.#keys(job);
       const key = hashedRoot || mentionsRoot(packed, checkout.root) ? here : anywhere;
-      for (const line of printed) line[1] = checkout.withoutRoot(line[1]);
-      this.#share(job, trace, key, { ...packed, canInstrument, printed, ms, types });
+      this.#share(job, trace, key, { ...packed, canInstrument, ms, types });
     }
     return this.#answer(job, result, canInstrument);
   }

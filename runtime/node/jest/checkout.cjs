@@ -27,6 +27,8 @@ class Checkout {
   /** Changes whenever files may have. */
   moment = 0;
   #transforms;
+  /** Finds the root, but not `/app` in `/src/app` or `/apple`. */
+  #pattern;
   /** @type {string[]} The folders above the root, the nearest first. */
   #above = [];
   /** @type {Map<string, {stamp: string, answer: string}>} */
@@ -36,6 +38,8 @@ class Checkout {
   constructor(root, transforms) {
     this.root = root;
     this.#transforms = transforms;
+    const literal = root.replace(/[\\^$.*+?()[\]{}|]/g, "\\$&");
+    this.#pattern = new RegExp(`(?<![\\w.-])${literal}(?![\\w.-])`, "g");
     for (let folder = root; folder !== "/";) this.#above.push((folder = path.dirname(folder)));
   }
 
@@ -45,7 +49,7 @@ class Checkout {
 
   /** @param {string} text */
   withoutRoot(text) {
-    return text.replaceAll(this.root, ROOT);
+    return text.replace(this.#pattern, ROOT);
   }
 
   /** @param {string} text */
@@ -88,11 +92,12 @@ class Checkout {
 
   /** @param {string} subject */
   #resolve(subject) {
-    const [request, from, paths] = JSON.parse(subject).map(
-      (/** @type {string | string[]} */ part) =>
-        Array.isArray(part) ? part.map((it) => this.withRoot(it)) : this.withRoot(part),
+    const [request, from, paths] = JSON.parse(subject, (_, part) =>
+      typeof part === "string" ? this.withRoot(part) : part,
     );
-    return this.withoutRoot(createRequire(from).resolve(request, paths && { paths }));
+    // With `paths`, Preheat's loader does not take this for a request of the program's, to be saved.
+    const options = { paths: paths ?? [path.dirname(from)] };
+    return this.withoutRoot(createRequire(from).resolve(request, options));
   }
 
   /** @param {Kind} kind @param {string} file */

@@ -66,7 +66,8 @@ class Trace {
     const [name, answer] = [`${kind} ${subject}`, this.#project.checkout.ask(kind, subject)];
     const earlier = this.#answers.get(name);
     if (answer === PRIVATE) {
-      this.spoil(`it reads ${subject}, which may not leave the machine`, "excluded");
+      if (subject.startsWith("../")) this.spoil(`it reads ${subject}, outside the project`);
+      else this.spoil(`it reads ${subject}, which may not leave the machine`, "excluded");
     } else if (earlier === undefined) {
       this.#answers.set(name, answer);
       this.facts.push([kind, subject, answer]);
@@ -118,6 +119,8 @@ class Trace {
   /** @param {string} request @param {string | undefined} from @param {string[] | undefined} paths @param {string | undefined} found */
   noteResolution(request, from, paths, found) {
     const { checkout } = this.#project;
+    // Its variables are not noted, which is safe only while it serves jest's own printing.
+    if (request === "ci-info" && !from?.includes("/jest-util/")) this.spoil("it uses ci-info");
     const isWithinPackage = from && isInstalled(from) && request.startsWith(".") && !paths;
     if (request !== found && !isWithinPackage) {
       if (!from) return this.spoil(`it resolves ${request} from no file`);

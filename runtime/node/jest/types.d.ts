@@ -38,7 +38,7 @@ export interface Settings {
 /** What jest passes with each file. */
 export interface TransformOptions {
   cacheFS: Map<string, string>;
-  config: { rootDir: string; cache: boolean; id: string; cacheDirectory: string };
+  config: { rootDir: string; cache: boolean; globals?: Record<string, any> };
   configString: string;
   instrument: boolean;
   supportsDynamicImport: boolean;

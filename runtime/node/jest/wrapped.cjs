@@ -79,8 +79,9 @@ class Wrapped {
    * it goes on to Babel.
    * @param {Job} job
    */
-  endsAtOnce({ isAsync }) {
-    return !isAsync || (this.name === "ts-jest" && !this.options.babelConfig);
+  endsAtOnce({ isAsync, options }) {
+    const babel = this.options.babelConfig ?? options.config.globals?.["ts-jest"]?.babelConfig;
+    return !isAsync || (this.name === "ts-jest" && !babel);
   }
 
   /**

@@ -85,7 +85,11 @@ fn npm_package() -> &'static Path {
 
 impl Checkout {
     fn new(transformer: &str, server: &str) -> Self {
-        let checkout = Self::installed(Project::new(24, FILES).with("PREHEAT_SERVER", server));
+        Self::on(24, transformer, server)
+    }
+
+    fn on(major: u32, transformer: &str, server: &str) -> Self {
+        let checkout = Self::installed(Project::new(major, FILES).with("PREHEAT_SERVER", server));
         checkout.configure(transformer, json!({}), json!({}));
         checkout
     }

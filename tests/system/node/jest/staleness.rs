@@ -3,7 +3,10 @@
 use serde_json::json;
 
 use super::{Checkout, TRANSFORMS};
-use crate::support::Server;
+use crate::{
+    node::support::{ALL, chosen},
+    support::Server,
+};
 
 /// A Babel plugin that puts the value of `expression` in the place of 'genuine'.
 fn plugin(expression: &str) -> String {
@@ -48,6 +51,25 @@ fn a_change_to_babels_configuration_or_to_what_a_plugin_reads_is_noticed() {
     it.jest("").says("genuine");
     it.write("src/.babelrc.json", r#"{ "plugins": ["word"] }"#);
     it.jest("").says("nearer");
+}
+
+#[test]
+#[ignore = "runs jest"]
+fn every_release_of_node_shows_what_a_plugin_requires_under_exec_and_in_a_global_setup() {
+    for &major in chosen(ALL) {
+        let server = Server::start();
+        let it = Checkout::on(major, "babel-jest", &server.url);
+        let config = json!({ "globalSetup": "./setup.ts" });
+        it.configure("babel-jest", json!({ "plugins": ["./plugin"] }), config);
+        it.write("setup.ts", "export default (): void => console.log('genuine');");
+        it.write("plugin.js", plugin("require('./word.json')"));
+        it.write("word.json", r#""first""#);
+        it.under_exec("").says("first\nfirst");
+        let second = it.another();
+        second.under_exec("").says("first\nfirst").transforms(TRANSFORMS + 1, 0);
+        second.write("word.json", r#""second""#);
+        second.under_exec("").says("second\nsecond");
+    }
 }
 
 #[test]
@@ -135,6 +157,7 @@ fn any_transformer_is_shared_unless_it_does_what_cannot_be_traced() {
         "require('child_process').execSync('printf unseen')",
         "require('./word.mjs').word",
         "Object.keys(process.env) && 'unseen'",
+        "require('ci-info') && 'unseen'",
     ];
     for word in unseen {
         own(word);
