@@ -69,6 +69,11 @@ pub fn time_saved(ms: i64) -> String {
     format!("the cache {verb} an estimated {time}")
 }
 
+/// What `preheat/jest` has served, if it was used.
+pub fn transforms(served: u64, made: u64) -> Option<String> {
+    (served + made > 0).then(|| format!("{served} of {} transforms were cached", served + made))
+}
+
 /// One line on standard error that is rewritten, if that is a terminal. It goes when this does.
 pub struct Progress(usize);
 

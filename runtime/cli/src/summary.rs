@@ -12,7 +12,7 @@ use preheat_client::Config;
 use serde::Deserialize;
 use tempfile::NamedTempFile;
 
-use crate::output::{complain, printable, time_saved};
+use crate::output::{complain, printable, time_saved, transforms};
 
 /// The file to name in a command's `PREHEAT_REPORT`.
 pub struct Reports {
@@ -58,6 +58,10 @@ struct Line {
     #[serde(default)]
     saved_ms: i64,
     #[serde(default)]
+    transforms_served: u64,
+    #[serde(default)]
+    transforms_made: u64,
+    #[serde(default)]
     relayed: bool,
 }
 
@@ -92,6 +96,9 @@ impl Summary {
     pub fn table(self) -> String {
         let folder = env::current_dir().unwrap_or_default();
         let saved = time_saved(self.0.iter().map(|line| line.saved_ms).sum());
+        let served = self.0.iter().map(|line| line.transforms_served).sum();
+        let jest = transforms(served, self.0.iter().map(|line| line.transforms_made).sum());
+        let jest = jest.map(|text| format!("In jest, {text}.\n")).unwrap_or_default();
         let (mut rows, mut total) = (BTreeMap::<String, Row>::new(), Row::default());
         for line in self.0 {
             let row = rows.entry(label(&line.entry, &folder)).or_default();
@@ -113,7 +120,7 @@ impl Summary {
             let row = format!("{label:width$}{counts}  {}", Vec::from_iter(reasons).join(", "));
             writeln!(table, "{}", row.trim_end()).expect("a string takes any text");
         }
-        format!("{table}Over all these processes, {saved}.\n")
+        format!("{table}{jest}Over all these processes, {saved}.\n")
     }
 }
 

@@ -7,7 +7,7 @@ use preheat_client::{Totals, remote::ServerStats};
 use serde::Serialize;
 
 use crate::{
-    output::{Format, count, time_saved},
+    output::{Format, count, time_saved, transforms},
     workplace::Workplace,
 };
 
@@ -25,6 +25,8 @@ struct Stats {
     warm_starts: usize,
     modules: u64,
     cached: u64,
+    transforms_served: u64,
+    transforms_made: u64,
     saved_ms: i64,
     store: Totals,
     server: Option<ServerStats>,
@@ -41,10 +43,12 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
     let mut starts = catalog.starts();
     starts.retain(|start| !start.is_warming());
     let stats = Stats {
-        starts: starts.len(),
+        starts: starts.iter().filter(|s| s.transforms_served + s.transforms_made == 0).count(),
         warm_starts: starts.iter().filter(|s| s.modules > 0 && s.cached == s.modules).count(),
         modules: starts.iter().map(|start| start.modules).sum(),
         cached: starts.iter().map(|start| start.cached).sum(),
+        transforms_served: starts.iter().map(|start| start.transforms_served).sum(),
+        transforms_made: starts.iter().map(|start| start.transforms_made).sum(),
         saved_ms: starts.iter().map(|start| start.saved_ms).sum(),
         store: catalog.totals(),
         server,
@@ -55,7 +59,7 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
 
 impl Stats {
     fn lines(&self) -> Vec<String> {
-        let Self { starts, warm_starts, modules, cached, saved_ms, store, server } = self;
+        let Self { starts, warm_starts, modules, cached, saved_ms, store, server, .. } = self;
         let rate = 100.0 * *cached as f64 / (*modules).max(1) as f64;
         let (programs, payloads) =
             (count(store.programs, "program"), count(store.payloads, "payload"));
@@ -65,6 +69,9 @@ impl Stats {
             format!("time     {}", time_saved(*saved_ms)),
             format!("store    {programs} and {payloads} in {}", ByteSize(store.bytes)),
         ];
+        if let Some(transforms) = transforms(self.transforms_served, self.transforms_made) {
+            lines.insert(2, format!("jest     {transforms}"));
+        }
         if let Some(server) = server {
             let (programs, tags) = (count(server.programs, "program"), count(server.tags, "tag"));
             let quota =

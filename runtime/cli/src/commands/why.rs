@@ -112,6 +112,7 @@ fn explain(
 ) -> (&'static str, String) {
     let title = match miss.reason {
         Reason::NoImage => return explain_no_image(start, earlier),
+        Reason::NotOnServer if start.transforms_made > 0 => "The server does not have a transform",
         Reason::NotOnServer => {
             let Start { namespace, setup, .. } = start;
             let what = format!(

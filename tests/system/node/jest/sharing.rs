@@ -9,7 +9,7 @@ use crate::support::{Machine, Server, holds};
 /// Says when the part of either transformer that knows TypeScript is loaded.
 const SPY: &str = r"const { prototype } = module.constructor, { load } = prototype;
     prototype.load = function (file) {
-      if (/\/(typescript\.js|preset-typescript\/lib\/index\.js)$/.test(file)) console.log('loaded');
+      if (/\/(lib\/typescript|preset-typescript\/lib\/index)\.js$/.test(file)) console.log('loaded');
       return load.call(this, file);
     };";
 
@@ -38,10 +38,14 @@ fn a_second_checkout_at_another_path_is_served_without_loading_the_transformer()
         let run = first.jest("--require ./spy.cjs JEST");
         run.says("loaded\ngenuine").transforms(0, TRANSFORMS).missed("not_on_server");
 
+        assert!(output(&first, "why").contains("The server does not have a transform"));
+
         let second = first.another();
         let run = second.under_exec("--require ./spy.cjs JEST");
         run.says("genuine").transforms(TRANSFORMS, 0);
         assert!(run.count("transforms_saved_ms") > 0, "{}", run.report);
+
+        assert!(output(&second, "stats").contains("\njest     4 of 4 transforms were cached\n"));
 
         // By now jest has them in its own cache.
         second.jest("").says("genuine").transforms(0, 0);
@@ -84,7 +88,10 @@ fn a_run_that_does_not_wait_leaves_publishing_to_a_detached_process() {
     assert_eq!(first.jest("--maxWorkers=2").says("genuine").count("pushed_bytes"), 0);
     let journal = || first.stored("unpublished").pop().unwrap();
     eventually(|| journal().metadata().unwrap().len() == 0);
-    first.another().jest("").says("genuine").transforms(TRANSFORMS, 0);
+    let line = "exec --summary -- node node_modules/jest/bin/jest.js --config jest.json";
+    let run = first.another().preheat(&Vec::from_iter(line.split(' ')));
+    let summary = &run.says("genuine").stderr;
+    assert!(summary.contains("In jest, 4 of 4 transforms were cached."), "{summary}");
 }
 
 #[test]
