@@ -40,7 +40,7 @@ const TRANSFORMS: u64 = 181;
 
 #[rustfmt::skip]
 pub const ROWS: [Row; 5] = [
-    Row { name: "babel-jest", label: "jest with babel-jest", modules: "cjs", line: "jest --config jest.babel.json", expected: JEST_PASSED, rounds: 3, target: 2.0 },
+    Row { name: "babel-jest", label: "jest with babel-jest", modules: "cjs", line: "jest --config jest.babel.json", expected: JEST_PASSED, rounds: 7, target: 2.0 },
     Row { name: "ts-jest", label: "jest with ts-jest", modules: "cjs", line: "jest --config jest.ts.json", expected: JEST_PASSED, rounds: 3, target: 2.8 },
     Row { name: "strip", label: "`node src/main.ts`", modules: "esm", line: "node src/main.ts", expected: "ready\n", rounds: 11, target: 2.5 },
     Row { name: "tsx", label: "`tsx src/main.ts`", modules: "esm", line: "tsx src/main.ts", expected: "ready\n", rounds: 9, target: 1.2 },

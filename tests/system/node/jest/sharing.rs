@@ -9,7 +9,7 @@ use crate::support::{Machine, Server, holds};
 /// Says when the part of either transformer that knows TypeScript is loaded.
 const SPY: &str = r"const { prototype } = module.constructor, { load } = prototype;
     prototype.load = function (file) {
-      if (/\/(lib\/typescript|preset-typescript\/lib\/index)\.js$/.test(file)) console.log('loaded');
+      if (/\/(preset-)?typescript\/lib\/(typescript|index)\.js$/.test(file)) console.log('loaded');
       return load.call(this, file);
     };";
 
