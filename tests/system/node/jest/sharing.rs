@@ -6,10 +6,12 @@ use serde_json::json;
 use super::{Checkout, TRANSFORMERS, TRANSFORMS};
 use crate::support::{Machine, Server, holds};
 
-/// Says when the part of either transformer that knows TypeScript is loaded.
+/// Says if the part of either transformer that knows TypeScript was loaded. It does so at the end,
+/// since what is printed during a transform is printed again when that is served.
 const SPY: &str = r"const { prototype } = module.constructor, { load } = prototype;
     prototype.load = function (file) {
-      if (/\/(preset-)?typescript\/lib\/(typescript|index)\.js$/.test(file)) console.log('loaded');
+      if (/\/(preset-)?typescript\/lib\/(typescript|index)\.js$/.test(file))
+        process.on('exit', () => console.log('loaded'));
       return load.call(this, file);
     };";
 
@@ -17,7 +19,8 @@ const SPY: &str = r"const { prototype } = module.constructor, { load } = prototy
 fn guarded_server() -> (Machine, Serving) {
     let config = "[[read_through]]\nnamespaces = 'pr-*'\nto = 'main'";
     let host = Machine::new(&[("tokens.toml", ""), ("server.toml", config)]);
-    let flags = "serve --listen=127.0.0.1:0 --data=data --tokens=tokens.toml --config=server.toml --monitoring-listen=127.0.0.1:0";
+    let flags = "serve --listen=127.0.0.1:0 --data=data --tokens=tokens.toml --config=server.toml \
+        --monitoring-listen=127.0.0.1:0";
     let server = Serving::start(&mut host.command(&Vec::from_iter(flags.split(' '))));
     (host, server)
 }
@@ -36,15 +39,13 @@ fn a_second_checkout_at_another_path_is_served_without_loading_the_transformer()
         let first = Checkout::new(transformer, &server.url);
         first.write("spy.cjs", SPY);
         let run = first.jest("--require ./spy.cjs JEST");
-        run.says("loaded\ngenuine").transforms(0, TRANSFORMS).missed("not_on_server");
-
+        run.says("genuine\nloaded").transforms(0, TRANSFORMS).missed("not_on_server");
         assert!(output(&first, "why").contains("The server does not have a transform"));
 
         let second = first.another();
         let run = second.under_exec("--require ./spy.cjs JEST");
         run.says("genuine").transforms(TRANSFORMS, 0);
         assert!(run.count("transforms_saved_ms") > 0, "{}", run.report);
-
         assert!(output(&second, "stats").contains("\njest     4 of 4 transforms were cached\n"));
 
         // By now jest has them in its own cache.
