@@ -97,7 +97,12 @@ function installLoading(parts, methods) {
       // What the image serves has been stripped.
       if (isServed(url, context)) return apply(translateModule, this, arguments);
       const path = pathOf(url);
-      if (path && run.begin(path)) typescript.prepare(path, url);
+      if (path && run.begin(path)) {
+        typescript.prepare(path, url);
+        // Node 22 compiles this out of the loader's sight, so only its stripping can be kept.
+        const isHidden = format === "commonjs-typescript" && !methods.getOrCreateModuleJob;
+        if (isHidden && typescript.isCached) compiler.skip(path, path, false);
+      }
       return apply(nodes, this, arguments);
     });
   }

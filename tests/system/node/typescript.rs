@@ -18,14 +18,20 @@ const PROGRAM: &[(&str, &str)] = &[
     ("old.cts", "exports.word = (): string => 'plumless';"),
 ];
 
+/// How many of these imported CommonJS files Node compiles by itself.
+fn left_to_node(p: &Project, files: u64) -> u64 {
+    if p.major == 22 { files } else { 0 }
+}
+
 #[test]
 fn stripped_modules_are_warm_and_follow_an_edit_that_keeps_length_and_crc() {
     for p in Project::on(FULL, PROGRAM) {
-        assert!(p.warm("main.mts").stdout.starts_with("plumless plumless ()  "));
+        let warm = || p.twice("main.mts").compiled(left_to_node(&p, 1)).stdout.clone();
+        assert!(warm().starts_with("plumless plumless ()  "));
         for (name, text) in &PROGRAM[1..] {
             p.write(name, text.replace("plumless", "buckeroo"));
         }
-        assert!(p.warm("main.mts").stdout.starts_with("buckeroo buckeroo ()  "));
+        assert!(warm().starts_with("buckeroo buckeroo ()  "));
     }
 }
 
@@ -36,13 +42,18 @@ fn the_edit_is_followed_when_the_program_turns_on_nodes_own_cache() {
             "first.mjs",
             "(await import('module')).enableCompileCache(); import('./main.mts');",
         );
-        assert!(p.warm("first.mjs").stdout.starts_with("plumless plumless"));
+        assert!(p.twice("first.mjs").stdout.starts_with("plumless plumless"));
         for (name, text) in &PROGRAM[1..] {
             p.write(name, text.replace("plumless", "buckeroo"));
         }
         // Plain Node is fooled by the CRC.
         assert!(p.cached("first.mjs").stdout.starts_with("buckeroo buckeroo"));
-        assert!(p.cached("first.mjs").hit().stdout.starts_with("buckeroo buckeroo"));
+        assert!(
+            p.cached("first.mjs")
+                .compiled(left_to_node(&p, 1))
+                .stdout
+                .starts_with("buckeroo buckeroo")
+        );
     }
 }
 
@@ -119,10 +130,11 @@ fn commonjs_is_named_as_node_names_it_at_any_path_and_is_stripped_only_once() {
         let a = a.with("PREHEAT_SERVER", &server.url);
         a.write("ask.cjs", format!("process.on('exit', () => {{ {LOADS_STRIPPER} }});"));
         for entry in ["imports.mts", "main.cts"] {
-            a.warm(entry);
+            let uncached = left_to_node(&a, if entry == "imports.mts" { 2 } else { 0 });
+            a.twice(entry).compiled(uncached);
             let asked = a.another().cached(&format!("--require ./ask.cjs {entry}"));
             assert!(asked.stdout.ends_with("false\n"), "{entry}");
-            a.another().warm(entry);
+            a.another().twice(entry).compiled(uncached);
         }
     }
 }
@@ -135,7 +147,7 @@ fn imported_commonjs_means_what_nodes_second_stripping_makes_of_it() {
     for p in Project::on(FULL, &files) {
         for _ in 0..2 {
             p.warm("a.cts").prints("false");
-            p.warm("import.mjs").prints("2");
+            p.twice("import.mjs").prints(if p.major == 22 { "false" } else { "2" });
         }
     }
 }
@@ -149,7 +161,9 @@ fn the_same_bytes_are_another_module_as_javascript_and_in_another_package() {
         p.write("main.mjs", "import './a.ts';");
         for (kind, prints) in [("module", "2 undefined"), ("commonjs", "2 function")] {
             p.write("package.json", format!(r#"{{ "type": "{kind}" }}"#));
-            p.warm("main.mjs").prints(prints);
+            p.twice("main.mjs")
+                .compiled(left_to_node(&p, (kind == "commonjs").into()))
+                .prints(prints);
         }
     }
 }

@@ -167,8 +167,9 @@ impl Program {
             if scan::has_module_syntax(&source.text) { Syntax::Module } else { Syntax::CommonJs }
         };
         let syntax = syntax_of(source).unwrap_or_else(guess);
-        let code =
-            Code { has_bom: source.has_bom && syntax == Syntax::CommonJs, ..Code::default() };
+        let stripping = &self.noted_stripping(source);
+        let has_bom = source.has_bom && syntax == Syntax::CommonJs && stripping.is_empty();
+        let code = Code { has_bom, stripping, ..Code::default() };
         code.into_payload(self.thread.engine, key, scan_interface(syntax, &source.text))
     }
 }

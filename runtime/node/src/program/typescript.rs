@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use camino::{Utf8Path, Utf8PathBuf};
-use preheat_client::{Found, Syntax};
+use preheat_client::{Found, Source, Syntax};
 use rustc_hash::FxHashMap;
 
 use super::Program;
@@ -97,7 +97,13 @@ impl Program {
             return done.clone().leading_to(file, text);
         };
         let ending = known.ending.clone();
-        known.leading_to(file, text).filter(|it| it.ending == ending)
+        known.leading_to(file, text).filter(|it| it.ending == ending || code.bytecode.is_empty())
+    }
+
+    /// What the stripper has done to this file, encoded. Empty if it has not seen it.
+    pub(super) fn noted_stripping(&self, file: &Source) -> Vec<u8> {
+        let done = self.stripper.done.get(file.path()).filter(|(source, _)| **source == *file.text);
+        done.map(|(_, stripping)| stripping.encode()).unwrap_or_default()
     }
 
     /// Whether the stripped text of the file at `path` can be served without asking Node, which
