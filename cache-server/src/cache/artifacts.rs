@@ -75,7 +75,7 @@ impl Space {
         Ok(self.cache.store.missing(&self.namespace, &[artifact.blob])?.is_empty())
     }
 
-    /// Starts the file of an artifact, evicting others if need be.
+    /// Starts the file of an artifact, unless `size` bytes could never fit.
     pub fn draft(&self, size: u64) -> StoreResult<Draft> {
         self.cache.disk.draft(&self.namespace, size)
     }

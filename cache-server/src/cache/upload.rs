@@ -76,7 +76,7 @@ impl BlobSink for Upload {
     }
 
     fn write(&mut self, (_, draft): &mut Self::Open, bytes: &[u8]) -> StoreResult<()> {
-        Ok(draft.write(bytes)?)
+        draft.write(bytes)
     }
 
     fn end(&mut self, (header, draft): Self::Open) -> StoreResult<()> {

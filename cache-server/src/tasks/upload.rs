@@ -84,7 +84,6 @@ impl Tasks {
     ) -> CallResult<bool> {
         let append = |space: &Space, draft: Option<Draft>, pieces: Vec<Bytes>, size| {
             let mut draft = draft.map_or_else(|| space.draft(size), Ok)?;
-            draft.grow_to(size)?;
             pieces.iter().try_for_each(|piece| draft.write(piece))?;
             StoreResult::Ok(draft)
         };

@@ -7,7 +7,7 @@ use std::{
     time::Duration,
 };
 
-use preheat_tests::{Http, eventually};
+use preheat_tests::{Http, disk_usage, eventually};
 
 use super::{PATHS, content, nx, turbo};
 use crate::{
@@ -65,6 +65,26 @@ fn an_upload_of_unstated_length_is_dropped_if_it_is_cut_or_outgrows_a_limit() {
         assert_eq!(Http::to(&server.url).get(&path), None);
     }
     assert_eq!(files(&server, "namespaces") + files(&server, "incoming"), 0);
+}
+
+#[test]
+fn neither_a_stated_length_nor_an_upload_that_is_refused_evicts_anything() {
+    let server = Process::start("[[quota]]\nnamespaces = 'main'\nmax_size = '4MiB'");
+    let kept = ["a", "b", "c"].map(|key| turbo("main", key));
+    for (seed, path) in (0..).zip(&kept) {
+        assert_eq!(Http::to(&server.url).put(path, &content(seed, 500_000)), 200);
+    }
+    let mut slow = Http::to(&server.url);
+    slow.begin(&format!("PUT {}", turbo("main", "slow")), Some(7 << 19));
+    slow.socket.write_all(&content(7, 2 << 20)).unwrap();
+    let incoming = server.data().join("store-v1/incoming");
+    eventually(|| disk_usage(&incoming) > 3 << 19);
+
+    let mut refused = Http::to(&server.url);
+    refused.begin(&format!("PUT {}", turbo("main", "refused")), Some(3 << 20));
+    refused.socket.write_all(&content(8, 256 << 10)).unwrap();
+    assert_eq!(refused.answer().0.status, 507);
+    assert!(kept.iter().all(|path| Http::to(&server.url).get(path).is_some()));
 }
 
 /// Some releases of hyper take a reset of the stream for the end of its body.

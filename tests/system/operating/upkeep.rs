@@ -84,7 +84,10 @@ fn compare_gives_a_spread_and_times_a_fresh_machine_against_the_server() {
             [&it[range][0], &it[median], &it[range][1]].map(|it| it.as_f64());
         assert!(Some(0.0) < least && least < median && median < most, "{it}");
     }
-    assert_eq!(p.stored(".image").len(), 1, "the fresh stores are gone");
+
+    p.write("cached.cjs", "fs = require('fs'); fs.mkdirSync(require('os').tmpdir() + '/cache');");
+    let text = output(&p, "compare --fresh --runs 2 node cached.cjs");
+    assert!(text.ends_with("The output and the status are the same."), "{text}");
 }
 
 #[test]

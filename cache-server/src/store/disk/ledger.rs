@@ -49,6 +49,7 @@ struct Account {
     /// The room that its files take, and that is reserved for files that are being written.
     bytes: u64,
     pinned_bytes: u64,
+    reserved_bytes: u64,
 }
 
 #[derive(Clone, Copy)]
@@ -63,6 +64,11 @@ struct File {
 impl Account {
     fn is_pinned(&self, name: Name) -> bool {
         name.kind == Kind::Tags || self.pins.contains_key(&name)
+    }
+
+    /// The room that no eviction frees.
+    fn fixed_bytes(&self) -> u64 {
+        self.pinned_bytes + self.reserved_bytes
     }
 
     fn put(&mut self, name: Name, file: File) {
@@ -180,11 +186,15 @@ impl Ledger {
     }
 
     pub fn reserve(&mut self, namespace: &Namespace, bytes: u64) {
-        self.account(namespace).bytes += bytes;
+        let account = self.account(namespace);
+        account.bytes += bytes;
+        account.reserved_bytes += bytes;
     }
 
     pub fn unreserve(&mut self, namespace: &Namespace, bytes: u64) {
-        self.account(namespace).bytes -= bytes;
+        let account = self.account(namespace);
+        account.bytes -= bytes;
+        account.reserved_bytes -= bytes;
     }
 
     /// The next file to evict so that `wanted` more bytes fit the quota. `None` once they do.
@@ -199,7 +209,7 @@ impl Ledger {
             return Ok(None);
         }
         // Nothing is evicted for a file that could never fit.
-        let account = account.filter(|account| account.pinned_bytes + wanted <= quota);
+        let account = account.filter(|account| account.fixed_bytes() + wanted <= quota);
         let oldest = account.and_then(|account| account.least_recently_used(Time::now()));
         let (_, name) =
             oldest.ok_or_else(|| StoreError::OverQuota(ByteSize(quota), namespace.clone()))?;
@@ -211,8 +221,8 @@ impl Ledger {
         if self.total() + wanted <= cap {
             return Ok(None);
         }
-        let pinned: u64 = self.accounts.values().map(|account| account.pinned_bytes).sum();
-        if wanted > 0 && self.overhead + pinned + wanted > cap {
+        let fixed: u64 = self.accounts.values().map(Account::fixed_bytes).sum();
+        if wanted > 0 && self.overhead + fixed + wanted > cap {
             return Err(StoreError::OverCap(ByteSize(cap)));
         }
         let now = Time::now();

@@ -178,10 +178,12 @@ impl Disk {
         ledger.next_over_cap(bytes, self.cap).map(drop)
     }
 
-    /// Starts a file of at most `length` bytes, evicting others if need be.
+    /// Starts a file, unless `length` bytes could never fit. Others are evicted only for what is
+    /// written, since a client may state a length and then send nothing.
     pub fn draft(self: &Arc<Self>, namespace: &Namespace, length: u64) -> StoreResult<Draft> {
         let mut room = Room { disk: self.clone(), namespace: namespace.clone(), bytes: 0 };
-        room.grow_to(length)?;
+        self.check_room(namespace, cost(length))?;
+        room.grow_to(0)?;
         let file = NamedTempFile::new_in(&self.folder.incoming)?;
         Ok(Draft { file, hasher: blake3::Hasher::new(), room })
     }
@@ -300,14 +302,11 @@ impl Disk {
 }
 
 impl Draft {
-    /// Makes room for a file of `length` bytes in all, evicting others if need be.
-    pub fn grow_to(&mut self, length: u64) -> StoreResult<()> {
-        self.room.grow_to(length)
-    }
-
-    pub fn write(&mut self, bytes: &[u8]) -> io::Result<()> {
+    /// Evicts other files if need be.
+    pub fn write(&mut self, bytes: &[u8]) -> StoreResult<()> {
+        self.room.grow_to(self.hasher.count() + bytes.len() as u64)?;
         self.hasher.update(bytes);
-        self.file.write_all(bytes)
+        Ok(self.file.write_all(bytes)?)
     }
 
     /// The hash of what was written.

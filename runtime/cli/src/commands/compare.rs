@@ -4,13 +4,13 @@ use std::{
     env,
     ffi::OsString,
     num::NonZeroU16,
-    path::PathBuf,
     process::{Command, ExitCode, Output, Stdio},
     time::Instant,
 };
 
 use anyhow::Context;
 use serde::Serialize;
+use tempfile::TempDir;
 
 use crate::{
     launch,
@@ -33,7 +33,7 @@ pub struct Args {
     #[arg(long, value_name = "COUNT", default_value = "7")]
     runs: NonZeroU16,
 
-    /// Time a fresh machine: each run has an empty store, and fetches from the server
+    /// Time a fresh machine: each run has an empty store and temporary folder, and fetches from the server
     #[arg(long)]
     fresh: bool,
 
@@ -71,14 +71,14 @@ struct Comparison {
 
 pub fn run(Args { runs, fresh, format, command }: Args) -> anyhow::Result<ExitCode> {
     let (place, runs) = (Workplace::here()?, usize::from(runs.get()));
-    let catalog = place.catalog()?;
+    place.catalog()?;
     launch::loader(&place.config).context("cannot put the loader into the store")?;
     if fresh {
         ensure_writable(&place.config)?;
         place.remote()?.stats(place.config.background_timeout())?;
     }
-    // On the store's own disk.
-    let stores = fresh.then(|| tempfile::tempdir_in(catalog.folder())).transpose()?;
+    // A fetcher may still be saving when its run's folder is removed, and this removes the rest.
+    let machines = fresh.then(tempfile::tempdir).transpose()?;
 
     let progress = Progress::of(UNTIMED_RUNS + runs);
     let (mut times, mut outputs) = ([Vec::new(), Vec::new()], [Vec::new(), Vec::new()]);
@@ -86,13 +86,17 @@ pub fn run(Args { runs, fresh, format, command }: Args) -> anyhow::Result<ExitCo
     for round in 0..UNTIMED_RUNS + runs {
         progress.show(round, "running", &command[0].to_string_lossy());
         let (is_timed, reports) = (round >= UNTIMED_RUNS, Reports::new(&place.config)?);
-        let store =
-            stores.as_ref().filter(|_| is_timed).map(|it| it.path().join(round.to_string()));
         for way in [round % 2, 1 - round % 2] {
             let mut run = match way {
                 0 => without_cache(&command, &place),
-                _ => with_cache(&command, is_timed, store.clone(), &reports)?,
+                _ => with_cache(&command, is_timed, &reports)?,
             };
+            // jest, tsx and Node keep their own caches in the temporary folder.
+            let machine = machines.as_ref().map(tempfile::tempdir_in).transpose()?;
+            if let Some(folder) = machine.as_ref().map(TempDir::path) {
+                run.env("TMPDIR", folder)
+                    .envs(is_timed.then(|| ("PREHEAT_DIR", folder.join("store"))));
+            }
             let began = Instant::now();
             let output = run.stdin(Stdio::null()).output();
             times[way].extend(is_timed.then(|| began.elapsed().as_secs_f64() * 1e3));
@@ -134,22 +138,17 @@ fn without_cache(command: &[OsString], place: &Workplace) -> Command {
 }
 
 /// Just as the user would run it, so that the time covers all that Preheat does.
-fn with_cache(
-    command: &[OsString],
-    is_timed: bool,
-    store: Option<PathBuf>,
-    reports: &Reports,
-) -> anyhow::Result<Command> {
+fn with_cache(command: &[OsString], is_timed: bool, reports: &Reports) -> anyhow::Result<Command> {
     let mut run = Command::new(env::current_exe()?);
     run.args(["exec", "--"]).args(command).env("PREHEAT_REPORT", reports.path());
     run.envs((!is_timed).then_some(("PREHEAT_SYNC", "1")));
-    run.envs(store.map(|store| ("PREHEAT_DIR", store)));
     Ok(run)
 }
 
 fn median_and_range(mut values: Vec<f64>) -> (f64, Range) {
     values.sort_by(f64::total_cmp);
-    (values[values.len() / 2], [values[0], values[values.len() - 1]])
+    let last = values.len() - 1;
+    (values[last / 2].midpoint(values[last.div_ceil(2)]), [values[0], values[last]])
 }
 
 fn is_same([plain, cached]: &[Vec<Output>; 2]) -> Option<bool> {
@@ -185,8 +184,14 @@ impl Comparison {
         let mut lines = vec![
             row("without the cache", self.without_ms, self.without_range_ms),
             row(with, self.with_ms, self.with_range_ms),
-            format!("That is {speed_up:.2} times the speed, by the medians of {runs} runs each."),
-            format!("Single pairs of runs gave {least:.2} to {most:.2}{doubt}."),
+            format!(
+                "That is {speed_up:.2} times the speed, by the medians of {} each.",
+                count(runs, "run")
+            ),
+            match runs {
+                1 => "One pair of runs cannot tell a gain from noise.".into(),
+                _ => format!("Single pairs of runs gave {least:.2} to {most:.2}{doubt}."),
+            },
             match cached {
                 0 => "No module was cached in the last run: see `preheat why`.".into(),
                 _ => format!("The last run had {cached} of {} cached.", count(modules, "module")),
