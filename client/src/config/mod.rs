@@ -56,6 +56,8 @@ pub struct Config {
     pub signing_key_file: Option<PathBuf>,
     /// Where a process with no secrets names the programs that another is to publish for it.
     pub outbox: Option<PathBuf>,
+    /// The folder through which `preheat train` reaches the processes below it.
+    pub trainer: Option<PathBuf>,
     /// Code is never shared between namespaces, in the store or on the server.
     pub namespace: Namespace,
     /// Whether `namespace` stays as it is in [`Config::in_project`].
@@ -130,6 +132,7 @@ impl Default for Config {
             signing_key: None,
             signing_key_file: None,
             outbox: None,
+            trainer: None,
             namespace: Namespace::default(),
             keeps_namespace: false,
             project: ProjectSettings::default(),

@@ -19,7 +19,7 @@ const TLS_CERT: &str = "PREHEAT_TLS_CERT";
 const TLS_KEY: &str = "PREHEAT_TLS_KEY";
 
 /// The variables that bear on the cache, apart from [`PATH_VARIABLES`].
-pub const VARIABLES: [&str; 20] = [
+pub const VARIABLES: [&str; 21] = [
     "HOME",
     "PREHEAT_DIR_MAX_SIZE",
     "PREHEAT_DISABLE",
@@ -33,6 +33,7 @@ pub const VARIABLES: [&str; 20] = [
     "PREHEAT_SYNC",
     "PREHEAT_TIMEOUT_MS",
     "PREHEAT_TOKEN",
+    "PREHEAT_TRAINER",
     "PREHEAT_TRUSTED_KEYS",
     "PREHEAT_VERIFY",
     "SSL_CERT_DIR",
@@ -106,6 +107,7 @@ impl Config {
             signing_key: variables.parse("PREHEAT_SIGNING_KEY", |key| Ok(Token(key.to_owned()))),
             signing_key_file: absolute(SIGNING_KEY_FILE),
             outbox: path("PREHEAT_OUTBOX"),
+            trainer: folder("PREHEAT_TRAINER"),
             keeps_namespace: namespace.is_some(),
             namespace: namespace.unwrap_or_default(),
             project: default.project,

@@ -7,6 +7,7 @@ use std::{
 };
 
 use camino::Utf8Path;
+use preheat_proto::{EngineId, ResolverId};
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -129,6 +130,11 @@ impl StoredProgram {
     /// What it was linked for, such as "Node 24.1.0".
     pub fn runtime(&self) -> &str {
         &self.record.about.runtime
+    }
+
+    /// What it was linked under.
+    pub fn ids(&self) -> (EngineId, ResolverId) {
+        self.record.about.ids
     }
 
     /// Whether a start under `config` could use it: its namespace and trusted keys are the same.

@@ -83,7 +83,8 @@ pub fn start_fetcher(command: &Command, variables: &Variables, purpose: Purpose)
     });
 }
 
-fn variables_of(command: &Command, own: &Variables) -> Variables {
+/// `own`, with those that are set for `command` in their place.
+pub fn variables_of(command: &Command, own: &Variables) -> Variables {
     let changed = command.get_envs().map(|(name, value)| (name, value.unwrap_or(OsStr::new(""))));
     own.clone().with(changed)
 }

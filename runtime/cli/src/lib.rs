@@ -11,6 +11,7 @@ mod relay;
 mod server_log;
 mod signals;
 mod summary;
+mod training;
 mod warming;
 mod workplace;
 
@@ -20,7 +21,7 @@ use clap::{CommandFactory, Parser};
 
 use crate::commands::{
     allow, build, cache, compare, completions, doctor, env, exec, export, fetch, import, inspect,
-    keygen, node, package, publish, push, run, serve, stats, tag, token, warm, why,
+    keygen, node, package, publish, push, run, serve, stats, tag, token, train, warm, why,
 };
 
 #[derive(Parser)]
@@ -30,6 +31,7 @@ enum Command {
     Exec(exec::Args),
     Run(run::Args),
     Build(build::Args),
+    Train(train::Args),
     Push(push::Args),
     Warm(warm::Args),
     Tag(tag::Args),
@@ -69,6 +71,7 @@ pub fn main() -> ExitCode {
         Command::Package(args) => package::run(args),
         Command::Run(args) => run::run(args),
         Command::Build(args) => build::run(args),
+        Command::Train(args) => train::run(args),
         Command::Push(args) => push::run(args),
         Command::Warm(args) => warm::run(args),
         Command::Tag(args) => tag::run(args),

@@ -29,6 +29,10 @@ pub struct Packed {
 }
 
 impl Selection {
+    pub fn of(entries: Vec<Utf8PathBuf>) -> Self {
+        Self { entries, allow_changed: false }
+    }
+
     pub fn pack(&self, place: &Workplace) -> anyhow::Result<Packed> {
         let programs = place.programs(&self.entries)?;
         let (progress, mut candidates) =

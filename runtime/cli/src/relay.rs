@@ -21,12 +21,13 @@ use crate::{
 /// How often the outbox is looked at. A service may never end, so this cannot wait for the end.
 const POLL: Duration = Duration::from_millis(500);
 
+pub const SECRETS: [&str; 4] =
+    ["PREHEAT_TOKEN", "PREHEAT_TOKEN_FILE", "PREHEAT_SIGNING_KEY", "PREHEAT_SIGNING_KEY_FILE"];
+
 /// Leaves `command` a token that only reads, and no signing key. Says whether that took away
 /// anything that publishing needs.
 pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
-    for variable in
-        ["PREHEAT_TOKEN", "PREHEAT_TOKEN_FILE", "PREHEAT_SIGNING_KEY", "PREHEAT_SIGNING_KEY_FILE"]
-    {
+    for variable in SECRETS {
         command.env_remove(variable);
     }
     let token = config.read_token().unwrap_or_else(|error| {

@@ -55,7 +55,7 @@ pub fn keep_ignored(command: &mut Command, others: &[c_int]) {
     };
 }
 
-fn is_ignored(signal: c_int) -> bool {
+pub fn is_ignored(signal: c_int) -> bool {
     // SAFETY: zeros are a valid `sigaction`, and without a new action the call only fills that in.
     unsafe {
         let mut action: libc::sigaction = mem::zeroed();

@@ -8,7 +8,7 @@ use std::{
     path::{Path, PathBuf},
 };
 
-use preheat_client::Config;
+use preheat_client::{Config, Miss};
 use serde::Deserialize;
 use tempfile::NamedTempFile;
 
@@ -45,16 +45,20 @@ impl Reports {
     }
 }
 
-/// What the table needs of a report.
+/// What the commands need of a report.
 #[derive(Deserialize)]
-struct Line {
-    entry: String,
+pub struct Line {
+    pub entry: String,
+    #[serde(default)]
+    pub engine_id: String,
+    #[serde(default)]
+    pub resolver_id: String,
     modules: u64,
     cached: u64,
     compiled: u64,
     fetched_bytes: u64,
     pushed_bytes: u64,
-    misses: Vec<Miss>,
+    pub misses: Vec<Miss>,
     #[serde(default)]
     saved_ms: i64,
     #[serde(default)]
@@ -63,11 +67,6 @@ struct Line {
     transforms_made: u64,
     #[serde(default)]
     relayed: bool,
-}
-
-#[derive(Deserialize)]
-struct Miss {
-    reason: String,
 }
 
 const COLUMNS: [&str; 6] = ["starts", "modules", "cached", "compiled", "fetched", "pushed"];
@@ -88,6 +87,10 @@ impl Row {
 }
 
 impl Summary {
+    pub fn lines(&self) -> &[Line] {
+        &self.0
+    }
+
     pub fn modules_and_cached(&self) -> (u64, u64) {
         (self.0.iter().map(|line| line.modules).sum(), self.0.iter().map(|line| line.cached).sum())
     }
@@ -104,7 +107,7 @@ impl Summary {
             let row = rows.entry(label(&line.entry, &folder)).or_default();
             row.add(&line);
             total.add(&line);
-            row.reasons.extend(line.misses.into_iter().map(|miss| miss.reason));
+            row.reasons.extend(line.misses.into_iter().map(|miss| miss.reason.to_string()));
         }
         if rows.is_empty() {
             return "preheat: no Node process reported\n".into();

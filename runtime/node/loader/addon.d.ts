@@ -17,6 +17,8 @@ export interface Cache {
   /** The bytes of heap that the program can surely spare. */
   readonly spareHeap: number;
   readonly isReadOnly: boolean;
+  /** Whether this runs below `preheat train`. */
+  readonly hasTrainer: boolean;
 
   hasCoverage(): boolean;
   setConditions(conditions: string[]): void;
@@ -26,6 +28,9 @@ export interface Cache {
   importCallback(): (how: unknown, specifier: string, attributes: object, name: string) => unknown;
   /** For SIGTERM, SIGINT and SIGHUP, where they would end the process now. They still do. */
   onFatalSignal(callback: () => void): void;
+  connectToTrainer(threadId: number, save: () => void): void;
+  /** Waits while that worker, or every one, calls what it gave to `connectToTrainer`. */
+  saveWorkers(threadId?: number): void;
 
   /** The same child with the preload, or null if it has to start without. */
   preloadChild(

@@ -27,6 +27,7 @@ function textsByName() {
 class NodeCode {
   /** Those that have bytecode. @type {Map<string, true>} */
   #cached = table();
+  #firstListed;
   #listed;
   #cache;
   #v8;
@@ -35,13 +36,19 @@ class NodeCode {
   constructor(cache, v8, names) {
     this.#cache = cache;
     this.#v8 = v8;
-    this.#listed = v8.loadList.length;
+    this.#listed = this.#firstListed = v8.loadList.length;
     const texts = names.length > 0 && !v8.isInspected() && textsByName();
     for (let n = 0; texts && n < names.length; n++) {
       const name = names[n];
       if (cache.precompileBuiltin(n, texts[name] ?? "", `node:${name}`))
         this.#cached.set(name, true);
     }
+  }
+
+  /** Has the next `serializeNew` take them all again, with what has been called since. */
+  forgetSerialized() {
+    this.#listed = this.#firstListed;
+    this.#cached = table();
   }
 
   /** Takes the bytecode of those that have loaded since the last call, and had none. */

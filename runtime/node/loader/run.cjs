@@ -70,6 +70,7 @@ class Run {
     onExit(() => this.#end());
     if (cache.isSync && !this.isWorker)
       require("./signals.cjs").onFatalSignal(cache, () => this.saveAndWait(true));
+    if (cache.hasTrainer) require("./trainer.cjs").obeyTrainer(cache, () => this.saveAndWait(true));
   }
 
   /**
@@ -134,6 +135,7 @@ class Run {
    * @param {boolean} isEnding whether the program has done all that it will
    */
   #save(isEnding) {
+    if (isEnding && this.cache.hasTrainer) this.#nodeCode?.forgetSerialized();
     if (!this.#isReadOnly) this.#nodeCode?.serializeNew();
     if (this.cache.shouldSave(isEnding)) {
       this.#units.serializeAll();
@@ -150,6 +152,7 @@ class Run {
   }
 
   #end() {
+    if (this.cache.hasTrainer && !this.isWorker) this.cache.saveWorkers();
     if (this.isPooled && !this.isWorker) this.cache.hurry();
     this.#save(true);
     this.#state = "over";

@@ -44,7 +44,7 @@ pub use preheat_client::{Config, Image, Listing, ModuleId, Reason, Syntax, resol
 pub use preheat_proto::Digest;
 pub use preload::Preload;
 pub use process::{Settings, report_uncached};
-pub use program::{Program, UnitId};
+pub use program::{Program, TRAINER_SOCKET, UnitId};
 pub use route::Route;
 pub use sections::Text;
 pub use thread::Thread;

@@ -50,6 +50,7 @@ pub const LOADER: &str = bundle![
     "run.cjs",
     "signals.cjs",
     "start.cjs",
+    "trainer.cjs",
     "typescript.cjs",
     "units.cjs",
     "urls.cjs",

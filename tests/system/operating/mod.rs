@@ -7,6 +7,7 @@ mod explaining;
 mod fleet;
 mod project_file;
 mod roles;
+pub mod train;
 mod upkeep;
 mod whole_tags;
 

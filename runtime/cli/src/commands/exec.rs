@@ -7,7 +7,7 @@ use std::{
     process::{Child, Command, ExitCode, ExitStatus},
 };
 
-use preheat_client::Purpose;
+use preheat_client::{Config, Purpose};
 use preheat_node::Variables;
 use rustix::process::{Pid, Signal, kill_process};
 use signal_hook::{
@@ -37,37 +37,61 @@ pub struct Args {
     command: Vec<OsString>,
 }
 
+/// What has to stay beside a command that runs with the cache.
+pub struct Prepared {
+    pub config: Config,
+    pub reports: Option<Reports>,
+    pub relay: Option<Relay>,
+}
+
+impl Prepared {
+    /// Gives `command` the preload and its `arguments`, and keeps the secrets from it.
+    pub fn new(
+        command: &mut Command,
+        arguments: &[OsString],
+        has_reports: bool,
+    ) -> io::Result<Self> {
+        let variables = launch::variables_of(command, &Variables::of_process());
+        let (mut config, problems) = variables.config();
+        // The loader tells the user of the others, but it never sees this variable.
+        problems
+            .iter()
+            .filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY")
+            .for_each(complain);
+        let purpose =
+            if config.exec_project.is_some() { Purpose::InnerCommand } else { Purpose::Command };
+        if let Ok(folder) = current_folder() {
+            command.env("PREHEAT_PROJECT", config.begin_exec(&folder));
+            let (here, _) = config.clone().in_project(&folder);
+            // The command can write a `preheat.toml`, but must not choose where its code is published.
+            (config.namespace, config.keeps_namespace) = (here.namespace, true);
+        }
+        let has_secrets = withhold_secrets(command, &config);
+        let reports = has_reports.then(|| Reports::new(&config)).transpose()?;
+        if let Some(reports) = &reports {
+            command.env("PREHEAT_REPORT", reports.path());
+            config.report = Some(reports.path().into());
+        }
+        let shares = config.server.is_some() && config.store.is_some() && !config.read_only;
+        let relay = (has_secrets && shares)
+            .then(|| Relay::start(command, config.clone()))
+            .and_then(|relay| {
+                relay
+                    .map_err(|error| complain(format_args!("nothing will be published: {error}")))
+                    .ok()
+            });
+        if shares {
+            launch::start_fetcher(command, &variables, purpose);
+        }
+        launch::add_preload(command, &variables, arguments);
+        Ok(Self { config, reports, relay })
+    }
+}
+
 pub fn run(args: Args) -> anyhow::Result<ExitCode> {
     let (program, arguments) = args.command.split_first().expect("clap requires a command");
     let mut command = Command::new(program);
-
-    let variables = Variables::of_process();
-    let (mut config, problems) = variables.config();
-    // The loader tells the user of the others, but it never sees this variable.
-    problems.iter().filter(|problem| problem.setting == "PREHEAT_SIGNING_KEY").for_each(complain);
-    let purpose =
-        if config.exec_project.is_some() { Purpose::InnerCommand } else { Purpose::Command };
-    if let Ok(folder) = current_folder() {
-        command.env("PREHEAT_PROJECT", config.begin_exec(&folder));
-        let (here, _) = config.clone().in_project(&folder);
-        // The command can write a `preheat.toml`, but must not choose where its code is published.
-        (config.namespace, config.keeps_namespace) = (here.namespace, true);
-    }
-    let has_secrets = withhold_secrets(&mut command, &config);
-    let reports = args.summary.then(|| Reports::new(&config)).transpose()?;
-    if let Some(reports) = &reports {
-        command.env("PREHEAT_REPORT", reports.path());
-        config.report = Some(reports.path().into());
-    }
-    let shares = config.server.is_some() && config.store.is_some() && !config.read_only;
-    let relay =
-        (has_secrets && shares).then(|| Relay::start(&mut command, config)).and_then(|relay| {
-            relay.map_err(|error| complain(format_args!("nothing will be published: {error}"))).ok()
-        });
-    if shares {
-        launch::start_fetcher(&command, &variables, purpose);
-    }
-    launch::add_preload(&mut command, &variables, arguments);
+    let Prepared { reports, relay, .. } = Prepared::new(&mut command, arguments, args.summary)?;
     if reports.is_none() && relay.is_none() {
         launch::replace_with(&mut command);
     }

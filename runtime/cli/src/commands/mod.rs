@@ -22,5 +22,6 @@ pub mod serve;
 pub mod stats;
 pub mod tag;
 pub mod token;
+pub mod train;
 pub mod warm;
 pub mod why;

@@ -22,7 +22,7 @@ const ROUNDS: usize = 16;
 /// Publish this project's programs under a tag, which keeps them on the server
 #[derive(clap::Args)]
 #[command(
-    after_help = "Example:\n  preheat exec -- npm run smoke-test\n  preheat push --tag v1.4.0 dist/server.js"
+    after_help = "Example:\n  preheat train -- npm run smoke-test\n  preheat push --tag v1.4.0 dist/server.js"
 )]
 pub struct Args {
     /// The tag to set
@@ -42,19 +42,27 @@ pub struct Args {
 
 pub fn run(Args { tag: name, replace, selection, format }: Args) -> anyhow::Result<ExitCode> {
     let place = Workplace::here()?;
-    let (remote, deadline) = (place.remote()?, place.config.background_timeout());
-    let mut packed = selection.pack(&place)?;
+    push((&place, &place.remote()?), &selection, (&name, replace), format)
+}
+
+pub fn push(
+    (place, remote): (&Workplace, &Remote),
+    selection: &Selection,
+    (name, replace): (&TagName, bool),
+    format: Format,
+) -> anyhow::Result<ExitCode> {
+    let deadline = place.config.background_timeout();
+    let mut packed = selection.pack(place)?;
     for _ in 0..ROUNDS {
-        let seen = if replace { None } else { remote.tag(&name, deadline)? };
-        let versions =
-            packed.versions("push", |it| it.publish(&remote, seen.as_ref(), deadline))?;
+        let seen = if replace { None } else { remote.tag(name, deadline)? };
+        let versions = packed.versions("push", |it| it.publish(remote, seen.as_ref(), deadline))?;
         let tag = if replace {
-            remote.set_tag(&name, &tagged(&versions), OtherPrograms::Drop, deadline).map(Some)
+            remote.set_tag(name, &tagged(&versions), OtherPrograms::Drop, deadline).map(Some)
         } else {
-            remote.add_to_tag(&name, &tagged(&versions), seen.as_ref(), deadline)
+            remote.add_to_tag(name, &tagged(&versions), seen.as_ref(), deadline)
         };
         if let Some(tag) = tag.with_context(|| format!("cannot set {name}"))? {
-            return print_pushed(format, &remote, &tag, &versions);
+            return print_pushed(format, remote, &tag, &versions);
         }
     }
     bail!("cannot set {name}: other builders keep changing it, so try again")

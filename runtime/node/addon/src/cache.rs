@@ -5,13 +5,13 @@ use std::panic::{AssertUnwindSafe, catch_unwind};
 use napi::{Env, JsString, Result, bindgen_prelude::Function};
 use napi_derive::napi;
 use preheat_node::{
-    Child, Format, ModuleId, Program, Reason, Syntax, Thread, UnitId, flags::Flags,
+    Child, Format, ModuleId, Program, Reason, Syntax, TRAINER_SOCKET, Thread, UnitId, flags::Flags,
 };
 
 use crate::{
     external::ExternalString,
     own_code::{self, OwnCode},
-    realm, signals,
+    realm, signals, trainer,
     v8::{self, Compiled, Kind, Model, Script},
 };
 
@@ -38,6 +38,8 @@ pub struct Cache {
     pub spare_heap: f64,
     #[napi(readonly)]
     pub is_read_only: bool,
+    #[napi(readonly)]
+    pub has_trainer: bool,
 }
 
 #[napi(object, object_from_js = false)]
@@ -82,6 +84,7 @@ impl Cache {
             is_sync: thread.settings.config.sync,
             spare_heap: v8::heap_limit(env).saturating_sub(YOUNG_GENERATION) as f64,
             is_read_only: thread.settings.config.read_only,
+            has_trainer: thread.settings.config.trainer.is_some(),
             thread,
             own,
             probes: 0,
@@ -135,6 +138,17 @@ impl Cache {
     #[napi]
     pub fn on_fatal_signal(&self, env: &Env, callback: Function<(), ()>) -> Result<()> {
         signals::on_fatal_signal(env, callback)
+    }
+
+    #[napi]
+    pub fn connect_to_trainer(&self, env: &Env, thread: u32, save: Function<(), ()>) -> Result<()> {
+        let Some(folder) = &self.thread.settings.config.trainer else { return Ok(()) };
+        trainer::connect(env, &folder.join(TRAINER_SOCKET), thread, save)
+    }
+
+    #[napi]
+    pub fn save_workers(&self, thread: Option<u32>) {
+        trainer::save_workers(thread);
     }
 
     #[napi]

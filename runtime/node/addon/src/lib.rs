@@ -11,6 +11,7 @@ mod realm;
 mod requests;
 mod restart;
 mod signals;
+mod trainer;
 mod transforms;
 mod v8;
 

@@ -18,6 +18,20 @@ fn loader(env: &Env) -> Result<Script<'_>> {
     Ok(Script { kind: Kind::Function(&["process"]), text, name, line: 0, model: None })
 }
 
+/// A trainer has only a cold start, which does not call the functions that a warm one needs.
+fn compile_loader<'env>(
+    env: &'env Env,
+    config: &Config,
+    bytecode: &[u8],
+) -> Result<Option<Compiled<'env>>> {
+    let loader = loader(env)?;
+    if config.trainer.is_some() {
+        loader.compile_eagerly(env)
+    } else {
+        loader.compile(env, bytecode)
+    }
+}
+
 /// Another `line` makes V8 compile it afresh, and leaves the length of its bytecode alone.
 pub fn probe(env: &Env, line: i32) -> Result<Option<Vec<u8>>> {
     let (text, name) = (env.create_string(PROBE)?, env.create_string("preheat:probe")?);
@@ -44,8 +58,9 @@ impl OwnCode {
         flags: Flags,
     ) -> Result<Option<(Compiled<'env>, Self)>> {
         let saved = LoaderBytecode::load(config, &versions, &flags);
+        let saved = saved.filter(|_| config.trainer.is_none());
         let bytecode = saved.as_ref().map_or(&[][..], |saved| &saved.bytecode);
-        let Some(compiled) = loader(env)?.compile(env, bytecode)? else { return Ok(None) };
+        let Some(compiled) = compile_loader(env, config, bytecode)? else { return Ok(None) };
         // V8 takes bytecode only under the flags that it was made with, so the probe of then still holds.
         let (probe, saved_length) = match saved.filter(|_| !compiled.is_rejected) {
             Some(saved) => (Some(saved.probe), saved.bytecode.len()),
@@ -60,7 +75,7 @@ impl OwnCode {
 
     /// Saves it, if it now holds more functions.
     pub fn save(&mut self, env: &Env) -> Result<()> {
-        let bytecode = loader(env)?.compile(env, &[])?.and_then(|loader| loader.bytecode());
+        let bytecode = compile_loader(env, self.config, &[])?.and_then(|loader| loader.bytecode());
         if let Some(bytecode) = bytecode.filter(|bytecode| bytecode.len() > self.saved_length) {
             self.saved_length = bytecode.len();
             LoaderBytecode { probe: self.probe.clone(), bytecode: bytecode.to_vec() }.save(

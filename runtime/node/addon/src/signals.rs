@@ -31,7 +31,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(1);
 
 unsafe extern "C" {
     #[link_name = "_ZN4node16RequestInterruptEPNS_11EnvironmentEPFvPvES2_"]
-    fn request_interrupt(environment: usize, callback: extern "C" fn(usize), argument: usize);
+    pub fn request_interrupt(environment: usize, callback: extern "C" fn(usize), argument: usize);
 }
 
 /// The address of the main thread's `node::Environment`, while there is one.
@@ -42,7 +42,36 @@ static CAUGHT: AtomicI32 = AtomicI32::new(0);
 static IS_REQUESTED: AtomicBool = AtomicBool::new(false);
 static IS_SAVING: AtomicBool = AtomicBool::new(false);
 
-struct Callback(Env, FunctionRef<(), ()>);
+/// A function that another thread knows by its address.
+pub struct Callback(Env, FunctionRef<(), ()>);
+
+impl Callback {
+    pub fn leak(env: &Env, function: Function<(), ()>) -> Result<usize> {
+        Ok(Box::into_raw(Box::new(Self(*env, function.create_ref()?))).expose_provenance())
+    }
+
+    /// What it throws is dropped.
+    ///
+    /// # Safety
+    /// `address` is from [`Callback::leak`] on this thread, and JavaScript may run now.
+    pub unsafe fn call(address: usize) {
+        // SAFETY: the callback is never freed.
+        let Self(env, function) = unsafe { &*with_exposed_provenance(address) };
+        let _ = function.borrow_back(env).and_then(|function| function.call(()));
+    }
+
+    /// # Safety
+    /// `address` is from [`Callback::leak`] on this thread. The interrupted code is never resumed,
+    /// so it does not matter what the callback does to it.
+    pub unsafe fn call_in_interrupt(address: usize) {
+        // SAFETY: the caller's promises.
+        unsafe {
+            let Self(env, _) = &*with_exposed_provenance(address);
+            napi_open_handle_scope(env.raw(), &mut null_mut());
+            v8::in_interrupt(env, || Self::call(address));
+        }
+    }
+}
 
 fn wake() -> *mut libc::sem_t {
     (&raw mut WAKE).cast()
@@ -56,8 +85,7 @@ pub fn on_fatal_signal(env: &Env, callback: Function<(), ()>) -> Result<()> {
     }
     let mut environment = ENVIRONMENT.lock().expect("nothing panics under this lock");
     if environment.is_none() {
-        let callback = Box::into_raw(Box::new(Callback(*env, callback.create_ref()?)));
-        let callback = callback.expose_provenance();
+        let callback = Callback::leak(env, callback)?;
         env.add_env_cleanup_hook((), |()| drop(ENVIRONMENT.lock().map(|mut e| e.take())))?;
         // SAFETY: nothing uses the semaphore before this.
         unsafe { libc::sem_init(wake(), 0, 0) };
@@ -115,14 +143,8 @@ fn watch(callback: usize) {
 
 extern "C" fn save(callback: usize) {
     IS_SAVING.store(true, SeqCst);
-    // SAFETY: the callback is never freed, and Node calls this on the thread that it was made on.
-    // The interrupted code is never resumed, so it does not matter what the callback does to it.
-    unsafe {
-        let Callback(env, callback) = &*with_exposed_provenance(callback);
-        napi_open_handle_scope(env.raw(), &mut null_mut());
-        // If it throws, the process ends all the same.
-        let _ = v8::in_interrupt(env, || callback.borrow_back(env)?.call(()));
-    }
+    // SAFETY: Node calls this on the callback's own thread, and the process ends next.
+    unsafe { Callback::call_in_interrupt(callback) };
     send_again();
 }
 

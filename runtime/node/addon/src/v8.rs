@@ -36,6 +36,7 @@ type Isolate = *mut c_void;
 const BUILTIN_PARAMETERS: &[&str] =
     &["exports", "require", "module", "process", "internalBinding", "primordials"];
 
+const EAGER_COMPILE: i32 = 2;
 const CONSUME_CODE_CACHE: i32 = 1;
 const NO_REASON: i32 = 0;
 const BUFFER_NOT_OWNED: i32 = 0;
@@ -166,6 +167,15 @@ impl<'env> Script<'env> {
     /// `bytecode` is empty, or was made from this very text: V8 does not check. `None` if V8 has
     /// thrown, in which case the caller returns to JavaScript and makes no other call.
     pub fn compile(&self, env: &Env, bytecode: &[u8]) -> Result<Option<Compiled<'env>>> {
+        self.compile_with(env, bytecode, 0)
+    }
+
+    /// Compiles every function in the text, and not only those that are called.
+    pub fn compile_eagerly(&self, env: &Env) -> Result<Option<Compiled<'env>>> {
+        self.compile_with(env, &[], EAGER_COMPILE)
+    }
+
+    fn compile_with(&self, env: &Env, bytecode: &[u8], how: i32) -> Result<Option<Compiled<'env>>> {
         let mut cached_data = CachedData {
             data: bytecode.as_ptr(),
             length: bytecode.len().try_into().unwrap_or(0),
@@ -201,7 +211,7 @@ impl<'env> Script<'env> {
         if matches!(self.kind, Kind::Module) != (source.options & IS_MODULE != 0) {
             return Err(Error::from_reason("the model is of another kind of script"));
         }
-        let options = if source.cached_data.is_null() { 0 } else { CONSUME_CODE_CACHE };
+        let options = if source.cached_data.is_null() { how } else { CONSUME_CODE_CACHE };
         let value = match self.kind {
             Kind::Function(_) | Kind::Builtin => {
                 let names =

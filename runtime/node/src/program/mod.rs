@@ -29,6 +29,7 @@ use std::{
 use camino::Utf8Path;
 use preheat_client::{HostedSession, Image, Reason, Syntax, publish_detached, resolve::Resolver};
 
+pub use self::training::TRAINER_SOCKET;
 use self::{
     edges::Edges, node_cache::NodeCache, node_code::NodeCode, save::NewFiles, training::Training,
     typescript::Stripper, unit::Unit, verify::Verification,

@@ -39,10 +39,10 @@ impl Program {
     }
 
     /// The built-in modules that have bytecode. `None` if they are left to Node in this run: a first
-    /// start has enough to save already.
+    /// start has enough to save already, unless it is a trainer's.
     pub fn builtin_names(&mut self) -> Option<Vec<String>> {
         let is_warm = self.session.report().image == ImageOrigin::Local;
-        (is_warm && !self.thread.release.has_old_v8).then_some(())?;
+        ((is_warm || self.has_trainer()) && !self.thread.release.has_old_v8).then_some(())?;
         let saved = self.session.local_payload(self.node_code_key());
         let base = saved.as_ref().map_or(0, |saved| saved.as_ptr().addr());
         let describe = |(name, text, bytecode): Entry| {
@@ -66,7 +66,10 @@ impl Program {
 
     /// Takes the bytecode of a built-in module for the next save.
     pub fn put_builtin_bytecode(&mut self, name: String, text: &[u8], bytecode: &[u8]) {
-        if V8Flags::of(bytecode) == Some(self.thread.v8_flags) {
+        // Only a cold start needs the stripper of types, which is large.
+        let is_needed = !(self.has_trainer() && name.starts_with("internal/deps/amaro/"));
+        if is_needed && V8Flags::of(bytecode) == Some(self.thread.v8_flags) {
+            self.node_code.made.retain(|(earlier, ..)| *earlier != name);
             self.node_code.made.push((name, Digest::of(text), bytecode.to_vec()));
             (self.node_code.is_unsaved, self.has_unsaved) = (true, true);
         }
@@ -76,8 +79,14 @@ impl Program {
         if !std::mem::take(&mut self.node_code.is_unsaved) {
             return;
         }
-        let NodeCode { saved, made, .. } = &self.node_code;
+        if self.has_trainer() {
+            self.node_code.saved = self.session.local_payload(self.node_code_key());
+        }
+        let NodeCode { saved, made, .. } = &mut self.node_code;
         let mut all = entries(saved);
+        made.retain(|(name, text, new)| {
+            !all.iter().any(|old| (old.0, old.1) == (name, *text) && old.2.len() > new.len())
+        });
         all.retain(|(name, ..)| !made.iter().any(|(new, ..)| new == name));
         all.extend(
             made.iter().map(|(name, text, bytecode)| (&**name, *text, Bytes::new(bytecode))),

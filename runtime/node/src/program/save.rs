@@ -46,7 +46,7 @@ impl Program {
         if self.session.has_late_image() {
             return false;
         }
-        let is_richer = self.training.is_richer_run();
+        let is_richer = self.training.is_richer_run() || (is_ending && self.has_trainer());
         self.units.iter_mut().flatten().for_each(|unit| unit.is_trained &= !is_richer);
         self.yield_to_program();
         self.serializing_since = (self.has_unsaved || is_richer).then(Instant::now);
@@ -55,6 +55,7 @@ impl Program {
 
     /// Settles which files are saved, so that another thread can work while the loader serializes.
     fn prepare_to_save(&mut self) {
+        self.take_turn();
         self.add_answers(true);
         for (_, (source, _)) in self.new_files.extract_if(|_, (source, _)| !source.is_current()) {
             let detail = format_args!("{} changed or went away", source.path());
@@ -81,6 +82,7 @@ impl Program {
 
     /// Takes a unit's bytecode, if it betters what there is. `requests` are as V8 lists them.
     pub fn put_bytecode(&mut self, id: UnitId, bytecode: &[u8], requests: Vec<(String, bool)>) {
+        let has_trainer = self.has_trainer();
         let unit = self.units[id.0 as usize].as_mut().expect(IN_USE);
         if V8Flags::of(bytecode) != Some(unit.flags) {
             if unit.size == 0 {
@@ -92,7 +94,7 @@ impl Program {
             }
             return;
         }
-        if !unit.gains_by(bytecode) {
+        if !(unit.gains_by(bytecode) || (has_trainer && bytecode.len() > unit.size)) {
             return;
         }
         // A pool may end this thread before its next save.
@@ -111,18 +113,20 @@ impl Program {
         let code = Code { has_bom, bound_to, stripping, bytecode };
         let payload = Arc::new(code.into_payload(self.thread.engine, unit.key, interface));
         let is_by_text = matches!(unit.home, Home::Store);
+        let (key, place) = (unit.key, unit.place.clone());
+        let payload = self.richest(key, payload);
         if is_urgent || (is_by_text && is_lasting(&path)) {
-            self.session.save_payload(unit.key, payload.clone());
+            self.session.save_payload(key, payload.clone());
         }
-        match self.new_files.get_mut(&unit.place) {
+        match self.new_files.get_mut(&place) {
             _ if is_by_text => {}
-            Some((source, kept)) if source.key() == Some(unit.key) => {
+            Some((source, kept)) if source.key() == Some(key) => {
                 if self.serializing_since.is_some() {
-                    self.session.save_ahead(unit.key, payload.clone());
+                    self.session.save_ahead(key, payload.clone());
                 }
                 *kept = Some(payload);
             }
-            _ => self.session.replace_payload(&unit.place, unit.key, payload),
+            _ => self.session.replace_payload(&place, key, payload),
         }
     }
 
@@ -154,12 +158,18 @@ impl Program {
             // Another process may have stored bytecode by now, which this must not replace.
             let payload = payload.or_else(|| self.session.local_payload(key));
             let payload = payload.unwrap_or_else(|| self.without_bytecode(&source, key).into());
-            self.session.add_module(&place, source, payload);
+            let payload = self.richest(key, payload);
+            self.session.add_module(&place, source, payload.clone());
+            if self.has_trainer() {
+                // An image that another thread has linked of the same modules would otherwise stay.
+                self.session.replace_payload(&place, key, payload);
+            }
         }
         self.save_node_code();
         self.session.save();
         let spent = self.serializing_since.take().map(|since| since.elapsed());
         self.session.report().saved.spent += spent.unwrap_or_default();
+        self.end_turn();
     }
 
     fn without_bytecode(&self, source: &Source, key: SourceKey) -> Verified {

@@ -3,19 +3,27 @@
 //! V8 compiles a function when it is first called, so a cache holds only what its run used. Making
 //! all caches again to see whether they have grown would slow every start. It is done when a run
 //! has taken far more CPU time than any that made them, which soon stops happening.
+//!
+//! Below `preheat train` it is always done. Several threads may then have run the same module in
+//! different ways, so they save in turns, and the longest bytecode stays.
 
 use std::{
     cell::OnceCell,
     fs::{DirBuilder, File},
     os::unix::fs::DirBuilderExt,
     path::{Path, PathBuf},
+    sync::Arc,
     time::Duration,
 };
 
+use preheat_proto::{SourceKey, Verified};
 use rustix::time::{ClockId, clock_gettime};
 
 use super::Program;
-use crate::loader::LOADER_HASH;
+use crate::{code::Code, engine::V8Flags, loader::LOADER_HASH};
+
+/// Where `preheat train` listens, in the folder that `PREHEAT_TRAINER` names.
+pub const TRAINER_SOCKET: &str = "socket";
 
 const LEAST_EXTRA_EFFORT: Duration = Duration::from_millis(50);
 
@@ -28,6 +36,8 @@ pub(super) struct Training {
     compiling_since: Option<Duration>,
     /// Time that a warm start does not spend.
     spent_compiling: Duration,
+    /// The trainer's lock, while this thread saves.
+    turn: Option<File>,
     /// Payloads that were replaced by richer ones.
     pub count: u64,
 }
@@ -51,6 +61,7 @@ impl Training {
             changes_flags: OnceCell::new(),
             compiling_since: None,
             spent_compiling: Duration::ZERO,
+            turn: None,
             count: 0,
         }
     }
@@ -92,6 +103,39 @@ impl Training {
 }
 
 impl Program {
+    pub(super) fn has_trainer(&self) -> bool {
+        self.thread.settings.config.trainer.is_some()
+    }
+
+    /// Waits until no other thread below the trainer is saving.
+    pub(super) fn take_turn(&mut self) {
+        if let (None, Some(folder)) = (&self.training.turn, &self.thread.settings.config.trainer) {
+            let file = File::create(folder.join("lock")).ok();
+            self.training.turn = file.filter(|file| file.lock().is_ok());
+        }
+    }
+
+    pub(super) fn end_turn(&mut self) {
+        if let Some(_turn) = self.training.turn.take() {
+            self.wait_until_saved();
+        }
+    }
+
+    /// Below a trainer, the store's payload in place of `made` if it differs only by more bytecode.
+    pub(super) fn richest(&mut self, key: SourceKey, made: Arc<Verified>) -> Arc<Verified> {
+        let stored = self.has_trainer().then(|| self.session.local_payload(key)).flatten();
+        let is_richer = |stored: &Arc<Verified>| {
+            let [theirs, ours] = [stored, &made].map(|it| Code::of(it, self.thread.engine, key));
+            theirs.zip(ours).is_some_and(|((theirs, _), (ours, _))| {
+                (theirs.has_bom, theirs.bound_to, theirs.stripping)
+                    == (ours.has_bom, ours.bound_to, ours.stripping)
+                    && V8Flags::of(theirs.bytecode) == V8Flags::of(ours.bytecode)
+                    && theirs.bytecode.len() > ours.bytecode.len()
+            })
+        };
+        stored.filter(is_richer).unwrap_or(made)
+    }
+
     /// Whether the loader's own bytecode should be made: if there is none, and once more at the end
     /// of a program's first warm start, which calls other functions of the loader than a cold one.
     pub fn should_save_loader(&self, has_bytecode: bool, is_ending: bool) -> bool {
