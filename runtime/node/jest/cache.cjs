@@ -44,10 +44,16 @@ function describe(value) {
   }
 }
 
+/** @param {Job} job */
+const isSetup = ({ file, options: { config } }) =>
+  config.setupFiles.includes(file) || config.setupFilesAfterEnv.includes(file);
+
 class Cache {
   #project;
   /** The key of the list that names its artifacts, and a part of theirs. */
   #list;
+  /** @type {Map<string, Job>} The setup files that were served before ts-jest was loaded. */
+  #unheard = new Map();
 
   /**
    * `undefined` if every file is the transformer's.
@@ -95,14 +101,31 @@ class Cache {
     const found = obstacle || !isTraceable ? undefined : this.#find(job);
     // Once ts-jest holds a program, it has to hear of each file, which may have been edited.
     const mustAsk = wrapped.name === "ts-jest" && wrapped.isLoaded;
+    this.#unheard.delete(job.file);
     if (found?.failing.length === 0 && !mustAsk) {
+      if (wrapped.name === "ts-jest" && isSetup(job)) this.#unheard.set(job.file, job);
       this.#project.transforms.noteUse(this.#listing(job, found.key, found.artifact));
       return this.#served(job, found.artifact, 0);
     }
     const trace = (wrapped.trace ??= this.#trace());
+    this.#catchUp();
     return obstacle || !isTraceable || trace.flaw
       ? undefined
       : this.#make({ job, trace, found, began: performance.now(), printed: [] });
+  }
+
+  /** The types that a setup file declares or imports apply only once ts-jest has heard of it. */
+  #catchUp() {
+    for (const job of this.#unheard.values()) {
+      try {
+        this.wrapped.process({ ...job, isAsync: false }, () => {
+          throw STILL_STANDS;
+        });
+      } catch {
+        // jest has its result already.
+      }
+    }
+    this.#unheard.clear();
   }
 
   #trace() {

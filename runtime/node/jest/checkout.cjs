@@ -11,8 +11,13 @@ const { hash, hashOf } = require("./hash.cjs");
 
 /** Stands for the root in a text. */
 const ROOT = "<preheat:root>";
-/** The content of a file that may not leave the machine. No stored fact has this answer. */
+/** For a file or a variable that may not leave the machine. No stored fact has this answer. */
 const PRIVATE = "private";
+/** Files that are kept for secrets, which a plugin may write into a result. */
+const SECRET_FILE = /(\/\.env\.[^/]+|\.env|\/\.(envrc|netrc|npmrc))$/;
+/** Any variable may hold a secret, unless it is a setting of the tools or has a switch's value. */
+const SETTING = /^(BABEL_ENV|BROWSERSLIST\w*|NODE_(DEBUG|ENV)|TSC_\w+|npm_config_loglevel)$/;
+const SWITCH = /^(\d?|true|false|on|off|yes|no|test|development|production|cjs|commonjs|esm)$/i;
 /** A file that is younger may be written again without a change to its times. */
 const SETTLED_MS = 2000;
 
@@ -79,7 +84,9 @@ class Checkout {
       if (kind === "resolution") return this.#resolve(subject);
       if (kind === "variable") {
         const value = process.env[subject];
-        return value === undefined ? null : hashOf(subject, this.withoutRoot(value));
+        if (value === undefined) return null;
+        const isPublic = SETTING.test(subject) || SWITCH.test(value);
+        return isPublic ? hashOf(subject, this.withoutRoot(value)) : PRIVATE;
       }
       if (!subject.startsWith("../")) return this.#look(kind, path.join(this.root, subject));
       const answers = this.#above.map((it) => this.#look(kind, path.join(it, subject.slice(3))));
@@ -115,7 +122,9 @@ class Checkout {
     const stamp = [found.ino, found.size, found.mtimeMs, found.ctimeMs].join();
     const known = this.#contents.get(file);
     if (known?.stamp === stamp) return known.answer;
-    const isPrivate = this.#transforms.obstacle(realpathSync.native(file)) !== null;
+    const isPrivate =
+      (kind === "content" && SECRET_FILE.test(file)) ||
+      this.#transforms.obstacle(realpathSync.native(file)) !== null;
     const answer = isPrivate ? PRIVATE : hash(readFileSync(file)).slice(0, 32);
     if (Date.now() - found.ctimeMs > SETTLED_MS) this.#contents.set(file, { stamp, answer });
     return answer;

@@ -4,9 +4,11 @@
 const crypto = require("node:crypto");
 const fs = require("node:fs");
 const Module = /** @type {any} */ (require("node:module"));
+const os = require("node:os");
 const path = require("node:path");
 const { fileURLToPath } = require("node:url");
 const workerThreads = require("node:worker_threads");
+const { isInstalled } = require("./checkout.cjs");
 
 /** @import { Trace } from "./trace.cjs" */
 /** @import { Kind } from "./types" */
@@ -30,6 +32,13 @@ const READERS = {
 const OTHERS = `appendFile copyFile cp createWriteStream glob link mkdir mkdtemp rename rm rmdir
   symlink truncate unlink writeFile`.split(/\s+/);
 const SPAWNERS = "exec execFile execFileSync execSync fork spawn spawnSync".split(" ");
+/** @type {[holder: object, prefix: string, names: string][]} Their answers differ between runs or machines. */
+const UNSTEADY = [
+  [Date, "Date", "now"],
+  [Math, "Math", "random"],
+  [crypto, "crypto", "randomBytes randomInt randomUUID"],
+  [os, "os", "arch homedir hostname networkInterfaces release tmpdir userInfo"],
+];
 /** They read variables only to learn how to print, and those differ between any two machines. */
 const PRINTERS =
   /\/node_modules\/(chalk|ci-info|debug|picocolors|supports-color)\/(?!node_modules)/;
@@ -66,6 +75,25 @@ function standIn(real, observer) {
 
 /** @param {string} what @returns {Observer} */
 const spoiling = (what) => (trace, _, call) => (trace.spoil(`it ${what}`), call());
+
+/**
+ * Tools time themselves and name their caches with such things. The project's own code has little
+ * use for them but to shape a result.
+ * @param {Trace} trace @param {string} what
+ */
+function noteUnsteady(trace, what) {
+  // Past these lies the code that has only loaded the caller, or asked for the transform.
+  const isEnd = (/** @type {string} */ it) => it.startsWith("node:") || it.startsWith(__dirname);
+  const file = callers().find((it) => isEnd(it) || !isInstalled(it));
+  if (file && !isEnd(file)) trace.spoil(`${file} uses ${what}`);
+}
+
+/** @param {string} what @returns {Observer} */
+const unsteady = (what) => (trace, _, call) => (noteUnsteady(trace, what), call());
+
+/** @type {Observer} */
+const dating = (trace, parameters, call) =>
+  parameters.length > 0 ? call() : unsteady("Date")(trace, parameters, call);
 
 /** @param {string} name @returns {Observer} */
 const reading = (name) => (trace, parameters, call) => {
@@ -122,6 +150,10 @@ function listFunctions() {
   }
   for (const name of SPAWNERS)
     add(require("node:child_process"), name, spoiling("starts a process"));
+  for (const [holder, prefix, names] of UNSTEADY) {
+    for (const name of names.split(" ")) add(holder, name, unsteady(`${prefix}.${name}`));
+  }
+  add(globalThis, "Date", dating);
   add(workerThreads, "Worker", spoiling("starts a thread"));
   add(process, "dlopen", spoiling("loads native code"));
   add(Module, "_resolveFilename", resolving);
@@ -133,16 +165,21 @@ function listFunctions() {
   add(process.stderr, "write", printing("stderr"));
 }
 
-/** Whether the code that has touched `process.env` is one of `PRINTERS`. */
-function isPrinter() {
+/** The files of the nearest functions on the stack, without this one. */
+function callers() {
   const { prepareStackTrace, stackTraceLimit } = Error;
   Object.assign(Error, {
     prepareStackTrace: (/** @type {Error} */ _, /** @type {unknown} */ all) => all,
-    stackTraceLimit: 8,
+    stackTraceLimit: 12,
   });
   const frames = /** @type {NodeJS.CallSite[]} */ (/** @type {unknown} */ (new Error().stack));
   Object.assign(Error, { prepareStackTrace, stackTraceLimit });
-  const file = frames.map((it) => it.getFileName()).find((it) => it && it !== __filename) ?? "";
+  return frames.map((it) => it.getFileName() ?? "").filter((it) => it && it !== __filename);
+}
+
+/** Whether the code that has touched `process.env` is one of `PRINTERS`. */
+function isPrinter() {
+  const [file = ""] = callers();
   // Node itself asks how to print too, and whether to tell a watcher of each module.
   return file.startsWith("node:") || PRINTERS.test(file);
 }
@@ -173,6 +210,16 @@ function watchedVariables(real) {
   });
 }
 
+/** @param {string[]} real */
+function watchedArguments(real) {
+  const tell = () =>
+    observed(
+      (trace) => noteUnsteady(trace, "process.argv"),
+      () => {},
+    );
+  return new Proxy(real, { get: (_, name) => (tell(), Reflect.get(real, name)) });
+}
+
 /**
  * `modules` takes the place of `require.cache`. Otherwise the code could use a module that jest has
  * loaded, along with whatever that had read and remembered by then.
@@ -186,7 +233,11 @@ function withPatches(trace, modules, code) {
     if (!standIns.has(real)) standIns.set(real, standIn(real, observer));
     return [holder, name, standIns.get(real)];
   });
-  replacements.push([process, "env", watchedVariables(process.env)], [Module, "_cache", modules]);
+  replacements.push(
+    [process, "env", watchedVariables(process.env)],
+    [process, "argv", watchedArguments(process.argv)],
+    [Module, "_cache", modules],
+  );
   const restorers = replacements.map(([holder, name, value]) => {
     const [real, isOwn] = [holder[name], Object.hasOwn(holder, name)];
     holder[name] = value;

@@ -66,7 +66,8 @@ class Trace {
     const [name, answer] = [`${kind} ${subject}`, this.#project.checkout.ask(kind, subject)];
     const earlier = this.#answers.get(name);
     if (answer === PRIVATE) {
-      if (subject.startsWith("../")) this.spoil(`it reads ${subject}, outside the project`);
+      if (kind === "variable") this.spoil(`it reads ${subject}, whose value may be a secret`);
+      else if (subject.startsWith("../")) this.spoil(`it reads ${subject}, outside the project`);
       else this.spoil(`it reads ${subject}, which may not leave the machine`, "excluded");
     } else if (earlier === undefined) {
       this.#answers.set(name, answer);

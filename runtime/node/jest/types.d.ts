@@ -38,7 +38,13 @@ export interface Settings {
 /** What jest passes with each file. */
 export interface TransformOptions {
   cacheFS: Map<string, string>;
-  config: { rootDir: string; cache: boolean; globals?: Record<string, any> };
+  config: {
+    rootDir: string;
+    cache: boolean;
+    globals?: Record<string, any>;
+    setupFiles: string[];
+    setupFilesAfterEnv: string[];
+  };
   configString: string;
   instrument: boolean;
   supportsDynamicImport: boolean;

@@ -15,8 +15,13 @@ function locate(name, rootDir) {
   const paths = [rootDir];
   try {
     // jest brings its own, which a project need not have installed.
-    const search = { paths: [path.dirname(require.main?.filename ?? rootDir), rootDir] };
-    if (name === "babel-jest") paths.unshift(path.dirname(require.resolve("jest-config", search)));
+    let search = [path.dirname(require.main?.filename ?? rootDir), rootDir];
+    // Plug'n'Play lets each package find only those that it depends on.
+    const way = process.versions.pnp ? ["jest", "@jest/core", "jest-config"] : ["jest-config"];
+    if (name === "babel-jest") {
+      for (const step of way) search = [path.dirname(require.resolve(step, { paths: search }))];
+      paths.unshift(...search);
+    }
   } catch {
     // Then it has to be the project's.
   }

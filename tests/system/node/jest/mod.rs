@@ -56,6 +56,15 @@ const TSCONFIG: &str = r#"{ "compilerOptions": {
 const TRANSFORMS: u64 = 4;
 const TRANSFORMERS: [&str; 2] = ["babel-jest", "ts-jest"];
 
+/// A Babel plugin that puts the value of `expression` in the place of 'genuine'.
+fn plugin(expression: &str) -> String {
+    format!(
+        "module.exports = () => ({{ visitor: {{ StringLiteral({{ node }}) {{
+           if (node.value === 'genuine') node.value = {expression};
+         }} }} }});"
+    )
+}
+
 /// A project with jest and Preheat installed. `jest.json` has the wrapper, and `plain.json` has not.
 struct Checkout(Project);
 

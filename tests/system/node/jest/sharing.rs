@@ -3,7 +3,7 @@
 use preheat_tests::{Serving, eventually, http_get};
 use serde_json::json;
 
-use super::{Checkout, TRANSFORMERS, TRANSFORMS};
+use super::{Checkout, TRANSFORMERS, TRANSFORMS, plugin};
 use crate::support::{Machine, Server, holds};
 
 /// Says if the part of either transformer that knows TypeScript was loaded. It does so at the end,
@@ -181,6 +181,26 @@ fn an_excluded_file_stays_on_the_machine_and_so_does_what_is_made_from_it() {
     babel.edit("test/word.test.ts", "${word}", "${It.Word}");
     babel.jest("").says("genuine").missed("excluded");
     assert!(!holds(&babel.store(), "genuine") && !server.holds("genuine"));
+}
+
+#[test]
+#[ignore = "runs jest"]
+fn a_secret_that_a_plugin_writes_into_a_result_stays_on_the_machine() {
+    let server = Server::start();
+    let it = Checkout::new("babel-jest", &server.url).with("API_KEY", "hunter2");
+    it.configure("babel-jest", json!({ "plugins": ["./plugin"] }), json!({}));
+    it.write(".env.test", "hunter2");
+    it.write(".npmrc", "hunter2");
+    let read = |name| format!("require('fs').readFileSync('{name}', 'utf8')");
+    for (value, reason) in [
+        ("process.env.API_KEY".into(), "stepped_aside"),
+        (read(".env.test"), "excluded"),
+        (read(".npmrc"), "excluded"),
+    ] {
+        it.write("plugin.js", plugin(&value));
+        it.another().jest("word").says("hunter2").missed(reason);
+        assert!(server.holds("speaks") && !server.holds("hunter2"));
+    }
 }
 
 #[test]

@@ -2,20 +2,11 @@
 
 use serde_json::json;
 
-use super::{Checkout, TRANSFORMS};
+use super::{Checkout, TRANSFORMS, plugin};
 use crate::{
     node::support::{ALL, chosen},
     support::Server,
 };
-
-/// A Babel plugin that puts the value of `expression` in the place of 'genuine'.
-fn plugin(expression: &str) -> String {
-    format!(
-        "module.exports = () => ({{ visitor: {{ StringLiteral({{ node }}) {{
-           if (node.value === 'genuine') node.value = {expression};
-         }} }} }});"
-    )
-}
 
 #[test]
 #[ignore = "runs jest"]
@@ -37,7 +28,9 @@ fn a_change_to_babels_configuration_or_to_what_a_plugin_reads_is_noticed() {
     it.jest("").says("read");
     it.write("word", "rewritten");
     it.jest("").says("rewritten");
-    it.jest("WORD=variable JEST").says("variable");
+    it.jest("WORD=on JEST").says("on");
+    it.another().jest("WORD=on JEST").says("on").transforms(TRANSFORMS, 0);
+    it.jest("WORD=off JEST").says("off");
 
     it.write("node_modules/babel-plugin-word/index.js", plugin("'installed'"));
     it.write("src/.babelrc", r#"{ "plugins": ["word"] }"#);
@@ -133,6 +126,41 @@ fn under_ts_jest_an_edit_costs_only_the_files_that_depend_on_it() {
     first.edit("src/word.ts", "edited", "alone");
     first.remove("src/new.ts");
     first.another().jest("").says("alone").transforms(TRANSFORMS - 1, 1);
+}
+
+#[test]
+#[ignore = "runs jest"]
+fn the_types_of_a_setup_file_that_was_served_apply_to_a_test_that_was_not() {
+    let server = Server::start();
+    let first = Checkout::new("ts-jest", &server.url);
+    first.configure("ts-jest", json!({}), json!({ "setupFilesAfterEnv": ["./test/setup.ts"] }));
+    first.write(
+        "test/setup.ts",
+        "declare global { var extra: string } global.extra = '!'; export {};",
+    );
+    first.jest("word").says("genuine");
+    first.edit("test/word.test.ts", "${word}", "${word}${extra}");
+    first.another().jest("word").says("genuine!").transforms(2, 1);
+}
+
+#[test]
+#[ignore = "runs jest"]
+fn a_configuration_that_asks_for_the_time_the_machine_or_the_arguments_is_not_shared() {
+    let server = Server::start();
+    let it = Checkout::new("babel-jest", &server.url);
+    it.edit("babel.shared.js", "plugins = [", "plugins = ['./plugin', ");
+    it.write("plugin.js", plugin("process.argv.includes('--verbose') ? 'loud' : 'quiet'"));
+    it.jest("word").says("quiet");
+    it.another().jest("word --verbose").says("loud");
+
+    let unsteady = ["Date.now()", "new Date()", "Math.random()", "require('os').hostname()"];
+    for value in unsteady {
+        it.write("plugin.js", plugin(&format!("String({value}) && 'unsteady'")));
+        it.another().jest("word").says("unsteady").missed("stepped_aside");
+    }
+    it.write("plugin.js", plugin("String(new Date(0).getUTCFullYear())"));
+    it.jest("word").says("1970");
+    it.another().jest("word").says("1970").transforms(2, 0);
 }
 
 #[test]
