@@ -21,6 +21,7 @@ mod files;
 mod first_start;
 pub mod flags;
 mod jest;
+mod launchers;
 mod loader;
 mod node_cache_folder;
 mod package;

@@ -37,6 +37,7 @@ use self::{
 use crate::{
     Thread,
     engine::{V8Flags, linker},
+    launchers::application_of,
     package::COMMAND_FILE,
     process::{config_for, report_uncached, write_report},
     sections,
@@ -92,6 +93,8 @@ impl Program {
     /// Maps or fetches the image of the program at `entry`. `None` if the store cannot be used,
     /// which is then in the report.
     pub fn begin(thread: Thread, entry: &Utf8Path, is_pooled: bool) -> Option<Self> {
+        let application = application_of(entry);
+        let entry = application.as_deref().unwrap_or(entry);
         let config = config_for(&thread.settings.config, entry);
         let engine = linker(thread.engine, thread.setup.clone());
         let resolver =

@@ -1,0 +1,98 @@
+//! Applications that pm2 or Lambda's runtime loads.
+
+use std::os::unix::fs::symlink;
+
+use preheat_tests::{Running, checkout, eventually};
+use serde_json::Value;
+
+use super::support::{FULL, Project};
+use crate::support::{Run, Server};
+
+const FILES: &[(&str, &str)] = &[
+    ("package.json", r#"{ "name": "shop" }"#),
+    ("src/app.mjs", "import '../ballast/index.mjs'; export const handler = () => 'handled';"),
+    ("tool.cjs", ""),
+];
+/// The entry and the ballast.
+const MODULES: u64 = 22;
+const BOOTSTRAP: &str =
+    "const [, file, name] = (process.argv[2] ?? process.env._HANDLER).match(/(.*)\\.(.*)/);
+    const app = await import(`${process.env.LAMBDA_TASK_ROOT ?? process.cwd()}/${file}.mjs`);
+    console.log(app[name]());";
+
+fn entry_of(run: &Run) -> &str {
+    run.report["lines"][0]["entry"].as_str().unwrap()
+}
+
+/// The line that starts the handler as Lambda does, with a runtime outside the project.
+fn lambda(p: &Project) -> String {
+    let runtime = p.root.parent().unwrap().join("runtime.mjs");
+    fs_err::write(&runtime, BOOTSTRAP).unwrap();
+    format!("LAMBDA_TASK_ROOT={} {}", p.root.display(), runtime.display())
+}
+
+#[test]
+fn a_handler_that_was_trained_alone_is_warm_under_lambdas_runtime() {
+    for p in Project::on(FULL, FILES) {
+        let p = p.with("_HANDLER", "src/app.handler");
+        p.once("src/app.mjs");
+        let client = "node_modules/aws-lambda-ric/bin/index.mjs";
+        p.write(client, BOOTSTRAP);
+        for line in [lambda(&p), format!("{client} src/app.handler")] {
+            let run = p.once(&format!("PREHEAT_READ_ONLY=1 {line}"));
+            assert!(entry_of(run.prints("handled").compiled(1)).ends_with("/src/app.mjs"));
+            assert_eq!((run.count("in_place"), run.count("replayed") >= 21), (MODULES, true));
+        }
+        let child = p.once(&format!("LAMBDA_TASK_ROOT={} tool.cjs", p.root.display()));
+        assert!(entry_of(&child).ends_with("/tool.cjs"));
+    }
+}
+
+#[test]
+fn a_handler_that_ran_under_the_runtime_is_the_projects_own_program() {
+    let server = Server::start();
+    let a = Project::on(&[24], FILES).next().unwrap().with("_HANDLER", "src/app.handler");
+    let a = a.with("PREHEAT_SERVER", &server.url);
+    a.once(&lambda(&a)).compiled(MODULES + 1);
+    assert!(a.preheat(&["why"]).stdout.contains("src/app.mjs"));
+    assert!(a.preheat(&["inspect"]).stdout.contains("src/app.mjs"));
+    assert_eq!(a.preheat(&["push", "--tag", "v1"]).status, Some(0));
+
+    let b = a.another();
+    assert_eq!(b.preheat(&["warm", "v1"]).status, Some(0));
+    assert_eq!(b.once("PREHEAT_READ_ONLY=1 src/app.mjs").hit().count("in_place"), MODULES);
+}
+
+/// The reports of the application's processes, after pm2 has run that many until they ended.
+fn under_pm2(p: &Project, options: &[&str], processes: usize) -> Vec<Value> {
+    let home = tempfile::tempdir().unwrap();
+    let report = home.path().join("report");
+    let mut pm2 = p.command(&["exec", "--", "node", "node_modules/pm2/bin/pm2-runtime", "start"]);
+    pm2.args(["service.mjs", "--no-autorestart"]).args(options).env("PREHEAT_REPORT", &report);
+    pm2.env("PM2_HOME", home.path()).env("PM2_DISABLE_VERSION_CHECK", "true");
+    let _pm2 = Running::quietly(&mut pm2);
+    let own = || {
+        let text = fs_err::read_to_string(&report).unwrap_or_default();
+        let lines = text.lines().filter_map(|line| serde_json::from_str::<Value>(line).ok());
+        Vec::from_iter(lines.filter(|it| it["entry"].as_str().unwrap().ends_with("/service.mjs")))
+    };
+    eventually(|| own().len() == processes);
+    own()
+}
+
+#[test]
+#[ignore = "runs real tools, which is slow"]
+fn pm2_shares_the_image_of_the_application_in_cluster_mode_and_in_fork_mode() {
+    let p = Project::on(&[24], FILES).next().unwrap();
+    p.write("service.mjs", "import './src/app.mjs'; process.exit();");
+    symlink(checkout().join("tests/launchers/node_modules"), p.root.join("node_modules")).unwrap();
+    p.once("service.mjs");
+    for (options, processes) in [(&["-i", "2"][..], 2), (&[], 1)] {
+        for first in under_pm2(&p, options, processes) {
+            assert!(first["image"] == "local" && first["in_place"].as_u64() > Some(MODULES));
+        }
+        let later = under_pm2(&p, options, processes);
+        assert!(later.iter().all(|report| report["compiled"] == 0), "{later:?}");
+    }
+    p.once("service.mjs").hit();
+}
