@@ -13,13 +13,12 @@ jobs:
       # The checkout step empties it, so that no image of an earlier Node is pushed again.
       PREHEAT_DIR: ${{ github.workspace }}/.preheat
       PREHEAT_NAMESPACE: main
-      PREHEAT_SYNC: "1"
       PREHEAT_TRUSTED_KEYS: ${{ vars.PREHEAT_TRUSTED_KEYS }}
     steps:
       - uses: actions/checkout@v4
       - run: npm ci && npm run build
-      # Whatever starts the service, uses it a little and stops it. It gets no secret.
-      - run: preheat exec -- npm run smoke-test
+      # The probe makes the requests that should be fast. Neither it nor the service gets a secret.
+      - run: preheat train --probe 'curl -fsS localhost:3000/' -- node dist/server.js
       - run: preheat push --tag production --replace dist/server.js
         env:
           PREHEAT_SERVER: ${{ vars.PREHEAT_SERVER }}

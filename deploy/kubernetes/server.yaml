@@ -16,6 +16,7 @@ spec:
       automountServiceAccountToken: false
       # A service named preheat would otherwise set PREHEAT_* variables of its own.
       enableServiceLinks: false
+      # Covers preStop, and then the 20 seconds for which calls may go on.
       terminationGracePeriodSeconds: 30
       securityContext:
         runAsNonRoot: true
@@ -41,6 +42,10 @@ spec:
           livenessProbe:
             grpc: { port: 7878 }
             timeoutSeconds: 5
+          # New connections keep coming until the Service has dropped this pod.
+          lifecycle:
+            preStop:
+              exec: { command: [sleep, "5"] }
           resources:
             requests: { cpu: 500m, memory: 1Gi }
           securityContext:

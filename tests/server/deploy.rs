@@ -52,7 +52,7 @@ fn every_metric_variable_flag_and_setting_that_they_name_exists() {
         named.for_each(|name| expect(name, &variables));
         for line in text.lines().map(|line| line.replace("args: [", "preheat ")) {
             let mut words = words(&line).skip_while(|word| *word != "preheat").skip(1);
-            let commands = ["serve", "warm", "push", "exec"];
+            let commands = ["serve", "warm", "push", "train"];
             let Some(command) = words.next().filter(|word| commands.contains(word)) else {
                 continue;
             };

@@ -9,6 +9,7 @@ mod memory;
 mod minio;
 mod monorepo;
 mod nodes;
+mod reports;
 mod serving;
 pub mod stock;
 
@@ -25,6 +26,7 @@ pub use memory::{Memory, Paused};
 pub use minio::{S3_KEY, S3_SECRET, minio};
 pub use monorepo::{Monorepo, TaskRunner};
 pub use nodes::node_folder;
+pub use reports::{only_start, starts_in};
 pub use serving::{Running, Serving, eventually, free_address, http_get};
 
 /// The root of the repository.

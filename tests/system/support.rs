@@ -6,7 +6,7 @@ use std::{
 };
 
 pub use preheat_tests::eventually;
-use preheat_tests::{Serving, isolated};
+use preheat_tests::{Serving, isolated, only_start};
 use serde_json::Value;
 use tempfile::TempDir;
 use walkdir::WalkDir;
@@ -115,7 +115,7 @@ impl Machine {
             status: output.status.code(),
             stdout: String::from_utf8(output.stdout).unwrap(),
             stderr: String::from_utf8(output.stderr).unwrap(),
-            report: serde_json::from_reader(report).unwrap_or_default(),
+            report: only_start(&fs_err::read_to_string(report.path()).unwrap()).unwrap_or_default(),
         }
     }
 

@@ -1,6 +1,6 @@
 //! An image, as one start sees it.
 
-use std::{cell::OnceCell, sync::Arc};
+use std::{cell::OnceCell, io, sync::Arc};
 
 use camino::Utf8Path;
 use rustc_hash::FxHashMap;
@@ -12,11 +12,27 @@ use crate::{
     format::{Image, ModuleId},
     link::Day,
     project::Root,
-    store::StoredImage,
+    store::{StoredImage, StoredProgram},
 };
 
 /// How many modules are checked to judge how well an image fits.
 const SAMPLE_SIZE: usize = 32;
+
+impl StoredProgram {
+    /// Whether its image would serve much of a start at `entry`, to which its project may have moved.
+    pub fn fits(&self, entry: &Utf8Path, config: &Config) -> io::Result<bool> {
+        let mut stored = self.open()?;
+        if entry != self.entry() {
+            let Some(root) = stored.record.root.moved(self.entry(), entry) else {
+                return Ok(false);
+            };
+            stored.record.root = root;
+        }
+        let view = ImageView::new(stored, config);
+        let (size, stale) = view.sample();
+        Ok(stale < size && view.is_mostly_current())
+    }
+}
 
 /// The image that a start uses, in its checkout.
 pub(crate) struct ImageView {

@@ -3,7 +3,7 @@
 mod log;
 mod saved;
 
-use std::{fmt::Display, io, path::Path};
+use std::{fmt::Display, io, path::Path, time::UNIX_EPOCH};
 
 use camino::Utf8Path;
 use preheat_proto::{EngineId, ResolverId};
@@ -19,6 +19,12 @@ pub use self::saved::{Rates, TimeSaved};
 pub struct Report {
     /// The entry's real path.
     pub entry: String,
+    /// The same in all the reports of one process or worker.
+    #[serde(skip_serializing_if = "String::is_empty")]
+    pub start_id: String,
+    /// Whether this is no new start, but what has happened since an earlier report of the same.
+    #[serde(rename = "continued", skip_serializing_if = "std::ops::Not::not")]
+    pub is_continued: bool,
     /// The engine and its options, in words.
     pub setup: Setup,
     /// The engine id, in hexadecimal. Machines share code only if theirs are equal.
@@ -43,6 +49,9 @@ pub struct Report {
     pub linked: u64,
     /// Exchanges with the server that a start waited for.
     pub exchanges: u64,
+    /// Those that the earlier reports of this start have counted.
+    #[serde(skip)]
+    pub(crate) earlier_exchanges: u64,
     /// Bytes exchanged to fetch from the server.
     pub fetched_bytes: u64,
     /// Bytes exchanged to publish to it.
@@ -163,7 +172,16 @@ impl Report {
     pub(crate) fn new(entry: &Utf8Path, setup: Setup, ids: (EngineId, ResolverId)) -> Self {
         let (engine_id, resolver_id) = (ids.0.0.to_string(), ids.1.0.to_string());
         log(format_args!("opening {entry} for {}, with the engine id {engine_id}", setup.runtime));
-        Self { entry: entry.to_string(), setup, engine_id, resolver_id, ..Self::default() }
+        let now = UNIX_EPOCH.elapsed().unwrap_or_default().as_nanos();
+        let start_id = format!("{}-{now:x}", std::process::id());
+        Self {
+            entry: entry.to_string(),
+            start_id,
+            setup,
+            engine_id,
+            resolver_id,
+            ..Self::default()
+        }
     }
 
     /// Gives what has been counted, and starts counting anew.
@@ -175,8 +193,24 @@ impl Report {
             "{cached} modules were cached and {compiled} compiled; \
              {replayed} requests were replayed and {resolved} resolved"
         ));
-        let next = Self { entry, setup, engine_id, resolver_id, ..Self::default() };
+        let next = Self {
+            entry,
+            start_id: self.start_id.clone(),
+            is_continued: true,
+            setup,
+            engine_id,
+            resolver_id,
+            image: self.image,
+            earlier_exchanges: self.earlier_exchanges + self.exchanges,
+            ..Self::default()
+        };
         Self { modules: cached + compiled, ..std::mem::replace(self, next) }
+    }
+
+    /// Whether it tells anything that an earlier report of the same start has not.
+    pub fn has_news(&self) -> bool {
+        let work = self.modules + self.linked + self.fetched_bytes + self.pushed_bytes;
+        !self.is_continued || work > 0 || !self.misses.is_empty()
     }
 
     /// Records a miss. Every fault of the cache ends here, and the start goes on.

@@ -155,9 +155,16 @@ impl Session {
     /// Waits as [`Session::wait_until_saved`] does, and says what happened since the last call.
     pub fn finish(&mut self) -> Report {
         self.wait_until_saved(None);
+        self.take_report()
+    }
+
+    /// Says what happened since the last report. What a save or a publish has done comes only with
+    /// the report after a wait for it.
+    pub fn take_report(&mut self) -> Report {
         self.report.saved.spared += self.engine.rates().of_requests(self.report.replayed);
         let report = self.report.take();
-        if let Some(cache) = self.cache.as_ref().filter(|_| report.modules > 0) {
+        let is_of_note = report.modules > 0 || (report.is_continued && !report.misses.is_empty());
+        if let Some(cache) = self.cache.as_ref().filter(|_| is_of_note) {
             Start::record(&cache.config, &report);
         }
         report

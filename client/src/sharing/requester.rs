@@ -152,7 +152,7 @@ impl Requester {
 
     fn may_ask(&mut self, report: &mut Report) -> bool {
         self.wait_limit.waited < self.server.cache.config.timeout
-            && report.exchanges < MAX_EXCHANGES
+            && report.earlier_exchanges + report.exchanges < MAX_EXCHANGES
             && self.server.may_be_asked(report)
     }
 

@@ -70,7 +70,7 @@ impl Catalog {
         programs
     }
 
-    /// The latest processes and workers that have ended, the oldest first.
+    /// The latest processes and workers that have reported, the oldest first.
     pub fn starts(&self) -> Vec<Start> {
         let mut starts = journal::read(&self.0);
         starts.retain(|start| !Path::new(&start.entry).starts_with(&self.0));

@@ -1,10 +1,13 @@
 //! The latest starts, a line of JSON each, for `preheat why` and `preheat stats`.
+//!
+//! A process that reports more than once has several lines, which are read as one start.
 
 use std::{
     io::{self, Seek},
     path::Path,
 };
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::open_store;
@@ -24,6 +27,10 @@ const LENGTH: u64 = 512 << 10;
 pub struct Start {
     /// The entry's real path, or the current folder if the process ran without the cache.
     pub entry: String,
+    #[serde(default)]
+    id: String,
+    #[serde(default)]
+    is_continued: bool,
     /// What it ran on.
     pub setup: Setup,
     /// As in the [`Report`].
@@ -66,10 +73,26 @@ impl Start {
         self.modules + self.transforms_served == 0 && self.misses.is_empty()
     }
 
+    fn add(&mut self, later: Self) {
+        self.modules += later.modules;
+        self.cached += later.cached;
+        self.saved_ms += later.saved_ms;
+        self.transforms_served += later.transforms_served;
+        self.transforms_made += later.transforms_made;
+        for miss in later.misses {
+            match self.misses.iter_mut().find(|known| known.reason == miss.reason) {
+                Some(known) => known.count += miss.count,
+                None => self.misses.push(miss),
+            }
+        }
+    }
+
     fn of(report: &Report, config: &Config) -> Self {
         let folder = || std::env::current_dir().unwrap_or_default().display().to_string();
         Self {
             entry: if report.entry.is_empty() { folder() } else { report.entry.clone() },
+            id: report.start_id.clone(),
+            is_continued: report.is_continued,
             setup: report.setup.clone(),
             engine_id: report.engine_id.clone(),
             resolver_id: report.resolver_id.clone(),
@@ -106,5 +129,18 @@ fn append(store: &Path, start: &Start) -> io::Result<()> {
 /// The oldest first. A line that is torn, or of another release, is left out.
 pub(super) fn read(store: &Path) -> Vec<Start> {
     let text = FILES.map(|name| std::fs::read(store.join(name)).unwrap_or_default()).concat();
-    text.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect()
+    let (mut starts, mut positions) = (Vec::<Start>::new(), FxHashMap::<String, usize>::default());
+    let lines = text.split(|&byte| byte == b'\n');
+    for start in lines.filter_map(|line| serde_json::from_slice::<Start>(line).ok()) {
+        match positions.get(&start.id).filter(|_| start.is_continued) {
+            Some(&position) => starts[position].add(start),
+            // Its first line has been dropped.
+            None if start.is_continued && start.modules == 0 => {}
+            None => {
+                positions.insert(start.id.clone(), starts.len());
+                starts.push(start);
+            }
+        }
+    }
+    starts
 }

@@ -16,7 +16,7 @@ use crate::output::complain;
 /// Node's status when a top-level `await` never settles.
 const UNSETTLED: u8 = 13;
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Linking {
     /// Also match this condition in packages' "exports" and "imports"; may be repeated
     #[arg(short = 'C', long = "conditions", value_name = "NAME")]

@@ -1,5 +1,7 @@
 //! What `push` and `export --local` share: taking this project's programs from the local store.
 
+use std::collections::BTreeSet;
+
 use anyhow::{Context, bail, ensure};
 use camino::Utf8PathBuf;
 use preheat_client::tags::{ProgramVersion, TagCandidate, TagError};
@@ -35,6 +37,10 @@ impl Selection {
 
     pub fn pack(&self, place: &Workplace) -> anyhow::Result<Packed> {
         let programs = place.programs(&self.entries)?;
+        // What an earlier run has left under this namespace may not be what is meant.
+        let starts = place.catalog()?.starts();
+        let entries = BTreeSet::from_iter(programs.iter().map(|program| program.entry()));
+        entries.iter().filter_map(|entry| place.other_namespace(&starts, entry)).for_each(complain);
         let (progress, mut candidates) =
             (Progress::of(programs.len()), Vec::<(String, TagCandidate)>::new());
         for (number, program) in programs.iter().enumerate() {

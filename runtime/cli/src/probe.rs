@@ -43,6 +43,8 @@ impl Probe {
         let report = NamedTempFile::new_in(folder)?;
         let mut node = Command::new(env::current_exe()?);
         node.arg("node").args(options).arg(&script).stdin(Stdio::null());
+        // To ask is no reason to evict anything.
+        node.env("PREHEAT_DIR_MAX_SIZE", "1EiB");
         node.env("PREHEAT_SERVER", "")
             .env("PREHEAT_SYNC", "1")
             .env("PREHEAT_REPORT", report.path());

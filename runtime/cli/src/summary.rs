@@ -67,6 +67,8 @@ pub struct Line {
     transforms_made: u64,
     #[serde(default)]
     relayed: bool,
+    #[serde(default)]
+    continued: bool,
 }
 
 const COLUMNS: [&str; 6] = ["starts", "modules", "cached", "compiled", "fetched", "pushed"];
@@ -80,8 +82,14 @@ struct Row {
 impl Row {
     fn add(&mut self, line: &Line) {
         let Line { modules, cached, compiled, fetched_bytes, pushed_bytes, .. } = *line;
-        let counts =
-            [u64::from(!line.relayed), modules, cached, compiled, fetched_bytes, pushed_bytes];
+        let counts = [
+            u64::from(!line.relayed && !line.continued),
+            modules,
+            cached,
+            compiled,
+            fetched_bytes,
+            pushed_bytes,
+        ];
         self.counts.iter_mut().zip(counts).for_each(|(sum, count)| *sum += count);
     }
 }

@@ -1,11 +1,11 @@
 //! The settings and the project that a command works in. Unlike a start, it stops at a bad setting.
 
-use std::env;
+use std::{env, os::unix::fs::MetadataExt};
 
-use anyhow::{Context, bail, ensure};
+use anyhow::{Context, anyhow, bail, ensure};
 use camino::{Utf8Path, Utf8PathBuf};
 use preheat_client::{
-    Catalog, Config, ConfigProblem, Consent, ProjectServer, StoredProgram, project_root,
+    Catalog, Config, ConfigProblem, Consent, ProjectServer, Start, StoredProgram, project_root,
     remote::Remote,
 };
 use preheat_node::Variables;
@@ -52,7 +52,24 @@ impl Workplace {
     }
 
     pub fn catalog(&self) -> anyhow::Result<Catalog> {
-        Catalog::open(&self.config).context("cannot use the local store")
+        Catalog::open(&self.config).map_err(|error| {
+            anyhow!(
+                "cannot use the local store: {error}{}",
+                self.how_to_close().unwrap_or_default()
+            )
+        })
+    }
+
+    /// The remedy for a store that its group may write to.
+    fn how_to_close(&self) -> Option<String> {
+        let folder = self.config.store.as_ref()?.join("v1");
+        (folder.metadata().ok()?.mode() & 0o020 != 0).then(|| {
+            format!(
+                "; its group may, as after Kubernetes has applied an fsGroup. If you trust that \
+                 group, run `chmod -R go-w {}` before each start, as an init container can",
+                folder.display()
+            )
+        })
     }
 
     pub fn remote(&self) -> anyhow::Result<Remote> {
@@ -82,26 +99,49 @@ impl Workplace {
         if below.is_empty() { "." } else { below }
     }
 
+    /// Says so, if the latest of these starts of `entry` was under another namespace than this.
+    pub fn other_namespace(&self, starts: &[Start], entry: &Utf8Path) -> Option<String> {
+        let theirs = &starts.iter().rfind(|start| start.entry == entry)?.namespace;
+        let (entry, ours) = (self.short(entry.as_str()), self.config.namespace.as_str());
+        (theirs != ours).then(|| {
+            format!(
+                "{entry} last ran under the namespace {theirs}, and this command is under {ours}: \
+                 set the same PREHEAT_NAMESPACE for both"
+            )
+        })
+    }
+
     /// This project's programs in the store, or only those that start at one of `entries`.
     pub fn programs(&self, entries: &[Utf8PathBuf]) -> anyhow::Result<Vec<StoredProgram>> {
         let mut programs = self.catalog()?.programs();
-        programs.retain(|program| program.is_for(&self.config) && program.entry().exists());
+        programs.retain(|program| program.entry().exists());
+        let others = Vec::from_iter(programs.extract_if(.., |it| !it.is_for(&self.config)));
+        let explain = |is_meant: &dyn Fn(&StoredProgram) -> bool| {
+            let Some(other) = others.iter().find(|other| is_meant(other)) else { return Ok(()) };
+            let starts = self.catalog()?.starts();
+            match self.other_namespace(&starts, other.entry()) {
+                Some(words) => bail!(words),
+                None => bail!(
+                    "{} has run with the cache, but not under this namespace and these trusted keys",
+                    self.short(other.entry().as_str())
+                ),
+            }
+        };
         if entries.is_empty() {
             programs.retain(|program| program.root() == self.root);
-            let root = &self.root;
-            ensure!(
-                !programs.is_empty(),
-                "no program in {root} has run with the cache, under this namespace and these keys"
-            );
+            if programs.is_empty() {
+                explain(&|other| other.root() == self.root)?;
+                bail!("no program in {} has run with the cache", self.root);
+            }
             return Ok(programs);
         }
         let mut real = Vec::new();
         for entry in entries {
             let path = fs_err::canonicalize(entry)?;
-            ensure!(
-                programs.iter().any(|p| p.entry() == path),
-                "{entry} has not run with the cache"
-            );
+            if !programs.iter().any(|p| p.entry() == path) {
+                explain(&|other| other.entry() == path)?;
+                bail!("{entry} has not run with the cache");
+            }
             real.push(path);
         }
         programs.retain(|program| real.iter().any(|path| program.entry() == path));

@@ -102,6 +102,8 @@ export interface Cache {
   save(): void;
   /** Saves the loader's own bytecode, if that is due. */
   saveLoader(isEnding: boolean): void;
+  /** Once the start is over, or overdue, this reports it. */
+  isStarting(isOverdue: boolean): boolean;
   waitUntilSaved(andReport: boolean): void;
   end(isMainThread: boolean): void;
 }

@@ -14,6 +14,8 @@ const QUIET_MS = 1000;
 const POOL_QUIET_MS = 20;
 /** One that keeps loading is saved after this many such waits. */
 const MAX_WAITS = 4;
+/** And its start is reported after this many. */
+const MAX_START_WAITS = 10;
 
 const { _findPath } = Module;
 
@@ -92,11 +94,19 @@ class Run {
       this.scheduleSave();
       this.isAtEntry = isEntryImport;
       if (!isEntryImport) this.cache.yieldToProgram();
-      if (this.cache.setIsLoading(true)) {
-        later(() => this.cache.setIsLoading(false), QUIET_MS);
-      }
+      const isLoading = this.cache.setIsLoading(true);
+      later(() => {
+        if (isLoading) this.cache.setIsLoading(false);
+        this.#watchStart(MAX_START_WAITS);
+      }, QUIET_MS);
     }
     return /** @type {string} */ (this.#state) === "active";
+  }
+
+  /** Has the start reported once it is over. @param {number} waitsLeft */
+  #watchStart(waitsLeft) {
+    if (this.cache.isStarting(waitsLeft === 1))
+      later(() => this.#watchStart(waitsLeft - 1), QUIET_MS);
   }
 
   /** Call this when the entry's graph is linked, after which its code runs. */

@@ -5,7 +5,7 @@ use std::{
     process::Command,
 };
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 use preheat_tests::{isolated, measure, node_folder, workloads};
 use serde_json::Value;
 use tempfile::TempDir;
@@ -152,7 +152,7 @@ impl Program {
         let file = folder.path().join("report");
         let output = output_of(way()?.env("PREHEAT_SYNC", "1").env("PREHEAT_REPORT", &file))?;
         ensure!(output == self.output, "{}", String::from_utf8_lossy(&output));
-        Ok(serde_json::from_slice(&fs_err::read(&file)?)?)
+        preheat_tests::only_start(&fs_err::read_to_string(&file)?).context("not one start")
     }
 
     pub fn ensure_warm(&self, way: Way) -> Result<()> {

@@ -6,7 +6,7 @@ use std::{
     process::{Command, Stdio},
 };
 
-use preheat_tests::{isolated, node_folder};
+use preheat_tests::{isolated, node_folder, starts_in};
 use serde_json::{Value, json};
 
 use crate::support::{Machine, Run, write_library};
@@ -166,8 +166,7 @@ fn with_line(mut command: Command, line: &str) -> Command {
 }
 
 fn sum(report: &str) -> Value {
-    let lines: Vec<Value> =
-        report.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    let lines = starts_in(report);
     let mut total = json!({ "modules": 0, "cached": 0, "compiled": 0, "through_vm": 0 });
     for (name, value) in lines.iter().flat_map(|line| line.as_object().unwrap()) {
         if let Some(count) = value.as_u64() {

@@ -22,7 +22,7 @@ fn why_names_an_edited_file() {
     let p = project();
     assert_eq!(
         output(&p, "why"),
-        "No start in this project has ended since the store was last cleared."
+        "No start in this project has been recorded since the store was last cleared."
     );
     for (engine, word) in [("run", "second"), ("node", "third")] {
         run(&p, &format!("{engine} main.mjs"));
@@ -215,4 +215,73 @@ fn no_start_is_noted_in_a_store_that_others_can_write() {
     fs_err::set_permissions(folder, PermissionsExt::from_mode(0o777)).unwrap();
     run(&p, "node main.mjs").prints("first 3").missed("store_unusable");
     assert!(fs_err::read(list).unwrap() == before);
+}
+
+#[track_caller]
+fn store_fault(p: &Project, line: &str, parts: &[&str]) {
+    let checked = run(p, line);
+    let fault = checked.stdout.lines().find(|line| line.starts_with("FAULT store"));
+    let says_all = fault.is_some_and(|fault| parts.iter().all(|part| fault.contains(part)));
+    assert!(checked.status == Some(3) && says_all, "{}", checked.stdout);
+}
+
+#[test]
+fn doctor_fails_if_a_store_that_is_only_read_has_no_usable_image() {
+    let baked = project();
+    let moved = || {
+        let p = baked.another().with("PREHEAT_DIR", baked.store().to_str().unwrap());
+        p.with("PREHEAT_READ_ONLY", "1")
+    };
+    output(&baked, "doctor");
+    store_fault(&moved(), "doctor", &["holds 0 programs, has no usable image", "`preheat train`"]);
+
+    run(&baked, "node --expose-gc main.mjs");
+    let doctor = "doctor -- --expose-gc";
+    assert!(output(&moved(), doctor).contains("holds 1 program; it serves main.mjs\n"));
+    store_fault(&moved(), "doctor", &["filled for Node 24.", "options after `--`"]);
+    store_fault(
+        &moved().with("PREHEAT_NAMESPACE", "main"),
+        doctor,
+        &["another namespace than main"],
+    );
+    let other = moved();
+    super::FILES.iter().for_each(|(name, _)| other.write(name, "{}"));
+    store_fault(&other, doctor, &["the files have changed", "`preheat train`"]);
+    other.remove("main.mjs");
+    store_fault(&other, doctor, &["none of its programs starts at a file there"]);
+    baked.stored(".image").iter().for_each(|image| fs_err::remove_file(image).unwrap());
+    store_fault(&moved(), doctor, &["has no usable image"]);
+}
+
+#[test]
+fn doctor_fails_if_the_store_is_over_its_cap_or_open_to_its_group() {
+    let p = project();
+    run(&p, "run main.mjs");
+    let p = p.with("PREHEAT_DIR_MAX_SIZE", "100kB");
+    store_fault(&p, "doctor", &["over its cap of 97.7 KiB", "raise PREHEAT_DIR_MAX_SIZE"]);
+    run(&p, "run main.mjs").is_warm();
+
+    let (p, store) = (p.with("PREHEAT_DIR_MAX_SIZE", ""), |p: &Project| p.store().join("v1"));
+    fs_err::set_permissions(store(&p), PermissionsExt::from_mode(0o2770)).unwrap();
+    let remedy = format!("chmod -R go-w {}", store(&p).display());
+    store_fault(&p, "doctor", &["fsGroup", &remedy]);
+    assert!(p.program("sh").args(["-c", &remedy]).status().unwrap().success());
+    output(&p, "doctor");
+}
+
+#[test]
+fn push_says_when_the_run_was_under_another_namespace() {
+    let server = Server::start();
+    let p = project();
+    run(&p, "run main.mjs");
+    let p = p.with("PREHEAT_SERVER", &server.url).with("PREHEAT_NAMESPACE", "main");
+    let words = "main.mjs last ran under the namespace default, and this command is under main";
+    for line in ["push --tag v1", "push --tag v1 main.mjs"] {
+        run(&p, line).fails_with(&[words, "set the same PREHEAT_NAMESPACE"]);
+    }
+    run(&p, "run main.mjs");
+    output(&p, "push --tag v1");
+    p.execute(p.command(&["run", "main.mjs"]).env("PREHEAT_NAMESPACE", "default"));
+    let pushed = run(&p, "push --tag v1");
+    assert!(pushed.status == Some(0) && pushed.stderr.contains(words), "{}", pushed.stderr);
 }

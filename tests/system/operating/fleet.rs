@@ -255,3 +255,29 @@ fn an_export_that_is_damaged_or_not_signed_is_refused_whole() {
     output(&careful, "import file");
     run(&careful, "run main.mjs").prints("first 3").is_warm();
 }
+
+#[test]
+fn the_init_container_of_the_kubernetes_example_works_under_fs_group() {
+    let example = include_str!("../../../deploy/kubernetes/app.yaml");
+    let script = example.split_once("- |\n").unwrap().1.split_once("env:").unwrap().0;
+    let server = Server::start();
+    let builder = project().with("PREHEAT_SERVER", &server.url);
+    output(&builder, "train --tag production -- node main.mjs");
+    let pod = builder.another();
+    pod.link("bin/preheat", crate::support::PREHEAT);
+    // At first the volume is empty, and then it has the store of an earlier pod.
+    let mount = "mkdir -p $PREHEAT_DIR; chmod -R g+rwX $PREHEAT_DIR; chmod g+s $PREHEAT_DIR";
+    for _ in 0..2 {
+        let mut init = pod.program("sh");
+        let init =
+            pod.execute(init.args(["-c", &format!("{mount}; PATH=$PWD/bin:$PATH\n{script}")]));
+        assert!(
+            init.stderr.is_empty() && init.stdout.ends_with("3 of 3 modules ready\n"),
+            "{}",
+            init.stderr
+        );
+        pod.execute(pod.command(&["node", "main.mjs"]).env("PREHEAT_SERVER", ""))
+            .prints("first 3")
+            .is_warm();
+    }
+}

@@ -6,6 +6,7 @@ mod exclusions;
 mod explaining;
 mod fleet;
 mod project_file;
+mod reporting;
 mod roles;
 pub mod train;
 mod upkeep;

@@ -1,15 +1,16 @@
 //! `preheat doctor`: checks each part of the set-up.
 
-use std::process::ExitCode;
+use std::{collections::BTreeSet, ffi::OsString, process::ExitCode};
 
 use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
 use camino::Utf8Path;
-use preheat_client::{Config, Miss, ProjectFile, Reason, remote::SigningKey};
+use preheat_client::{Config, Miss, ProjectFile, Reason, StoredProgram, remote::SigningKey};
 use serde::Serialize;
 use walkdir::WalkDir;
 
 use crate::{
+    embedded::Linking,
     output::{Format, count, status_of_check},
     probe::Probe,
     workplace::{Workplace, how_to_allow},
@@ -21,6 +22,10 @@ use crate::{
 pub struct Args {
     #[command(flatten)]
     format: Format,
+
+    /// The options that Node is given in production, beside those in NODE_OPTIONS
+    #[arg(last = true, value_name = "NODE_OPTIONS")]
+    node_options: Vec<OsString>,
 }
 
 #[derive(Serialize)]
@@ -30,9 +35,9 @@ struct Check {
     finding: String,
 }
 
-pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
+pub fn run(Args { format, node_options }: Args) -> anyhow::Result<ExitCode> {
     let (place, problems) = Workplace::with_problems()?;
-    let probe = Probe::run(&place, &[]);
+    let probe = Probe::run(&place, &node_options);
     let problems = Vec::from_iter(problems.iter().map(ToString::to_string)).join("; ");
     let findings = [
         (
@@ -44,7 +49,7 @@ pub fn run(Args { format }: Args) -> anyhow::Result<ExitCode> {
             },
         ),
         ("project", project(&place)),
-        ("store", store(&place)),
+        ("store", store(&place, probe.as_ref().ok())),
         ("node", node(&probe)),
         ("other tools", conflicts(&place, probe.as_ref().ok())),
         ("keys", keys(&place.config)),
@@ -90,16 +95,71 @@ fn project(Workplace { root, .. }: &Workplace) -> anyhow::Result<String> {
     Ok(format!("{root}{}", if has_file { ", with a preheat.toml" } else { "" }))
 }
 
-fn store(place: &Workplace) -> anyhow::Result<String> {
+fn store(place: &Workplace, probe: Option<&Probe>) -> anyhow::Result<String> {
     let catalog = place.catalog()?;
     let folder = catalog.folder().display();
     if place.config.read_only {
         let programs = count(catalog.totals().programs, "program");
-        return Ok(format!("{folder}, which is only read, and holds {programs}"));
+        let found = format!("{folder}, which is only read, and holds {programs}");
+        return match warm_entries(place, &catalog.programs(), probe) {
+            Ok(entries) => Ok(format!("{found}; it serves {}", Vec::from_iter(entries).join(", "))),
+            Err(cause) => bail!("{found}, has no usable image for {}: {cause}", place.root),
+        };
     }
     tempfile::tempfile_in(catalog.folder()).with_context(|| format!("cannot write to {folder}"))?;
     let [used, cap] = [catalog.totals().bytes, place.config.max_store_size].map(ByteSize);
+    ensure!(
+        used <= cap,
+        "{folder} takes {used}, which is over its cap of {cap}: raise PREHEAT_DIR_MAX_SIZE, or run \
+         `preheat cache prune`"
+    );
     Ok(format!("{folder}, which takes {used} of {cap}"))
+}
+
+/// The project's entries that a store which is only read has a usable image of. If there are none,
+/// the cause and its remedy.
+fn warm_entries(
+    place: &Workplace,
+    programs: &[StoredProgram],
+    probe: Option<&Probe>,
+) -> anyhow::Result<BTreeSet<String>> {
+    const BAKE: &str = "fill it with `preheat train` or `preheat warm` as the build's last step";
+    let Workplace { config, root } = place;
+    let entry_here = |program: &StoredProgram| {
+        let moved = root.join(program.entry().strip_prefix(program.root()).ok()?);
+        [program.entry().to_owned(), moved]
+            .into_iter()
+            .find(|it| it.starts_with(root) && it.exists())
+    };
+    let mut found = Vec::from_iter(programs.iter().filter_map(|it| Some((it, entry_here(it)?))));
+    ensure!(!found.is_empty(), "none of its programs starts at a file there; {BAKE}");
+
+    found.retain(|(program, _)| program.is_for(config));
+    ensure!(
+        !found.is_empty(),
+        "it was filled under another namespace than {}, other trusted keys or another server; \
+         use the same settings to fill it and to run",
+        config.namespace
+    );
+
+    let (node, runtime) = (probe.and_then(|it| it.ids().ok()), found[0].0.runtime());
+    let embedded = preheat_quickjs::linker(&Linking::default().options(config.clone())).0.id();
+    found.retain(|(program, _)| Some(program.ids()) == node || program.ids().0 == embedded);
+    ensure!(
+        !found.is_empty(),
+        "it was filled for {runtime}, in another build or with other options than here; use the \
+         same Node and Preheat to fill it and to run, and give `doctor` Node's options after `--`"
+    );
+
+    let (mut entries, mut cause) = (BTreeSet::new(), "the files have changed since".to_owned());
+    for (program, entry) in found {
+        match program.fits(&entry, config) {
+            Ok(fits) => entries.extend(fits.then(|| place.short(entry.as_str()).to_owned())),
+            Err(error) => cause = error.to_string(),
+        }
+    }
+    ensure!(!entries.is_empty(), "{cause}; {BAKE}");
+    Ok(entries)
 }
 
 fn node(probe: &anyhow::Result<Probe>) -> anyhow::Result<String> {

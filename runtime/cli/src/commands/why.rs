@@ -88,7 +88,10 @@ impl Explanation {
     fn lines(&self) -> Vec<String> {
         let starts = count(self.starts, "start");
         let mut lines = vec![match (self.starts, self.missed) {
-            (0, _) => "No start in this project has ended since the store was last cleared.".into(),
+            (0, _) => {
+                "No start in this project has been recorded since the store was last cleared."
+                    .into()
+            }
             (_, 0) => format!("Nothing was missed in the last {starts}."),
             (_, missed) => format!("{missed} of the last {starts} missed the cache."),
         }];

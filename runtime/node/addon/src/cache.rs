@@ -464,6 +464,11 @@ impl Cache {
     }
 
     #[napi]
+    pub fn is_starting(&mut self, is_overdue: bool) -> bool {
+        self.with(|program| !program.report_start(is_overdue))
+    }
+
+    #[napi]
     pub fn wait_until_saved(&mut self, and_report: bool) {
         self.with(if and_report { Program::finish } else { Program::wait_until_saved });
     }

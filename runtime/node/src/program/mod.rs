@@ -82,7 +82,8 @@ pub struct Program {
     /// How many of those that were compiled the program compiled itself.
     through_vm: u64,
     has_unsaved: bool,
-    has_reported: bool,
+    /// How many modules had loaded when the loader last asked whether the start is over.
+    loaded: Option<u64>,
     /// When the loader began to serialize, if it is doing that.
     serializing_since: Option<Instant>,
     /// When saving has to stop, if the process is in a hurry to end.
@@ -128,7 +129,7 @@ impl Program {
             by_position: 0,
             through_vm: 0,
             has_unsaved: false,
-            has_reported: false,
+            loaded: None,
             serializing_since: None,
             deadline: None,
         })
@@ -204,22 +205,49 @@ impl Program {
         publish_detached(&preheat, [program], settings.variables.iter(), settings.config.timeout)
     }
 
+    /// Reports the start if it is over, and says so. A service may never end in a way that lets it
+    /// report. It is over if nothing has loaded since the last call, and its misses are all known.
+    pub fn report_start(&mut self, is_overdue: bool) -> bool {
+        let report = self.session.report();
+        if report.is_continued {
+            return true;
+        }
+        let loaded = report.cached + report.compiled;
+        let is_over =
+            (self.loaded.replace(loaded) == Some(loaded) && !self.has_unsaved()) || is_overdue;
+        if is_over {
+            self.name_misses();
+            self.report();
+        }
+        is_over
+    }
+
     /// Waits for the save, and reports what was loaded since the last report.
     pub fn finish(&mut self) {
+        self.name_misses();
+        self.wait_until_saved();
+        self.report();
+    }
+
+    fn name_misses(&mut self) {
         if self.thread.settings.config.read_only {
             // Nothing is saved, but this names what the image lacks.
             self.save();
         }
+    }
+
+    fn report(&mut self) {
         let verified = self.finish_verifying();
-        self.wait_until_saved();
         self.session.report().saved.spared += self.stripper.take_time_spared();
-        let mut report = self.session.finish();
+        let mut report = self.session.take_report();
+        // It is only for this process to act on.
+        self.session.report().is_unpublished = report.is_unpublished;
         report.engine.extend(self.thread.settings.config.verify.then_some(("verified", verified)));
         report.engine.insert("by_position", std::mem::take(&mut self.by_position));
         report.engine.insert("through_vm", std::mem::take(&mut self.through_vm));
         report.engine.insert("builtins", std::mem::take(&mut self.node_code.count));
         report.engine.insert("retrained", std::mem::take(&mut self.training.count));
-        if !std::mem::replace(&mut self.has_reported, true) || report.modules > 0 {
+        if report.has_news() {
             write_report(&self.thread.settings.config, &report);
         }
     }
