@@ -66,8 +66,8 @@ pub fn run(targets: &mut Targets) -> Result<()> {
             measure::medians([true, false], measure::rounds(ROUNDS), time)?;
         let report = tempfile::NamedTempFile::new()?;
         output_of(shell(package, line, true)?.env("PREHEAT_REPORT", report.path()))?;
-        let [hits, modules] = ["cached", "modules"].map(|name| sum_of(report.path(), name));
-        let (hits, modules) = (hits?, modules?);
+        let sum = |name| sum_of(report.path(), name);
+        let (hits, modules) = (sum("cached")?, sum("modules")? - sum("through_vm")?);
         ensure!(hits * 10 > modules * 9, "{line}: only {hits} of {modules} modules were cached");
         table.row(&[format!("`{line}`"), cells(times, 0, " ms"), cells([plain / cached], 2, "×")]);
         targets.at_least(1.0, plain / cached, line);

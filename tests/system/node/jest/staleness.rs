@@ -111,6 +111,50 @@ fn a_type_error_that_ts_jest_would_report_is_reported() {
 
 #[test]
 #[ignore = "runs jest"]
+fn the_types_of_a_linked_workspace_package_count_wherever_its_link_leads() {
+    let server = Server::start();
+    let it = Checkout::new("ts-jest", &server.url);
+    for (folder, kind) in [("one", "string"), ("two", "number")] {
+        it.write(&format!("packages/{folder}/index.d.ts"), format!("export type Word = {kind};"));
+    }
+    let link = |folder: &str| {
+        let path = it.root.join("node_modules/words");
+        let _ = fs_err::remove_file(&path);
+        std::os::unix::fs::symlink(format!("../packages/{folder}"), path).unwrap();
+    };
+    it.edit("src/word.ts", "string", "import('words').Word");
+    link("one");
+    it.jest("word").says("genuine");
+    it.jest("word --cacheDirectory ../other").transforms(2, 0);
+    link("two");
+    it.jest("word").fails_with(&["TS2322"]);
+    link("one");
+    it.edit("packages/one/index.d.ts", "string", "symbol");
+    it.jest("word").fails_with(&["TS2322"]);
+}
+
+#[test]
+#[ignore = "runs jest"]
+fn projects_that_transform_one_file_in_two_ways_stay_apart() {
+    let server = Server::start();
+    let it = Checkout::new("babel-jest", &server.url);
+    let projects = ["left", "right"].map(|word| {
+        it.write(&format!("{word}.js"), plugin(&format!("'{word}'")));
+        let options = json!({ "plugins": [format!("./{word}")] });
+        let wrapped = json!({ "transformer": "babel-jest", "options": options });
+        json!({ "displayName": word, "transform": { "\\.ts$": ["preheat/jest", wrapped] } })
+    });
+    it.write("jest.json", json!({ "watchman": false, "projects": projects }).to_string());
+    for (checkout, served) in [(&it, 0), (&it.another(), 4)] {
+        let run = checkout.jest("word");
+        let mut words = Vec::from_iter(run.transforms(served, 4 - served).stdout.lines());
+        words.sort();
+        assert_eq!(words, ["left", "right"]);
+    }
+}
+
+#[test]
+#[ignore = "runs jest"]
 fn under_ts_jest_an_edit_costs_only_the_files_that_depend_on_it() {
     let server = Server::start();
     let first = Checkout::new("ts-jest", &server.url);
