@@ -129,7 +129,7 @@ fn the_types_of_a_linked_workspace_package_count_wherever_its_link_leads() {
     link("two");
     it.jest("word").fails_with(&["TS2322"]);
     link("one");
-    it.edit("packages/one/index.d.ts", "string", "symbol");
+    it.edit("packages/one/index.d.ts", "string", "boolean");
     it.jest("word").fails_with(&["TS2322"]);
 }
 
