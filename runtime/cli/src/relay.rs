@@ -41,6 +41,13 @@ pub fn withhold_secrets(command: &mut Command, config: &Config) -> bool {
     config.signs() || token.is_some_and(|token| !token.is_read_only())
 }
 
+/// Keeps this process's children from reading its environment and its memory under /proc.
+pub fn hide_from_children() -> io::Result<()> {
+    #[cfg(target_os = "linux")]
+    rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
+    Ok(())
+}
+
 pub struct Relay {
     folder: TempDir,
     is_sync: bool,
@@ -53,10 +60,6 @@ pub struct Relay {
 impl Relay {
     /// Gives `command` an outbox, and starts publishing what appears in it.
     pub fn start(command: &mut Command, config: Config) -> io::Result<Self> {
-        // Otherwise the command could read this process's environment under /proc.
-        #[cfg(target_os = "linux")]
-        rustix::process::set_dumpable_behavior(rustix::process::DumpableBehavior::NotDumpable)?;
-
         let private = PermissionsExt::from_mode(0o700);
         let folder = tempfile::Builder::new().prefix("preheat-").permissions(private).tempdir()?;
         let (outbox, is_sync) = (Outbox(folder.path().into()), config.sync);

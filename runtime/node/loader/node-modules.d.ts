@@ -87,6 +87,11 @@ declare module "internal/options" {
   export function getOptionValue(name: string): boolean | undefined;
 }
 
+declare module "internal/timers" {
+  export type List = { msecs: number };
+  export const timerListMap: Record<number, List | undefined>;
+}
+
 declare module "internal/url" {
   export { URL, fileURLToPath, pathToFileURL } from "node:url";
 }

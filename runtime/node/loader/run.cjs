@@ -2,9 +2,9 @@
 "use strict";
 
 const { Module } = require("internal/modules/cjs/loader");
-const { setTimeout } = require("timers");
 const { apply } = require("./builtins.cjs");
 const { onExit } = require("./exit.cjs");
+const { later } = require("./later.cjs");
 const { NodeCode } = require("./node-code.cjs");
 const { Units } = require("./units.cjs");
 
@@ -18,9 +18,6 @@ const MAX_WAITS = 4;
 const MAX_START_WAITS = 10;
 
 const { _findPath } = Module;
-
-/** An earlier preload's fake timer may be only a number. @param {() => void} work @param {number} ms */
-const later = (work, ms) => setTimeout(work, ms)?.unref?.();
 
 /** @param {string} script as Node was given it */
 function findEntry(script) {

@@ -1,7 +1,7 @@
 //! Finds the application behind a launcher: a script that Node starts only so that it loads another.
 //!
 //! The program is filed under the application, so it has one image however it is started. A wrong
-//! guess costs only hits, since an image never decides which file is loaded.
+//! guess loads no other file, since an image never decides that.
 
 use std::{env, path::Path};
 
@@ -13,7 +13,10 @@ const HANDLER_ENDINGS: [&str; 4] = ["", ".js", ".mjs", ".cjs"];
 /// The real path of the file that `script` is about to load, if it is a launcher.
 pub(crate) fn application_of(script: &Utf8Path) -> Option<Utf8PathBuf> {
     let application = of_pm2(script).or_else(|| of_lambda(script))?;
-    application.canonicalize_utf8().ok().filter(|it| it.is_file())
+    let application = application.canonicalize_utf8().ok().filter(|it| it.is_file())?;
+    // The application's settings will apply, and must not displace a project's own, such as its keys.
+    let mut own_folders = script.ancestors().take_while(|folder| !application.starts_with(folder));
+    (!own_folders.any(|folder| folder.join("preheat.toml").exists())).then_some(application)
 }
 
 fn of_pm2(script: &Utf8Path) -> Option<Utf8PathBuf> {

@@ -39,6 +39,7 @@ pub const LOADER: &str = bundle![
     "import-load.cjs",
     "import-resolve.cjs",
     "imports.cjs",
+    "later.cjs",
     "link-async.cjs",
     "link-sync.cjs",
     "linker.cjs",

@@ -123,3 +123,20 @@ fn a_signal_for_exec_reaches_its_command() {
         assert_eq!(child.wait().unwrap().code(), Some(9), "{options:?}");
     }
 }
+
+#[test]
+fn no_command_finds_the_token_in_the_environment_of_a_parent_that_stays() {
+    let main = "try { fs = require('fs'); fs.writeFileSync('seen', fs.readFileSync(`/proc/${process.ppid}/environ`)) }
+        catch (error) { fs.writeFileSync('seen', error.code) }";
+    let p = Project::new(24, &[("main.cjs", main)]).with("PREHEAT_TOKEN", "secret");
+    // Root may read any process, unless it has given up its capabilities.
+    let unprivileged =
+        if rustix::process::geteuid().is_root() { "setpriv --bounding-set -all" } else { "" };
+    for line in ["exec --summary", "train", "compare --runs 1"] {
+        let script = format!("exec {unprivileged} \"$0\" {line} -- node main.cjs");
+        let run = p.finish(p.program("sh").args(["-c", &script, PREHEAT]));
+        let seen = fs_err::read_to_string(p.root.join("seen")).unwrap();
+        assert_eq!((run.status, &*seen), (Some(0), "EACCES"), "{line}: {}", run.stderr);
+        p.remove("seen");
+    }
+}

@@ -45,6 +45,8 @@ fn a_handler_that_was_trained_alone_is_warm_under_lambdas_runtime() {
         }
         let child = p.once(&format!("LAMBDA_TASK_ROOT={} tool.cjs", p.root.display()));
         assert!(entry_of(&child).ends_with("/tool.cjs"));
+        p.write("node_modules/aws-lambda-ric/preheat.toml", "");
+        assert!(entry_of(&p.once(&format!("{client} src/app.handler"))).ends_with(client));
     }
 }
 

@@ -141,3 +141,17 @@ fn commonjs_that_changes_after_an_import_has_read_it_runs_as_it_was_read() {
         changed(Project::cached).ends_as(&changed(Project::plain));
     }
 }
+
+#[test]
+#[ignore = "waits for timers"]
+fn after_a_stall_the_programs_timers_fire_in_their_own_order() {
+    let main = "setTimeout(() => {
+        const limit = setTimeout(() => console.log('timed out'), 1000);
+        setTimeout(() => (clearTimeout(limit), console.log('done')), 500);
+        Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, 1100);
+      }, 650);";
+    for p in Project::on(&[20, 22, 24, 26], &[("main.cjs", main)]) {
+        p.cached("main.cjs").prints("done");
+        p.cached("main.cjs").hit().prints("done");
+    }
+}

@@ -254,6 +254,16 @@ fn doctor_fails_if_a_store_that_is_only_read_has_no_usable_image() {
 }
 
 #[test]
+fn doctor_finds_the_image_of_a_package_that_has_settings_of_its_own() {
+    let p = project();
+    p.write("apps/web/preheat.toml", format!("trusted_keys = ['{}']", output(&p, "keygen key")));
+    p.write("apps/web/main.cjs", "");
+    run(&p, "node apps/web/main.cjs");
+    let found = output(&p.with("PREHEAT_READ_ONLY", "1"), "doctor");
+    assert!(found.contains("it serves apps/web/main.cjs"), "{found}");
+}
+
+#[test]
 fn doctor_fails_if_the_store_is_over_its_cap_or_open_to_its_group() {
     let p = project();
     run(&p, "run main.mjs");

@@ -6,6 +6,7 @@ use anyhow::{Context, bail, ensure};
 use bytesize::ByteSize;
 use camino::Utf8Path;
 use preheat_client::{Config, Miss, ProjectFile, Reason, StoredProgram, remote::SigningKey};
+use preheat_node::Variables;
 use serde::Serialize;
 use walkdir::WalkDir;
 
@@ -134,7 +135,9 @@ fn warm_entries(
     let mut found = Vec::from_iter(programs.iter().filter_map(|it| Some((it, entry_here(it)?))));
     ensure!(!found.is_empty(), "none of its programs starts at a file there; {BAKE}");
 
-    found.retain(|(program, _)| program.is_for(config));
+    // A package may have settings of its own.
+    let config_of = |entry: &Utf8Path| Variables::of_process().config().0.for_entry(entry).0;
+    found.retain(|(program, entry)| program.is_for(&config_of(entry)));
     ensure!(
         !found.is_empty(),
         "it was filled under another namespace than {}, other trusted keys or another server; \
@@ -153,7 +156,7 @@ fn warm_entries(
 
     let (mut entries, mut cause) = (BTreeSet::new(), "the files have changed since".to_owned());
     for (program, entry) in found {
-        match program.fits(&entry, config) {
+        match program.fits(&entry, &config_of(&entry)) {
             Ok(fits) => entries.extend(fits.then(|| place.short(entry.as_str()).to_owned())),
             Err(error) => cause = error.to_string(),
         }

@@ -19,7 +19,7 @@ use signal_hook::{
 use crate::{
     launch,
     output::complain,
-    relay::{Relay, withhold_secrets},
+    relay::{Relay, hide_from_children, withhold_secrets},
     summary::Reports,
     workplace::current_folder,
 };
@@ -67,6 +67,9 @@ impl Prepared {
             (config.namespace, config.keeps_namespace) = (here.namespace, true);
         }
         let has_secrets = withhold_secrets(command, &config);
+        if has_secrets {
+            hide_from_children()?;
+        }
         let reports = has_reports.then(|| Reports::new(&config)).transpose()?;
         if let Some(reports) = &reports {
             command.env("PREHEAT_REPORT", reports.path());

@@ -123,6 +123,9 @@ fn check_saved(summary: &Summary, programs: &[StoredProgram]) -> anyhow::Result<
     match misses().find(|miss| is_obstacle(miss.reason)) {
         _ if !programs.is_empty() => Ok(()),
         Some(miss) => bail!("nothing was saved: {} ({})", miss.detail, miss.reason),
+        None if summary.modules_and_cached().0 > 0 => {
+            bail!("nothing that was saved is left in the store: raise PREHEAT_DIR_MAX_SIZE")
+        }
         None => bail!(
             "nothing was saved: no Node process below the command loaded a file with the cache. \
              Check that the probe needs this command to succeed, and that no script replaces \
