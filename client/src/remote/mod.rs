@@ -47,7 +47,7 @@ pub struct Remote {
 /// The blobs that describe a program, apart from its payloads.
 #[derive(Clone, Debug)]
 pub struct ProgramBlobs {
-    /// The encoded [`Manifest`](preheat_proto::Manifest).
+    /// The encoded [`Manifest`].
     pub manifest: Verified,
     /// The graph that the manifest names.
     pub graph: Verified,
@@ -58,7 +58,7 @@ pub struct ProgramBlobs {
 /// A program as a server sent it.
 #[derive(Clone, Debug)]
 pub struct FetchedProgram {
-    /// The encoded [`Manifest`](preheat_proto::Manifest), whose two ids are the key's, if it had any.
+    /// The encoded [`Manifest`], whose two ids are the key's, if it had any.
     pub manifest: Verified,
     /// The graph that the manifest names.
     pub graph: Verified,
