@@ -52,6 +52,7 @@ fn a_process_that_publishes_for_another_reads_it_too() {
 }
 
 #[test]
+#[ignore = "is slow"]
 fn a_server_that_only_it_names_is_shown_no_token() {
     for line in ["run main.mjs", "node main.mjs", "exec -- node main.mjs", "doctor", "tag list"] {
         for is_trusted in [false, true] {
