@@ -2,21 +2,19 @@
 
 use std::{
     env,
-    ffi::OsStr,
-    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     time::Duration,
 };
 
 use camino::Utf8Path;
-use preheat_client::{Artifacts, Config, Reason, Report, Start, publish_detached};
+use preheat_client::{Artifacts, Config, Reason, Report, Start};
 use preheat_proto::Digest;
 
 use crate::{
     Variables,
     flags::inherited_settings,
-    package::{COMMAND_FILE, JEST_SCRIPTS},
-    process::write_report,
+    package::JEST_SCRIPTS,
+    process::{leave_to_command, write_report},
 };
 
 /// The last part of `entry` in its reports.
@@ -80,14 +78,7 @@ impl Transforms {
             artifacts.flush();
             if publishes {
                 artifacts.publish(|program| {
-                    let command = fs_err::read(self.package.join(COMMAND_FILE))?;
-                    let preheat = self.package.join(OsStr::from_bytes(&command));
-                    publish_detached(
-                        &preheat,
-                        [program],
-                        self.variables.iter(),
-                        self.config.timeout,
-                    )
+                    leave_to_command(&self.package, program, &self.variables, &self.config)
                 });
             }
         }

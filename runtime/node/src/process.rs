@@ -1,17 +1,19 @@
 //! What the threads of one Node process share: their settings, and the report.
 
 use std::{
+    ffi::OsStr,
     fmt::Display,
     io::{self, Write},
+    os::unix::ffi::OsStrExt,
     path::{Path, PathBuf},
     sync::{Once, OnceLock},
 };
 
 use camino::Utf8Path;
-use preheat_client::{Config, Reason, Report, Start};
+use preheat_client::{Config, ProgramId, Reason, Report, Start, publish_detached};
 use rustix::process::{Uid, geteuid};
 
-use crate::{Variables, flags::Flags, settings_folder};
+use crate::{Variables, flags::Flags, package::COMMAND_FILE, settings_folder};
 
 /// As the first thread found them: a program may change its environment and its folder.
 pub struct Settings {
@@ -54,6 +56,18 @@ pub(crate) fn config_for(config: &Config, entry: &Utf8Path) -> Config {
     let (config, problem) = config.for_entry(entry);
     problem.iter().for_each(|problem| TOLD.call_once(|| complain(problem)));
     config
+}
+
+/// Leaves publishing `program` to the `preheat` command that wrote the addon's `folder`.
+pub(crate) fn leave_to_command(
+    folder: &Path,
+    program: ProgramId,
+    variables: &Variables,
+    config: &Config,
+) -> io::Result<()> {
+    let command = fs_err::read(folder.join(COMMAND_FILE))?;
+    let preheat = folder.join(OsStr::from_bytes(&command));
+    publish_detached(&preheat, [program], variables.iter(), config.timeout)
 }
 
 pub(crate) fn complain(problem: impl Display) {

@@ -136,7 +136,8 @@ fn warm_entries(
     ensure!(!found.is_empty(), "none of its programs starts at a file there; {BAKE}");
 
     // A package may have settings of its own.
-    let config_of = |entry: &Utf8Path| Variables::of_process().config().0.for_entry(entry).0;
+    let (of_variables, _) = Variables::of_process().config();
+    let config_of = |entry: &Utf8Path| of_variables.for_entry(entry).0;
     found.retain(|(program, entry)| program.is_for(&config_of(entry)));
     ensure!(
         !found.is_empty(),

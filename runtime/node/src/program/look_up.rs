@@ -71,17 +71,18 @@ impl Program {
     /// `None` unless `text` is what Node itself would make of `file`.
     fn reading(
         &self,
-        (path, file, format): (&Utf8Path, &str, Format),
+        (path, file, format): (&Utf8Path, &[u8], Format),
         has_bom: bool,
         code: &Code,
         text: &str,
     ) -> Option<Reading> {
         if format.is_typescript() {
-            let stripping = self.stripping((path, file), code, text)?.encode();
+            let stripping =
+                self.stripping((path, str::from_utf8(file).ok()?), code, text)?.encode();
             return Some(Reading { has_bom: false, stripping });
         }
         let text = if has_bom { text.strip_prefix(BOM)? } else { text };
-        (text == file).then(|| Reading { has_bom, ..Reading::default() })
+        (text.as_bytes() == file).then(|| Reading { has_bom, ..Reading::default() })
     }
 
     fn match_image(
@@ -94,7 +95,7 @@ impl Program {
         let (&Place::Listed(module), image) = (place, self.image.clone()?) else { return None };
         let (graph, code) = (image.graph(), Placed::new(&image, module).code());
         self.session.use_module(module);
-        let file = (path, str::from_utf8(image.text(module)).ok()?, graph.format(module));
+        let file = (path, image.text(module), graph.format(module));
         let reading = self.reading(file, code.has_bom, &code, text)?;
         let is_own = graph.syntax(module) == syntax && self.is_own(&code, syntax, path, syntax);
         if !is_own || is_forced(graph.format(module), syntax, &code, is_module) {
@@ -118,7 +119,8 @@ impl Program {
         let payload = self.sound_payload(&source);
         let found = payload.as_ref().and_then(|payload| Code::of(payload, self.thread.engine, key));
         let (code, made_as) = found.unwrap_or((Code::default(), syntax));
-        let reading = self.reading((&path, &source.text, source.format), has_bom, &code, text);
+        let reading =
+            self.reading((&path, source.text.as_bytes(), source.format), has_bom, &code, text);
         let is_own = syntax_of(&source).is_none_or(|told| told == syntax)
             && self.is_own(&code, made_as, &path, syntax);
         let format = source.format;

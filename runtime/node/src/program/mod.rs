@@ -18,16 +18,14 @@ mod unit;
 mod verify;
 
 use std::{
-    ffi::OsStr,
     io,
-    os::unix::ffi::OsStrExt,
     path::PathBuf,
     sync::Arc,
     time::{Duration, Instant},
 };
 
 use camino::Utf8Path;
-use preheat_client::{HostedSession, Image, Reason, Syntax, publish_detached, resolve::Resolver};
+use preheat_client::{HostedSession, Image, Reason, Syntax, resolve::Resolver};
 
 pub use self::training::TRAINER_SOCKET;
 use self::{
@@ -38,8 +36,7 @@ use crate::{
     Thread,
     engine::{V8Flags, linker},
     launchers::application_of,
-    package::COMMAND_FILE,
-    process::{config_for, report_uncached, write_report},
+    process::{config_for, leave_to_command, report_uncached, write_report},
     sections,
 };
 
@@ -199,10 +196,8 @@ impl Program {
 
     fn publish_detached(&self) -> io::Result<()> {
         let settings = self.thread.settings;
-        let command = fs_err::read(settings.loader.join(COMMAND_FILE))?;
-        let preheat = settings.loader.join(OsStr::from_bytes(&command));
         let program = self.session.program().clone();
-        publish_detached(&preheat, [program], settings.variables.iter(), settings.config.timeout)
+        leave_to_command(&settings.loader, program, &settings.variables, &settings.config)
     }
 
     /// Reports the start if it is over, and says so. A service may never end in a way that lets it
